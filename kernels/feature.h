@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * What a feature (VIF, ADM, ...) offers to the engine.
+ *
+ * An instance is a feature with one set of options. A pass is a piece of pixel work that turns a
+ * pair of pictures into integer sums, the same on every backend; instances share passes where they
+ * can. Finishing turns sums into an instance's outputs, on the host.
+ */
+
+#ifndef VMAFX_KERNELS_FEATURE_H
+#define VMAFX_KERNELS_FEATURE_H
+
+#include "kernels/batch.h"
+#include "kernels/cpu.h"
+#include "kernels/plane.h"
+
+#define VX_MAX_OPTIONS   20
+#define VX_MAX_OUTPUTS   32 /* sets of outputs are bit masks */
+#define VX_MAX_PASS_SUMS 64
+#define VX_MAX_LAG       2
+
+typedef struct VxFeature VxFeature;
+
+/* Why something was refused, for the user. */
+typedef struct VxError {
+    char text[512];
+} VxError;
+
+/* Sets the text and returns -EINVAL. */
+int vx_fail(VxError *error, const char *format, ...) VX_PRINTF(2);
+
+typedef enum VxOptionType {
+    VX_OPTION_REAL,
+    VX_OPTION_INT,
+    VX_OPTION_BOOL,
+    VX_OPTION_EXTRA, /* a boolean that only adds outputs: on if any request has it on */
+} VxOptionType;
+
+typedef struct VxOption {
+    const char *name;
+    const char *suffix; /* added to the outputs' names unless at the default, or NULL */
+    VxOptionType type;
+    double fallback, min, max;
+} VxOption;
+
+enum {
+    VX_OUTPUT_LATE = 1 << 0,       /* logged after the other features' outputs, as libvmaf does */
+    VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
+    VX_OUTPUT_AGGREGATE = 1 << 2,  /* of the whole clip; the last value given counts */
+};
+
+typedef struct VxOutput {
+    const char *name;
+    const char *model_name; /* in model files, where that differs */
+    unsigned flags;
+} VxOutput;
+
+/* What planning knows of the two inputs and the machine. */
+typedef struct VxSetup {
+    int width, height;
+    int depth;                       /* of the deeper input */
+    int chroma_width, chroma_height; /* rounded down, as libvmaf does; 0 for grey */
+    bool chroma_differs;             /* between the inputs */
+    unsigned cpu_flags;
+} VxSetup;
+
+typedef struct VxPass {
+    const VxFeature *feature;
+    const VxSetup *setup;
+    void *priv; /* pass_size bytes, zeroed at first */
+    int nb_instances;
+    int first_sum; /* among the sums of a frame */
+
+    /* Set by join(). */
+    int nb_sums;         /* 0 if there is nothing to run */
+    int nb_planes;       /* that it reads: 1 or 3 */
+    int lag;             /* it also reads the reference so many frames back; skipped before */
+    bool reference_only; /* it does not read the distorted picture */
+    bool every_frame;    /* it runs on frames that subsampling leaves out, too */
+    int nb_strips;       /* independent CPU tasks */
+    size_t cpu_scratch;  /* bytes per thread */
+    size_t cuda_scratch; /* bytes per frame */
+} VxPass;
+
+typedef struct VxInstance {
+    const VxFeature *feature;
+    double options[VX_MAX_OPTIONS];
+    uint32_t outputs;
+    const VxPass *pass;
+    void *priv; /* instance_size bytes, zeroed at first */
+} VxInstance;
+
+/* One strip of one frame, on the CPU. */
+typedef struct VxTask {
+    const VxPlane *ref, *dis; /* pass->nb_planes of each */
+    const VxPlane *earlier;   /* the reference's luma, pass->lag frames before */
+    int strip;
+    uint8_t *scratch; /* pass->cpu_scratch bytes of anything */
+    uint64_t *sums;   /* zeroed */
+} VxTask;
+
+/* A pass's sums around the frame that is being finished. */
+typedef struct VxHistory {
+    int64_t frame;
+    const uint64_t *sums[2 * VX_MAX_LAG + 1];
+} VxHistory;
+
+/* From -VX_MAX_LAG to pass->lag frames away; NULL past either end of the clip. */
+VX_INLINE const uint64_t *vx_history_sums(const VxHistory *history, int offset)
+{
+    return history->sums[VX_MAX_LAG + offset];
+}
+
+#define VX_PASS_UNSUITED 1
+
+struct VxFeature {
+    const char *name;  /* libvmaf's name for the extractor */
+    const char *alias; /* a shorter one, or NULL */
+    int min_size;      /* of a side */
+
+    const VxOption *options; /* those with a suffix in the order of the suffixes */
+    int nb_options;
+    const VxOutput *outputs; /* in log order */
+    int nb_outputs;
+    size_t pass_size, instance_size;
+
+    /* Refuses options that are each in range but wrong together. Optional. */
+    int (*check)(const double *options, VxError *error);
+
+    /* The outputs that exist with these options and pictures. */
+    uint32_t (*available)(const double *options, const VxSetup *setup);
+
+    /*
+     * Makes the pass serve this instance as well. Returns 0, a negative errno, or VX_PASS_UNSUITED
+     * with the pass unchanged; a pass with no instances yet always suits.
+     */
+    int (*join)(VxPass *pass, VxInstance *instance, VxError *error);
+
+    void (*run_cpu)(const VxPass *pass, const VxTask *task);
+
+    /* Returns 0 or the error of batch->launch(). */
+    int (*run_cuda)(const VxPass *pass, const VxBatch *batch);
+    const char *const *cuda_kernels;
+    int nb_cuda_kernels;
+
+    /*
+     * Writes the instance's outputs, by their index in the table. Called for each frame that the
+     * pass covers, in order.
+     */
+    void (*finish)(VxInstance *instance, const VxHistory *history, double *values);
+};
+
+/* Ends with NULL. */
+extern const VxFeature *const vx_features[];
+
+/* The mask of the outputs from `first` to `last`. */
+VX_INLINE uint32_t vx_outputs(int first, int last)
+{
+    return (uint32_t)(((uint64_t)2 << last) - ((uint64_t)1 << first));
+}
+
+#endif /* VMAFX_KERNELS_FEATURE_H */

@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The vector vocabulary of the *_simd.h kernels, for AVX2.
+ *
+ * Plain arithmetic uses the compiler's vector operators, and a cast between vector types keeps the
+ * bits. Signed lanes wrap (-fwrapv): those past the end of a row hold anything. "Words" are 16-bit
+ * lanes.
+ */
+
+#ifndef VMAFX_KERNELS_SIMD_AVX2_H
+#define VMAFX_KERNELS_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+#include "kernels/common.h"
+
+#define VEC_NAME(stem) stem##_avx2
+#define VEC_BYTES      32
+#define VEC_LANES      8  /* of 32 bits */
+#define VEC_WORDS      16 /* of 16 bits */
+
+typedef uint16_t VecU16 __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t VecI32 __attribute__((vector_size(VEC_BYTES)));
+typedef uint32_t VecU32 __attribute__((vector_size(VEC_BYTES)));
+typedef uint64_t VecU64 __attribute__((vector_size(VEC_BYTES)));
+typedef float VecF32 __attribute__((vector_size(VEC_BYTES)));
+typedef double VecF64 __attribute__((vector_size(VEC_BYTES)));
+
+/* Memory, at any alignment */
+
+VX_INLINE VecI32 vec_load(const void *src)
+{
+    return (VecI32)_mm256_loadu_si256(src);
+}
+
+/* One byte per word. */
+VX_INLINE VecU16 vec_load_widen8(const void *src)
+{
+    return (VecU16)_mm256_cvtepu8_epi16(_mm_loadu_si128(src));
+}
+
+/* One unsigned word per lane. */
+VX_INLINE VecI32 vec_load_widen16(const void *src)
+{
+    return (VecI32)_mm256_cvtepu16_epi32(_mm_loadu_si128(src));
+}
+
+VX_INLINE void vec_store(void *dst, VecI32 value)
+{
+    _mm256_storeu_si256(dst, (__m256i)value);
+}
+
+/* 32-bit lanes */
+
+VX_INLINE VecI32 vec_splat(int32_t value)
+{
+    return (VecI32)_mm256_set1_epi32(value);
+}
+
+VX_INLINE VecI32 vec_lane_index(void)
+{
+    return (VecI32){ 0, 1, 2, 3, 4, 5, 6, 7 };
+}
+
+/* Masks are what the comparison operators give: all ones or all zeros in a lane. */
+VX_INLINE VecI32 vec_select(VecI32 mask, VecI32 if_set, VecI32 if_clear)
+{
+    return (VecI32)_mm256_blendv_ps((__m256)if_clear, (__m256)if_set, (__m256)mask);
+}
+
+VX_INLINE bool vec_any(VecI32 mask)
+{
+    return _mm256_movemask_ps((__m256)mask) != 0;
+}
+
+VX_INLINE VecI32 vec_min(VecI32 a, VecI32 b)
+{
+    return (VecI32)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecI32 vec_min_unsigned(VecI32 a, VecI32 b)
+{
+    return (VecI32)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecI32 vec_max(VecI32 a, VecI32 b)
+{
+    return (VecI32)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecI32 vec_abs(VecI32 value)
+{
+    return (VecI32)_mm256_abs_epi32((__m256i)value);
+}
+
+/* value times -1, 0 or 1. */
+VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
+{
+    return (VecI32)_mm256_sign_epi32((__m256i)value, (__m256i)sign);
+}
+
+/* Counts above 31 are harmless; their lanes hold anything. */
+VX_INLINE VecI32 vec_shift_left(VecI32 value, VecI32 counts)
+{
+    return (VecI32)_mm256_sllv_epi32((__m256i)value, (__m256i)counts);
+}
+
+VX_INLINE VecI32 vec_shift_right_unsigned(VecI32 value, VecI32 counts)
+{
+    return (VecI32)_mm256_srlv_epi32((__m256i)value, (__m256i)counts);
+}
+
+/* 64-bit products */
+
+/* The products of the even lanes. */
+VX_INLINE VecU64 vec_mul_even(VecI32 a, VecI32 b)
+{
+    return (VecU64)_mm256_mul_epi32((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecU64 vec_mul_even_unsigned(VecI32 a, VecI32 b)
+{
+    return (VecU64)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+}
+
+/* Moves the odd lanes to the even ones. */
+VX_INLINE VecI32 vec_odd_lanes(VecI32 value)
+{
+    return (VecI32)_mm256_shuffle_epi32((__m256i)value, 0xf5);
+}
+
+/* Bits `shift` to `shift` + 31 of each 64-bit value, back in lane order. shift is at most 32. */
+VX_INLINE VecI32 vec_merge_products(VecU64 even, VecU64 odd, int shift)
+{
+    return (VecI32)_mm256_blend_epi32((__m256i)(even >> shift), (__m256i)(odd << (32 - shift)),
+                                      0xaa);
+}
+
+/* Words */
+
+/* sum + a.low * b.low + a.high * b.high in each lane, with signed words. */
+VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
+{
+    sum += (VecI32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+    /* Left to reorder a chain of these, GCC forms all products first and spills them. */
+    __asm__("" : "+x"(sum));
+    return sum;
+}
+
+VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm256_or_si256(_mm256_subs_epu16((__m256i)a, (__m256i)b),
+                                   _mm256_subs_epu16((__m256i)b, (__m256i)a));
+}
+
+/* Each lane's low word from `low` and its high word from `high`. */
+VX_INLINE VecI32 vec_blend_words(VecI32 low, VecI32 high)
+{
+    return (VecI32)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa);
+}
+
+/* The lanes of two vectors as words, in order. They must fit signed words. */
+VX_INLINE VecI32 vec_narrow(VecI32 first, VecI32 second)
+{
+    return (VecI32)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)first, (__m256i)second),
+                                            0xd8);
+}
+
+/*
+ * Pairs word i of a with word i of b in one lane, for half 0 or 1 of all i. Which lane that is
+ * is known only to vec_unzip_*(), which take both halves and give words in the first order again.
+ */
+VX_INLINE VecI32 vec_zip(VecU16 a, VecU16 b, int half)
+{
+    return (VecI32)(half ? _mm256_unpackhi_epi16((__m256i)a, (__m256i)b)
+                         : _mm256_unpacklo_epi16((__m256i)a, (__m256i)b));
+}
+
+VX_INLINE VecI32 vec_unzip_high_words(VecI32 first, VecI32 second)
+{
+    return (VecI32)_mm256_packs_epi32((__m256i)(first >> 16), (__m256i)(second >> 16));
+}
+
+VX_INLINE void vec_unzip_words(VecI32 first, VecI32 second, VecI32 *low, VecI32 *high)
+{
+    const __m256i order = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
+    const __m256i a = _mm256_shuffle_epi8((__m256i)first, order);
+    const __m256i b = _mm256_shuffle_epi8((__m256i)second, order);
+
+    *low = (VecI32)_mm256_unpacklo_epi64(a, b);
+    *high = (VecI32)_mm256_unpackhi_epi64(a, b);
+}
+
+/* Floating point */
+
+VX_INLINE VecF32 vec_splat_float(float value)
+{
+    return _mm256_set1_ps(value);
+}
+
+VX_INLINE VecF32 vec_fma(VecF32 a, VecF32 b, VecF32 c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+VX_INLINE VecF32 vec_sqrt(VecF32 value)
+{
+    return _mm256_sqrt_ps(value);
+}
+
+VX_INLINE VecF32 vec_max_float(VecF32 a, VecF32 b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+VX_INLINE VecF32 vec_floor(VecF32 value)
+{
+    return _mm256_floor_ps(value);
+}
+
+VX_INLINE VecF32 vec_to_float(VecI32 value)
+{
+    return _mm256_cvtepi32_ps((__m256i)value);
+}
+
+VX_INLINE VecI32 vec_truncate(VecF32 value)
+{
+    return (VecI32)_mm256_cvttps_epi32(value);
+}
+
+/* To nearest, ties to even. */
+VX_INLINE VecI32 vec_round(VecF32 value)
+{
+    return (VecI32)_mm256_cvtps_epi32(value);
+}
+
+/* Half 0 or 1 of the lanes. */
+VX_INLINE VecF64 vec_to_double(VecI32 value, int half)
+{
+    return _mm256_cvtepi32_pd(half ? _mm256_extracti128_si256((__m256i)value, 1)
+                                   : _mm256_castsi256_si128((__m256i)value));
+}
+
+VX_INLINE VecI32 vec_truncate_doubles(VecF64 first, VecF64 second)
+{
+    return (VecI32)_mm256_setr_m128i(_mm256_cvttpd_epi32(first), _mm256_cvttpd_epi32(second));
+}
+
+VX_INLINE VecF64 vec_min_double(VecF64 value, double limit)
+{
+    return _mm256_min_pd(value, _mm256_set1_pd(limit));
+}
+
+#include "kernels/simd/derived.h"
+
+#endif /* VMAFX_KERNELS_SIMD_AVX2_H */

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Visual information fidelity.
+ *
+ * At each of four pyramid levels, Gaussian windows give the local variance of the reference (a),
+ * that of the distorted picture (t) and their covariance (c), with 16 fractional bits of an 8-bit
+ * sample. The score is a ratio of two sums of logarithms of these.
+ */
+
+#ifndef VMAFX_KERNELS_VIF_H
+#define VMAFX_KERNELS_VIF_H
+
+#include "kernels/batch.h"
+#include "kernels/strip.h"
+
+#define VIF_LEVELS     4
+#define VIF_MAX_RADIUS 8
+#define VIF_MAX_LIMITS 2         /* gain limits that one pass serves: VMAF's and NEG's */
+#define VIF_NOISE      (1 << 17) /* the eye's noise variance, 2 */
+#define VIF_EPSILON    (65536 * 1e-10)
+#define VIF_LOG_ONE    2048 /* logarithms have 11 fractional bits */
+#define VIF_LOG_NOISE  (17 * VIF_LOG_ONE)
+
+/* The sums of one level. A pixel is textured if a >= VIF_NOISE, else flat. */
+enum {
+    VIF_SUM_TEXTURED,      /* their number */
+    VIF_SUM_FLAT_VARIANCE, /* t, over the flat pixels */
+    VIF_SUM_REFERENCE,     /* log2(1 + a / noise), over the textured ones */
+    VIF_SUM_INFORMATION,   /* log2(1 + signal / noise), likewise; one for each gain limit */
+    VIF_NB_SUMS = VIF_SUM_INFORMATION + VIF_MAX_LIMITS,
+};
+
+typedef struct VifLimits {
+    int count;
+    double gain[VIF_MAX_LIMITS];
+} VifLimits;
+
+VX_INLINE int vif_radius(int level)
+{
+    return VIF_MAX_RADIUS >> level;
+}
+
+/* Each window sums to 65536. It is also the filter that makes its level from the one before. */
+VX_INLINE int vif_tap(int level, int offset)
+{
+    const uint16_t from_centre[VIF_LEVELS][VIF_MAX_RADIUS + 1] = {
+        { 7784, 7455, 6547, 5274, 3896, 2640, 1640, 935, 489 },
+        { 14692, 12590, 7925, 3663, 1244 },
+        { 26386, 16004, 3571 },
+        { 43728, 10904 },
+    };
+
+    return vx_abs(offset) <= vif_radius(level) ? from_centre[level][vx_abs(offset)] : 0;
+}
+
+/* From a second moment with 16 fractional bits and two means with 24. Below 2^30 + 2^17. */
+VX_INLINE int32_t vif_covariance(uint32_t moment, uint32_t mean_p, uint32_t mean_q)
+{
+    return (int32_t)(moment - (uint32_t)vx_round_shift_unsigned((uint64_t)mean_p * mean_q, 32));
+}
+
+/*
+ * The distorted picture as a gain times the reference plus noise, for a textured pixel with c > 0
+ * and t > 0. The sum of the two parts stays below 2^31.
+ */
+typedef struct VifChannel {
+    int32_t signal, noise;
+} VifChannel;
+
+VX_INLINE VifChannel vif_channel(int32_t a, int32_t c, int32_t t, double gain_limit)
+{
+    const double gain = c / (a + VIF_EPSILON), limited = gain < gain_limit ? gain : gain_limit;
+    const VifChannel channel = {
+        (int32_t)(limited * limited * a),
+        vx_max((int32_t)(t - gain * c), 0) + VIF_NOISE,
+    };
+
+    return channel;
+}
+
+/*
+ * A logarithm looks at the 16 leading bits of its argument, through vx_vif_log_table(). Vector code
+ * gets the same values from this polynomial, highest power first: with the leading bits as m in
+ * [1, 2), take the floor of its value at m - 1.5. The coefficients are tuned to Horner's rule with
+ * fused multiply-adds in binary32, so every digit matters.
+ */
+#define VIF_LOG_POLYNOMIAL                                                                         \
+    -17.4625626f, 29.0860195f, -42.9907341f, 77.2270584f, -145.8246f, 291.833466f, -656.596863f,   \
+        1969.75989f, 1198.50427f
+#define VIF_LOG_ENTRIES 32768
+
+/* Entry j is log2(1 + j / VIF_LOG_ENTRIES). */
+void vx_vif_log_table(uint16_t table[VIF_LOG_ENTRIES]);
+
+/* CPU kernels */
+
+#define VIF_MAX_ROWS    1024
+#define VIF_BLOCK_BYTES 49152
+
+/* Some rows of one level. The strips hold them with a border, and have room for one more row. */
+typedef struct VifLevel {
+    int index;
+    const VxStrip *ref, *dis;
+    VxRange rows; /* at most VIF_MAX_ROWS */
+    bool is_8bit; /* the low byte of every sample is 0 */
+    const VifLimits *limits;
+    const uint16_t *log_table;
+    void *temp; /* VIF_BLOCK_BYTES and five padded rows of 32-bit values */
+} VifLevel;
+
+/* Adds to the level's sums. */
+typedef void VifMeasure(const VifLevel *level, uint64_t sums[VIF_NB_SUMS]);
+
+/* Makes row y of `level` from the level before. temp is a padded row of the source's width. */
+typedef void VifReduce(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp);
+
+VifMeasure vx_vif_measure_c, vx_vif_measure_avx2;
+VifReduce vx_vif_reduce_c, vx_vif_reduce_avx2;
+
+/* CUDA kernels: each measures one level and makes the next */
+
+#define VIF_TILE_WIDTH  128
+#define VIF_TILE_HEIGHT 64
+#define VIF_THREADS     128
+
+/* Taps by byte, centred at VIF_TAPS_CENTRE among zeros. */
+#define VIF_TAPS_CENTRE 24
+typedef struct VifTapBytes {
+    uint8_t low[2 * VIF_TAPS_CENTRE], high[2 * VIF_TAPS_CENTRE];
+} VifTapBytes;
+
+typedef struct VifKernelArgs {
+    VxBatchPlanes ref, dis;
+    VxBatchPlanes next_ref, next_dis; /* unused at the last level */
+    VxBatchSums sums;
+    int level;
+    VifTapBytes taps[2]; /* of this level and the next */
+    VifLimits limits;
+    int32_t cap_bits[VIF_MAX_LIMITS]; /* a | cap_bits bounds the signal: 0 for a limit of 1 */
+    float safe_gain;                  /* below every limit other than 1 */
+} VifKernelArgs;
+
+#endif /* VMAFX_KERNELS_VIF_H */
