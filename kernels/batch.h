@@ -11,6 +11,8 @@
 /* One frame does not fill a GPU, so a launch takes up to this many, one per blockIdx.z. */
 #define VX_MAX_BATCH 16
 
+#define VX_WARP 32 /* threads */
+
 typedef struct VxBatchPlanes {
     VxPlane frame[VX_MAX_BATCH];
 } VxBatchPlanes;

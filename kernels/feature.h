@@ -60,8 +60,9 @@ typedef struct VxOutput {
 typedef struct VxSetup {
     int width, height;
     int depth;                       /* of the deeper input */
-    int chroma_width, chroma_height; /* rounded down, as libvmaf does; 0 for grey */
-    bool chroma_differs;             /* between the inputs */
+    int chroma_width, chroma_height; /* rounded down, as libvmaf does */
+    bool has_chroma;                 /* in either input */
+    bool chroma_differs;             /* in layout between the inputs */
     unsigned cpu_flags;
 } VxSetup;
 

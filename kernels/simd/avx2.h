@@ -124,6 +124,11 @@ VX_INLINE VecU64 vec_mul_even_unsigned(VecI32 a, VecI32 b)
     return (VecU64)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 }
 
+VX_INLINE VecU64 vec_shift_right64(VecU64 value, int count)
+{
+    return (VecU64)_mm256_srlv_epi64((__m256i)value, _mm256_set1_epi64x(count));
+}
+
 /* Moves the odd lanes to the even ones. */
 VX_INLINE VecI32 vec_odd_lanes(VecI32 value)
 {

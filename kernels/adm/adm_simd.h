@@ -1,0 +1,335 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* ADM in vectors. Included once per instruction set. */
+
+#include "kernels/adm/adm.h"
+
+/*
+ * The wavelet is made of 16-bit dot products. After scale 0, values are cut into two signed limbs,
+ * 65536 * high + low, which are filtered apart.
+ */
+
+/* `first` holds the inputs under taps 0 and 1 in each lane, `second` those under 2 and 3. */
+VX_INLINE VecI32 filter_words(VecI32 sum, int filter, VecI32 first, VecI32 second)
+{
+    sum = vec_dot2(sum, first, vec_taps(adm_tap(filter, 0), adm_tap(filter, 1)));
+    return vec_dot2(sum, second, vec_taps(adm_tap(filter, 2), adm_tap(filter, 3)));
+}
+
+typedef struct Window {
+    VecI32 low[2], high[2];
+} Window;
+
+VX_INLINE VecI32 filter_limbs(int filter, Window in, bool has_high, int shift)
+{
+    const VecI32 low = filter_words(vec_splat(1 << shift >> 1), filter, in.low[0], in.low[1]);
+
+    if (!has_high)
+        return low >> shift;
+    return (filter_words(vec_splat(0), filter, in.high[0], in.high[1]) << (16 - shift)) +
+           (low >> shift);
+}
+
+/* A temp row holds the low limbs and, after them, the high ones. */
+VX_INLINE int16_t *limbs(const AdmWavelet *wavelet, int filter, bool high)
+{
+    const VxRange sources = adm_sources(wavelet->columns);
+
+    return (int16_t *)wavelet->temp[filter] + (high ? sources.end + VX_ROW_PADDING : 0);
+}
+
+VX_INLINE void filter_picture_columns(const AdmWavelet *wavelet, int nb_filters)
+{
+    const VxRange sources = adm_sources(wavelet->columns);
+    const VecI32 half = vec_splat(32768);
+
+    for (int x = sources.begin; x < sources.end; x += VEC_WORDS) {
+        VecU16 rows[ADM_TAPS];
+
+#pragma GCC unroll 4
+        for (int k = 0; k < ADM_TAPS; k++)
+            rows[k] = (VecU16)vec_load((const uint16_t *)wavelet->src[k] + x) ^ 0x8000;
+#pragma GCC unroll 2
+        for (int filter = 0; filter < nb_filters; filter++)
+            vec_store(limbs(wavelet, filter, false) + x,
+                      vec_unzip_high_words(filter_words(half, filter, vec_zip(rows[0], rows[1], 0),
+                                                        vec_zip(rows[2], rows[3], 0)),
+                                           filter_words(half, filter, vec_zip(rows[0], rows[1], 1),
+                                                        vec_zip(rows[2], rows[3], 1))));
+    }
+}
+
+VX_INLINE Window load_columns(const AdmWavelet *wavelet, int x)
+{
+    Window window;
+
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        const VecI32 top = vec_load((const int32_t *)wavelet->src[2 * i] + x);
+        const VecI32 bottom = vec_load((const int32_t *)wavelet->src[2 * i + 1] + x);
+
+        window.low[i] = vec_blend_words(top, bottom << 16);
+        window.high[i] = vec_blend_words((top + 32768) >> 16, bottom + 32768);
+    }
+    return window;
+}
+
+VX_INLINE void filter_band_columns(const AdmWavelet *wavelet, int scale, int nb_filters)
+{
+    const VxRange sources = adm_sources(wavelet->columns);
+
+    for (int x = sources.begin; x < sources.end; x += VEC_WORDS) {
+        const Window left = load_columns(wavelet, x), right = load_columns(wavelet, x + VEC_LANES);
+
+#pragma GCC unroll 2
+        for (int filter = 0; filter < nb_filters; filter++) {
+            const VecI32 first = filter_limbs(filter, left, scale > 1, adm_vertical_shift(scale));
+            const VecI32 second = filter_limbs(filter, right, scale > 1, adm_vertical_shift(scale));
+
+            vec_store(limbs(wavelet, filter, false) + x,
+                      vec_narrow(first << 16 >> 16, second << 16 >> 16));
+            vec_store(limbs(wavelet, filter, true) + x,
+                      vec_narrow((first + 32768) >> 16, (second + 32768) >> 16));
+        }
+    }
+}
+
+/* Of dst_high, NULL means that it is not wanted. */
+VX_INLINE void filter_row(const AdmWavelet *wavelet, int scale, int vertical, int32_t *dst_low,
+                          int32_t *dst_high)
+{
+    const int16_t *low = limbs(wavelet, vertical, false), *high = limbs(wavelet, vertical, true);
+    const int shift = adm_horizontal_shift(scale);
+
+    for (ptrdiff_t x = wavelet->columns.begin; x < wavelet->columns.end; x += VEC_LANES) {
+        Window window = { .low = { vec_load(low + 2 * x - 1), vec_load(low + 2 * x + 1) } };
+
+        if (scale) {
+            window.high[0] = vec_load(high + 2 * x - 1);
+            window.high[1] = vec_load(high + 2 * x + 1);
+        }
+        vec_store(dst_low + x, filter_limbs(ADM_LOW, window, scale, shift));
+        if (dst_high)
+            vec_store(dst_high + x, filter_limbs(ADM_HIGH, window, scale, shift));
+    }
+}
+
+VX_INLINE void transform(AdmWavelet wavelet, int scale)
+{
+    const AdmBands *details = wavelet.details;
+
+    if (scale)
+        filter_band_columns(&wavelet, scale, 2);
+    else if (details)
+        filter_picture_columns(&wavelet, 2);
+    else
+        filter_picture_columns(&wavelet, 1);
+
+    filter_row(&wavelet, scale, ADM_LOW, wavelet.approximation,
+               details ? details->band[ADM_V] : NULL);
+    if (details)
+        filter_row(&wavelet, scale, ADM_HIGH, details->band[ADM_H], details->band[ADM_D]);
+}
+
+void VEC_NAME(vx_adm_transform)(const AdmWavelet *wavelet)
+{
+    if (wavelet->scale == 0)
+        transform(*wavelet, 0);
+    else if (wavelet->scale == 1)
+        transform(*wavelet, 1);
+    else if (wavelet->scale == 2)
+        transform(*wavelet, 2);
+    else
+        transform(*wavelet, 3);
+}
+
+static __attribute__((noinline)) VecI32 aligned_exactly(VecI32 o_h, VecI32 o_v, VecI32 t_h,
+                                                        VecI32 t_v)
+{
+    VecI32 aligned = { 0 };
+
+    for (int i = 0; i < VEC_LANES; i++)
+        aligned[i] = -adm_aligned(o_h[i], o_v[i], t_h[i], t_v[i]);
+    return aligned;
+}
+
+VX_INLINE VecI32 find_aligned(const VecI32 o[ADM_BANDS], const VecI32 t[ADM_BANDS])
+{
+    const VecF32 o_h = vec_to_float(o[ADM_H]), o_v = vec_to_float(o[ADM_V]);
+    const VecF32 t_h = vec_to_float(t[ADM_H]), t_v = vec_to_float(t[ADM_V]);
+    const VecF32 cross = vec_abs_float(o_h * t_v - o_v * t_h), dot = vec_fma(o_h, t_h, o_v * t_v);
+    const VecI32 surely = cross <= ADM_SURELY_ALIGNED * dot;
+
+    if (vec_any(surely ^ (cross <= ADM_MAYBE_ALIGNED * dot)))
+        return aligned_exactly(o[ADM_H], o[ADM_V], t[ADM_H], t[ADM_V]);
+    return surely;
+}
+
+/* floor(2^30 / divisor) for 1 to 32768: an estimate, and what its remainder adds. */
+VX_INLINE VecI32 reciprocal(VecI32 divisor)
+{
+    const VecF32 inverse = 1.0f / vec_to_float(divisor);
+    const VecI32 estimate = vec_truncate(inverse * 0x1p30f);
+    const VecF32 remainder = vec_to_float((1 << 30) - estimate * divisor);
+
+    return estimate + vec_truncate(vec_floor((remainder + 0.5f) * inverse));
+}
+
+/* adm_restore() for a whole gain limit. */
+VX_INLINE VecI32 restore(VecI32 o, VecI32 t, VecI32 aligned, const AdmMask *mask)
+{
+    const VecI32 size = vec_abs(o), zero = vec_splat(0);
+    /* The exponent of the upper bits is their number; they convert exactly. */
+    const VecI32 excess_bits = vec_max(((VecI32)vec_to_float(size >> 15) >> 23) - 126, zero);
+    const VecI32 leading =
+        (VecI32)((VecU32)(vec_shift_right_unsigned(size << 1, excess_bits) + 1) >> 1);
+    /* t along o. From twice o on, the ratio is clamped anyway. */
+    const VecI32 along = vec_max(vec_times_sign(t, o), zero);
+    const VecI32 scaled = vec_shift_left(vec_min_unsigned(along, size << 1), 16 - excess_bits);
+    const VecI32 ratio =
+        vec_min(vec_mul_shift_unsigned(reciprocal(leading), scaled, 1 << 30, 31), vec_splat(32768));
+    const VecI32 restored = vec_mul_shift(ratio, o, 1 << 14, 15);
+    const VecI32 amplified =
+        vec_min_unsigned(vec_abs(restored), vec_splat((int32_t)mask->gain_cap)) *
+        (int32_t)mask->whole_gain;
+
+    return vec_select(aligned, vec_times_sign(vec_min_unsigned(amplified, along), o), restored);
+}
+
+/* The same where ADM_EXACT_RATIO holds. */
+VX_INLINE VecI32 restore_small(VecI32 o, VecI32 t, VecI32 gain)
+{
+    const VecI32 limit = o * gain, zero = vec_splat(0);
+
+    return vec_min(vec_max(t, vec_min(limit, zero)), vec_max(limit, zero));
+}
+
+/* One band's part of a position. */
+typedef struct Weighted {
+    VecI32 signal, neighbour_share, own_share;
+} Weighted;
+
+VX_INLINE Weighted weigh_first_scale(int band, VecI32 weight, VecI32 measured, VecI32 masking)
+{
+    const VecI32 product = weight * masking;
+    const VecI32 masker =
+        vec_abs(band == ADM_D ? (product + 65535) >> 17 : (product + 16384) >> 15);
+    const VecI32 share = vec_dot2(vec_splat(0), masker, vec_taps(ADM_THIRTIETH_Q17, 0));
+
+    return (Weighted){ vec_abs(weight * measured), (share + 2048) >> 12,
+                       (share + 1024) << 5 >> 16 };
+}
+
+VX_INLINE Weighted weigh_later_scale(VecI32 weight, VecI32 measured, VecI32 masking)
+{
+    const VecI32 masker = vec_abs(vec_mul_shift(weight, masking, 1 << 27, 28));
+
+    return (Weighted){
+        vec_abs(vec_mul_shift(weight, measured, 1 << 27, 28)),
+        vec_mul_shift(masker, vec_splat(ADM_THIRTIETH_Q32), INT32_MIN, 32),
+        vec_mul_shift(masker, vec_splat(ADM_FIFTEENTH_Q32), INT32_MIN, 32),
+    };
+}
+
+VX_INLINE void weigh(AdmWeighted dst, AdmBands ref, AdmBands dis, const int32_t *weights,
+                     const AdmMask *mask, VxRange columns, bool first_scale)
+{
+    for (int x = columns.begin; x < columns.end; x += VEC_LANES) {
+        VecI32 o[ADM_BANDS], t[ADM_BANDS], aligned, gain;
+        VecI32 spread = { 0 }, own = { 0 }, largest = { 0 };
+        bool small;
+
+#pragma GCC unroll 3
+        for (int band = 0; band < ADM_BANDS; band++) {
+            o[band] = vec_load(ref.band[band] + x);
+            t[band] = vec_load(dis.band[band] + x);
+            largest = vec_max(largest, vec_abs(o[band]));
+        }
+        small = first_scale && !vec_any(largest > ADM_EXACT_RATIO);
+        aligned = small && mask->whole_gain == 1 ? vec_splat(0) : find_aligned(o, t);
+        gain = (aligned & ((int32_t)mask->whole_gain - 1)) + 1;
+
+#pragma GCC unroll 3
+        for (int band = 0; band < ADM_BANDS; band++) {
+            const VecI32 restored = small ? restore_small(o[band], t[band], gain)
+                                          : restore(o[band], t[band], aligned, mask);
+            const VecI32 measured = mask->additive ? t[band] - restored : restored;
+            const VecI32 weight = vec_splat(weights[band]), masking = t[band] - measured;
+            const Weighted part = first_scale ? weigh_first_scale(band, weight, measured, masking)
+                                              : weigh_later_scale(weight, measured, masking);
+
+            vec_store(dst.signal.band[band] + x, part.signal);
+            spread += part.neighbour_share;
+            own += part.own_share;
+        }
+        vec_store(dst.spread + x, spread);
+        vec_store(dst.centre + x, own - spread);
+    }
+}
+
+void VEC_NAME(vx_adm_weigh)(const AdmWeighted *dst, const AdmBands *ref, const AdmBands *dis,
+                            int scale, const AdmMask *mask, VxRange columns)
+{
+    if (!mask->whole_gain) /* no published model has a fractional limit */
+        vx_adm_weigh_c(dst, ref, dis, scale, mask, columns);
+    else if (scale == 0)
+        weigh(*dst, *ref, *dis, mask->weights[0], mask, columns, true);
+    else
+        weigh(*dst, *ref, *dis, mask->weights[scale], mask, columns, false);
+}
+
+VX_INLINE VecU64 cube_even_lanes(AdmCube cube, VecI32 value)
+{
+    const VecU64 square =
+        vec_shift_right64(vec_mul_even_unsigned(value, value) + cube.square_bias, cube.square_shift);
+
+    return vec_shift_right64(vec_mul_even_unsigned((VecI32)square, value) +
+                                 ((uint64_t)1 << cube.term_shift >> 1),
+                             cube.term_shift);
+}
+
+VX_INLINE VecU64 cubes(AdmCube cube, VecI32 value)
+{
+    return cube_even_lanes(cube, value) + cube_even_lanes(cube, vec_odd_lanes(value));
+}
+
+void VEC_NAME(vx_adm_sum_reference)(uint64_t sums[ADM_BANDS], const AdmBands *ref,
+                                    const AdmScale *scale)
+{
+    const VxRange columns = scale->columns;
+
+    for (int band = 0; band < ADM_BANDS; band++) {
+        VecU64 sum = { 0 };
+
+        for (int x = columns.begin; x < columns.end; x += VEC_LANES)
+            sum += cubes(scale->reference_cube,
+                         vec_abs(vec_load(ref->band[band] + x)) & vec_first_lanes(columns.end - x));
+        sums[band] = vec_total64(sum);
+    }
+}
+
+void VEC_NAME(vx_adm_sum_masked)(uint64_t sums[ADM_BANDS], const AdmWeighted *const rows[3],
+                                 const AdmScale *scale)
+{
+    const VxRange columns = scale->columns;
+    VecU64 totals[ADM_BANDS] = { { 0 } };
+
+    for (int x = columns.begin; x < columns.end; x += VEC_LANES) {
+        const VecI32 inside = vec_first_lanes(columns.end - x);
+        VecI32 threshold = vec_load(rows[1]->centre + x);
+
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++)
+            threshold += vec_load(rows[i / 3]->spread + x + i % 3 - 1);
+#pragma GCC unroll 3
+        for (int band = 0; band < ADM_BANDS; band++) {
+            const VecI32 excess =
+                vec_load(rows[1]->signal.band[band] + x) -
+                vec_shift_left(threshold, vec_splat(adm_threshold_shift(scale->index, band)));
+
+            totals[band] += cubes(scale->masked_cube[band], vec_max(excess, vec_splat(0)) & inside);
+        }
+    }
+    for (int band = 0; band < ADM_BANDS; band++)
+        sums[band] = vec_total64(totals[band]);
+}

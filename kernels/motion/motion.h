@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Motion: the mean magnitude of the blurred difference between two frames of the reference. */
+
+#ifndef VMAFX_KERNELS_MOTION_H
+#define VMAFX_KERNELS_MOTION_H
+
+#include "kernels/batch.h"
+#include "kernels/strip.h"
+
+#define MOTION_RADIUS 2
+#define MOTION_TAPS   (2 * MOTION_RADIUS + 1)
+
+/*
+ * One pass of the blur (3571, 16004, 26386, 16004, 3571) / 65536, rounded, over 17-bit values or
+ * vectors of them. The whole sum would need 33 bits; halved in this way it rounds the same.
+ */
+#define MOTION_BLUR(a, b, c, d, e)                                                                 \
+    ((((3571 * ((a) + (e))) >> 1) + 8002 * ((b) + (d)) + 13193 * (c) + 16384) >> 15)
+
+/* CPU kernels, on padded rows */
+
+/* The older row minus the newer. The order affects the rounding. */
+typedef void MotionSubtract(int32_t *dst, const uint16_t *older, const uint16_t *newer, int width);
+
+/* The blurred magnitudes of one row, from the rows of differences around it, with borders. */
+typedef uint64_t MotionSum(const int32_t *const rows[MOTION_TAPS], int32_t *temp, int width);
+
+MotionSubtract vx_motion_subtract_c, vx_motion_subtract_avx2;
+MotionSum vx_motion_sum_c, vx_motion_sum_avx2;
+
+/* CUDA kernels */
+
+#define MOTION_WARP_COLUMNS 120
+#define MOTION_WARP_ROWS    36
+#define MOTION_THREADS      128
+
+typedef struct MotionKernelArgs {
+    VxBatchPlanes older, newer;
+    VxBatchSums sums;
+} MotionKernelArgs;
+
+#endif /* VMAFX_KERNELS_MOTION_H */

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Structural similarity: local means, spreads and correlation under a Gaussian window, on a
+ * picture that a box filter has reduced to about 256 samples on its short side.
+ *
+ * All backends do the same binary32 operations in the same order, and add positions in fixed point.
+ */
+
+#ifndef VMAFX_KERNELS_SSIM_H
+#define VMAFX_KERNELS_SSIM_H
+
+#include <math.h>
+
+#include "kernels/batch.h"
+#include "kernels/strip.h"
+
+#define SSIM_TAPS   11
+#define SSIM_C1     6.50249958f
+#define SSIM_C2     58.5224953f
+#define SSIM_C3     (SSIM_C2 / 2)
+#define SSIM_ONE    0x1p30f /* in the sums */
+#define SSIM_MIRROR VX_MIRROR_REPEAT_BOTH
+
+enum { SSIM_X, SSIM_Y, SSIM_XX, SSIM_YY, SSIM_XY, SSIM_MOMENTS };
+
+/* The sums, which are signed. */
+enum { SSIM_INDEX, SSIM_LUMINANCE, SSIM_CONTRAST, SSIM_STRUCTURE, SSIM_NB_SUMS };
+
+/* From the edge to the centre. They sum to 1.000002; normalising them would move the scores. */
+VX_INLINE float ssim_tap(int k)
+{
+    const float taps[] = { 0.001028f, 0.007599f, 0.036001f, 0.109361f, 0.213006f, 0.266012f };
+
+    return taps[k];
+}
+
+VX_INLINE float ssim_window(const float values[SSIM_TAPS])
+{
+    float sum = ssim_tap(0) * (values[0] + values[SSIM_TAPS - 1]);
+
+    for (int k = 1; k < SSIM_TAPS / 2; k++)
+        sum = fmaf(ssim_tap(k), values[k] + values[SSIM_TAPS - 1 - k], sum);
+    return fmaf(ssim_tap(SSIM_TAPS / 2), values[SSIM_TAPS / 2], sum);
+}
+
+/* The horizontal pass, which comes first. */
+VX_INLINE float ssim_moment(int moment, const float *ref, const float *dis)
+{
+    const float *p = moment == SSIM_Y || moment == SSIM_YY ? dis : ref;
+    const float *q = moment == SSIM_XX ? ref : dis;
+    float values[SSIM_TAPS];
+
+    for (int k = 0; k < SSIM_TAPS; k++)
+        values[k] = moment < SSIM_XX ? p[k] : p[k] * q[k];
+    return ssim_window(values);
+}
+
+VX_INLINE void ssim_add_position(int64_t sums[SSIM_NB_SUMS], const float m[SSIM_MOMENTS])
+{
+    const float xx = m[SSIM_X] * m[SSIM_X], yy = m[SSIM_Y] * m[SSIM_Y], xy = m[SSIM_X] * m[SSIM_Y];
+    const float var_x = fmaxf(m[SSIM_XX] - xx, 0), var_y = fmaxf(m[SSIM_YY] - yy, 0);
+    const float spread = sqrtf(var_x * var_y), covariance = m[SSIM_XY] - xy;
+    const float l = (2 * xy + SSIM_C1) / (xx + yy + SSIM_C1);
+    const float c = (2 * spread + SSIM_C2) / (var_x + var_y + SSIM_C2);
+    const float s = ((covariance < 0 && spread == 0 ? 0 : covariance) + SSIM_C3) / (spread + SSIM_C3);
+
+    sums[SSIM_INDEX] += (int32_t)rintf(l * c * s * SSIM_ONE);
+    sums[SSIM_LUMINANCE] += (int32_t)rintf(l * SSIM_ONE);
+    sums[SSIM_CONTRAST] += (int32_t)rintf(c * SSIM_ONE);
+    sums[SSIM_STRUCTURE] += (int32_t)rintf(s * SSIM_ONE);
+}
+
+/* Sample i of the reduced picture is the box from ssim_box_start(i) on, in 8-bit units. */
+typedef struct SsimReduction {
+    int factor;
+    int width, height; /* of the result */
+    float unit;        /* of a box's sum */
+} SsimReduction;
+
+VX_INLINE int ssim_box_start(const SsimReduction *reduction, int index)
+{
+    return reduction->factor * index - reduction->factor / 2;
+}
+
+/* CPU kernels, on padded rows */
+
+typedef struct SsimMoments {
+    float *moment[SSIM_MOMENTS];
+} SsimMoments;
+
+/* Adds a row of samples to the columns of the boxes. */
+typedef void SsimAccumulate(int32_t *columns, const uint16_t *samples, int width);
+
+/* The horizontal pass, for `count` positions. */
+typedef void SsimFilter(const SsimMoments *dst, const float *ref, const float *dis, int count);
+
+/* The vertical pass and the comparison. */
+typedef void SsimCompare(int64_t sums[SSIM_NB_SUMS], const SsimMoments *const rows[SSIM_TAPS],
+                         int count);
+
+SsimAccumulate vx_ssim_accumulate_c, vx_ssim_accumulate_avx2;
+SsimFilter vx_ssim_filter_c, vx_ssim_filter_avx2;
+SsimCompare vx_ssim_compare_c, vx_ssim_compare_avx2;
+
+/* CUDA kernels: one reduces, and one compares tiles of positions */
+
+#define SSIM_TILE    32
+#define SSIM_THREADS 256
+
+typedef struct SsimKernelArgs {
+    VxBatchPlanes ref, dis;
+    VxBatchPlanes reduced_ref, reduced_dis; /* of floats */
+    VxBatchSums sums;
+    SsimReduction reduction;
+} SsimKernelArgs;
+
+#endif /* VMAFX_KERNELS_SSIM_H */
