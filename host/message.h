@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Messages for the user. Inner layers describe a fault in a VxError; the API logs it, once. */
+
+#ifndef VMAFX_HOST_MESSAGE_H
+#define VMAFX_HOST_MESSAGE_H
+
+#include "host/vmafx_engine.h"
+#include "kernels/feature.h"
+
+void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format, ...) VX_PRINTF(3);
+
+/* Logs the error if status is negative, and returns status. */
+int vx_report(const VmafxLogger *logger, int status, const VxError *error);
+
+/* If status is negative, puts "<context>: " before the error's text. Returns status. */
+int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRINTF(3);
+
+/* Describes errno after the given words, and returns it negated. */
+int vx_fail_errno(VxError *error, const char *format, ...) VX_PRINTF(2);
+
+/* Returns -ENOMEM. */
+int vx_fail_memory(VxError *error);
+
+/* Adds to a list of choices such as "a, b, c", which starts out empty. */
+void vx_list_append(char *list, size_t size, const char *choice);
+
+#endif /* VMAFX_HOST_MESSAGE_H */

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A VMAF model: which features it reads, and how it turns them into a score. */
+
+#ifndef VMAFX_HOST_MODEL_MODEL_H
+#define VMAFX_HOST_MODEL_MODEL_H
+
+#include "host/model/svr.h"
+#include "host/request.h"
+
+#define VX_MAX_MODEL_INPUTS 64
+#define VX_MAX_KNOTS        10
+
+typedef struct VxLinear {
+    double slope, intercept;
+} VxLinear;
+
+typedef struct VxModelInput {
+    VxRequest request;
+    int output;
+    VxLinear normalise;
+} VxModelInput;
+
+/* Adapts a score to other viewing conditions, such as a phone's. */
+typedef struct VxTransform {
+    bool present, enabled;
+    bool has_polynomial;
+    double polynomial[3];
+    struct {
+        double x, y;
+    } knots[VX_MAX_KNOTS];
+    int nb_knots;
+    bool at_most_input, at_least_input;
+} VxTransform;
+
+typedef struct VxModel {
+    char *name;      /* of its score */
+    char *source;    /* a built-in's name, or a path */
+    char sha256[65]; /* of the file, in hexadecimal */
+
+    VxModelInput inputs[VX_MAX_MODEL_INPUTS];
+    int nb_inputs;
+    VxSvr svr;
+    VxLinear normalise; /* of the score, so undone after the regression */
+    VxTransform transform;
+    bool clip;
+    double clip_low, clip_high;
+} VxModel;
+
+/* Reads the text of a model file into a zeroed model, which the caller frees in any case. */
+int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error);
+
+/* Loads the model that an item of the `model` option names, with the item's settings. */
+int vx_model_load(VxModel *model, const VxItem *item, VxError *error);
+
+double vx_model_predict(const VxModel *model, const double *inputs);
+
+void vx_model_free(VxModel *model);
+
+#endif /* VMAFX_HOST_MODEL_MODEL_H */

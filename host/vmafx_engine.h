@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The vmafx engine: scores pairs of pictures on the CPU or with CUDA, and writes logs.
+ *
+ *   VmafxMetrics   what to measure: models and features
+ *   VmafxBackend   where: a pool of threads, or a CUDA context with the kernels loaded
+ *   VmafxScorer    one distorted clip against its reference: pairs go in, scores come out
+ *   VmafxLog       a file of scores
+ *
+ * Functions that can fail return 0 or a negative errno, and give the reason to the logger, once.
+ * The engine has no global state and prints nothing. One thread at a time may use an object and
+ * those made from it. Callbacks run only on that thread, inside a call to the engine.
+ */
+
+#ifndef VMAFX_ENGINE_H
+#define VMAFX_ENGINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *vmafx_version(void);
+
+typedef enum VmafxLevel {
+    VMAFX_ERROR,
+    VMAFX_WARNING,
+    VMAFX_VERBOSE,
+} VmafxLevel;
+
+/* Objects keep a copy. A message is one line, without its newline. */
+typedef struct VmafxLogger {
+    void (*callback)(void *opaque, VmafxLevel level, const char *message);
+    void *opaque;
+} VmafxLogger;
+
+/* Pictures */
+
+typedef struct VmafxComponent {
+    int plane;  /* index into a picture's data[] */
+    int offset; /* bytes before the first sample of a row */
+    int step;   /* bytes from sample to sample */
+} VmafxComponent;
+
+/* A sample takes one byte if depth + shift is 8, else two, little-endian. */
+typedef struct VmafxFormat {
+    char name[32]; /* for logs */
+    int width, height;
+    int depth;         /* significant bits, 8 to 16 */
+    int shift;         /* unused bits below them: 6 in P010 */
+    int nb_components; /* 1 for grey, 3 for Y, U and V */
+    int log2_chroma_w, log2_chroma_h;
+    VmafxComponent components[3];
+} VmafxFormat;
+
+typedef struct VmafxPicture {
+    const uint8_t *data[4];
+    ptrdiff_t pitch[4]; /* bytes from row to row; may be negative */
+
+    /*
+     * For device memory: its CUcontext, and the CUstream on which it was filled. The engine waits
+     * for what was queued there before the picture was sent. The context is NULL for host memory.
+     */
+    void *cuda_context, *cuda_stream;
+
+    /* Called once, when the engine no longer reads the picture. Optional. */
+    void (*release)(void *opaque);
+    void *opaque;
+} VmafxPicture;
+
+/* Metrics */
+
+typedef struct VmafxMetrics VmafxMetrics;
+
+/* Takes the filter's `model` and `feature` strings, which may be NULL, and loads the models. */
+int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
+                        const VmafxLogger *logger);
+void vmafx_metrics_free(VmafxMetrics **metrics);
+
+/* Backends */
+
+typedef struct VmafxBackend VmafxBackend;
+
+typedef struct VmafxCpuOptions {
+    int nb_threads; /* 0: one per core; 1: no thread but the caller's */
+    bool no_simd;
+} VmafxCpuOptions;
+
+typedef struct VmafxCudaOptions {
+    void *context; /* a CUcontext that outlives the backend, or NULL to use `device` */
+    int device;
+} VmafxCudaOptions;
+
+/* Any backend takes any picture, and copies those that lie out of its reach. */
+int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
+                           const VmafxLogger *logger);
+
+/* Fails without a driver, without a usable GPU, and in a build without CUDA kernels. */
+int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *options,
+                            const VmafxLogger *logger);
+
+/* For people: "CPU (AVX2, 8 threads)". */
+const char *vmafx_backend_describe(const VmafxBackend *backend);
+
+/* Its scorers must be closed first. */
+void vmafx_backend_close(VmafxBackend **backend);
+
+/* Scoring */
+
+typedef struct VmafxScorer VmafxScorer;
+
+typedef struct VmafxScorerOptions {
+    const VmafxMetrics *metrics; /* outlives the scorer */
+    VmafxBackend *backend;       /* outlives the scorer */
+    VmafxFormat distorted, reference;
+    int subsample; /* score pairs 0, n, 2n and so on; 0 counts as 1 */
+} VmafxScorerOptions;
+
+/* Where a pair comes from. The engine only hands it back and logs it. */
+typedef struct VmafxOrigin {
+    int64_t frame, reference_frame; /* counted from 0 in each clip */
+    double time;                    /* in seconds */
+} VmafxOrigin;
+
+typedef struct VmafxPair {
+    VmafxPicture distorted, reference;
+    VmafxOrigin origin;
+} VmafxPair;
+
+typedef struct VmafxScores {
+    VmafxOrigin origin;
+    /* One per metric, valid until the next call. NULL if subsampling left the pair out. */
+    const double *values;
+} VmafxScores;
+
+typedef enum VmafxMetricKind {
+    VMAFX_METRIC_MODEL,
+    VMAFX_METRIC_FEATURE,     /* of a feature that was asked for */
+    VMAFX_METRIC_MODEL_INPUT, /* of a feature that runs for a model's sake */
+} VmafxMetricKind;
+
+typedef struct VmafxMetric {
+    const char *name;
+    VmafxMetricKind kind;
+} VmafxMetric;
+
+int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
+                      const VmafxLogger *logger);
+
+/* In log order. The list lives as long as the scorer. */
+const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count);
+
+/* Whether scores must be received before another pair can be sent. */
+bool vmafx_scorer_is_full(const VmafxScorer *scorer);
+
+/*
+ * Starts to score the next pair. Returns -EAGAIN, and leaves the pictures with the caller, if the
+ * scorer is full. In every other case, errors too, the scorer releases them.
+ * After an error, sending and receiving return that error; what was received stays valid.
+ */
+int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair);
+
+/* Says that no pair follows. Motion looks ahead, so the last scores come only after this. */
+void vmafx_scorer_end(VmafxScorer *scorer);
+
+/*
+ * Gives the scores of the next pair, in order, and adds them to the pools. Returns -EAGAIN if
+ * there are none yet, or none left. With `wait` it blocks if the pairs sent so far will give
+ * some, which a full scorer's always do.
+ */
+int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait);
+
+/* Waits for running work, drops the rest and releases every picture. */
+void vmafx_scorer_close(VmafxScorer **scorer);
+
+/* Pooling */
+
+typedef enum VmafxPoolMethod {
+    VMAFX_POOL_MIN,
+    VMAFX_POOL_MAX,
+    VMAFX_POOL_MEAN,
+    VMAFX_POOL_HARMONIC_MEAN,
+    VMAFX_POOL_MEDIAN,     /* of models only */
+    VMAFX_POOL_PERCENTILE, /* of models only; by nearest rank */
+} VmafxPoolMethod;
+
+typedef struct VmafxPool {
+    VmafxPoolMethod method;
+    double percent;
+} VmafxPool;
+
+/* Takes min, max, mean, harmonic_mean, median, or p and a percentage. */
+int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logger);
+
+/* Over the scores received so far. NaN if there are none. */
+double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool);
+
+/* Logs */
+
+typedef struct VmafxLog VmafxLog;
+
+typedef struct VmafxLogOptions {
+    const char *path;   /* "-" is standard output */
+    const char *format; /* json, xml, csv or sub; NULL goes by the extension, else json */
+    int precision;      /* decimals, 0 to 17 */
+} VmafxLogOptions;
+
+/* What only the caller knows of a run. */
+typedef struct VmafxRunReport {
+    int64_t repeated; /* pairs whose reference frame had been used already */
+    int64_t skipped;  /* reference frames between two pairs that no pair used */
+    int64_t unpaired_distorted, unpaired_reference; /* frames after the other clip's end */
+    const char *const *warnings;
+    int nb_warnings;
+} VmafxRunReport;
+
+/* Checks that the log can be written. A file that is there stays until vmafx_log_finish(). */
+int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLogger *logger);
+
+int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores);
+
+/* Writes the whole log. A regular file is replaced in one step, or not at all. */
+int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *report);
+
+void vmafx_log_close(VmafxLog **log);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* VMAFX_ENGINE_H */
