@@ -142,6 +142,7 @@ struct VxFeature {
 
     /* Returns 0 or the error of batch->launch(). */
     int (*run_cuda)(const VxPass *pass, const VxBatch *batch);
+    const char *cuda_module; /* the name of the .cu file */
     const char *const *cuda_kernels;
     int nb_cuda_kernels;
 

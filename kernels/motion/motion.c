@@ -203,6 +203,7 @@ const VxFeature vx_motion = {
     .join = join,
     .run_cpu = run_cpu,
     .run_cuda = run_cuda,
+    .cuda_module = "motion",
     .cuda_kernels = cuda_kernels,
     .nb_cuda_kernels = VX_COUNT(cuda_kernels),
     .finish = finish,

@@ -165,6 +165,7 @@ const VxFeature vx_psnr = {
     .join = join,
     .run_cpu = run_cpu,
     .run_cuda = run_cuda,
+    .cuda_module = "psnr",
     .cuda_kernels = cuda_kernels,
     .nb_cuda_kernels = VX_COUNT(cuda_kernels),
     .finish = finish,

@@ -238,6 +238,7 @@ const VxFeature vx_ssim = {
     .join = join,
     .run_cpu = run_cpu,
     .run_cuda = run_cuda,
+    .cuda_module = "ssim",
     .cuda_kernels = cuda_kernels,
     .nb_cuda_kernels = VX_COUNT(cuda_kernels),
     .finish = finish,

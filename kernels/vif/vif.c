@@ -295,6 +295,7 @@ const VxFeature vx_vif = {
     .join = join,
     .run_cpu = run_cpu,
     .run_cuda = run_cuda,
+    .cuda_module = "vif",
     .cuda_kernels = cuda_kernels,
     .nb_cuda_kernels = VX_COUNT(cuda_kernels),
     .finish = finish,

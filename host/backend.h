@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the scorer needs of a backend: it hands in jobs, and collects their sums later. */
+
+#ifndef VMAFX_HOST_BACKEND_H
+#define VMAFX_HOST_BACKEND_H
+
+#include "host/plan.h"
+
+/* One pair of pictures. Jobs lie in a ring; a slot is reused once no other job reads it. */
+typedef struct VxJob {
+    int64_t frame;
+    int slot;
+    bool scored; /* not left out by subsampling */
+    VmafxOrigin origin;
+    VmafxPicture pictures[VX_NB_INPUTS];
+    const struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
+
+    /* Set by the backend. */
+    VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that it can read */
+    uint64_t *sums;                             /* plan->nb_sums of them, zeroed before */
+} VxJob;
+
+/* A backend's state for one scorer. Each backend's own struct begins with it. */
+typedef struct VxQueue {
+    const VxPlan *plan;
+    int depth; /* jobs in flight that keep the backend busy */
+} VxQueue;
+
+typedef struct VxBackendOps {
+    const char *name;
+
+    /* After a failure too, the caller closes *queue if it is set. */
+    int (*open_queue)(VmafxBackend *backend, const VxPlan *plan, VxQueue **queue, VxError *error);
+    int (*submit)(VxQueue *queue, VxJob *job, VxError *error);
+
+    /* Takes jobs in order. Returns 0 once the job's sums are complete, and -EAGAIN before. */
+    int (*collect)(VxQueue *queue, VxJob *job, bool wait, VxError *error);
+
+    /* Returns when nothing reads the jobs' pictures any more. */
+    void (*close_queue)(VxQueue *queue);
+    void (*close)(VmafxBackend *backend);
+} VxBackendOps;
+
+/* Each backend's own struct begins with it. */
+struct VmafxBackend {
+    const VxBackendOps *ops;
+    unsigned cpu_flags;
+    char description[160];
+};
+
+/* Beside the jobs in flight, the ring holds those that wait for later ones, and earlier ones. */
+static inline int vx_queue_slots(const VxQueue *queue)
+{
+    return queue->depth + queue->plan->lag + VX_MAX_LAG;
+}
+
+static inline bool vx_pass_covers(const VxPass *pass, const VxJob *job)
+{
+    return job->scored || pass->every_frame;
+}
+
+static inline bool vx_pass_runs(const VxPass *pass, const VxJob *job)
+{
+    return pass->nb_sums && vx_pass_covers(pass, job) && job->frame >= pass->lag;
+}
+
+/* The reference's luma, pass->lag frames before. */
+static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass)
+{
+    return (pass->lag ? job->earlier[pass->lag - 1] : job)->views[VX_REFERENCE];
+}
+
+/* Whether this job or a later one reads the picture. */
+bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input);
+
+#endif /* VMAFX_HOST_BACKEND_H */

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The CPU backend: every strip of every pass of every frame is a task of its own. */
+
+#include "host/backend.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/cpu/workers.h"
+#include "host/cuda/copy.h"
+#include "host/message.h"
+
+#define MAX_THREADS      256
+#define TASKS_PER_THREAD 3 /* queued, so that no thread idles while the caller fetches frames */
+#define MAX_DEPTH        64
+
+typedef struct CpuBackend {
+    VmafxBackend base;
+    VxWorkers *workers;
+    int nb_threads;
+} CpuBackend;
+
+typedef struct Slot {
+    VxWork work;
+    const struct CpuQueue *queue;
+    const VxJob *job;
+    uint8_t *downloads[VX_NB_INPUTS];
+} Slot;
+
+typedef struct CpuQueue {
+    VxQueue base;
+    VxWorkers *workers;
+    Slot *slots;
+    uint8_t *scratch;
+    size_t scratch_size;  /* per thread */
+    VxCudaDriver *driver; /* loaded for the first picture in device memory */
+} CpuQueue;
+
+static int count_tasks(const VxPass *pass, const VxJob *job)
+{
+    return vx_pass_runs(pass, job) ? pass->nb_strips : 0;
+}
+
+static void run_task(VxWork *work, int index, int thread)
+{
+    const Slot *slot = (const Slot *)work;
+    const VxJob *job = slot->job;
+    const VxPass *pass = slot->queue->base.plan->passes;
+    uint64_t sums[VX_MAX_PASS_SUMS] = { 0 };
+
+    while (index >= count_tasks(pass, job))
+        index -= count_tasks(pass++, job);
+
+    pass->feature->run_cpu(pass,
+                           &(VxTask){
+                               .ref = job->views[VX_REFERENCE],
+                               .dis = job->views[VX_DISTORTED],
+                               .earlier = vx_job_earlier(job, pass),
+                               .strip = index,
+                               .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
+                               .sums = sums,
+                           });
+
+    /* Integer sums come out the same in any order. */
+    for (int i = 0; i < pass->nb_sums; i++)
+        __atomic_fetch_add(&job->sums[pass->first_sum + i], sums[i], __ATOMIC_RELAXED);
+}
+
+static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
+{
+    const CpuBackend *cpu = (const CpuBackend *)backend;
+    CpuQueue *queue = calloc(1, sizeof(*queue));
+    size_t scratch = 1;
+    int tasks = 1;
+
+    if (!queue)
+        return vx_fail_memory(error);
+    *result = &queue->base;
+    for (int i = 0; i < plan->nb_passes; i++) {
+        tasks += plan->passes[i].nb_strips;
+        if (plan->passes[i].cpu_scratch > scratch)
+            scratch = plan->passes[i].cpu_scratch;
+    }
+
+    queue->base.plan = plan;
+    queue->base.depth =
+        cpu->nb_threads == 1
+            ? 1
+            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, MAX_DEPTH);
+    queue->workers = cpu->workers;
+    queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
+    queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);
+    queue->slots = calloc(vx_queue_slots(&queue->base), sizeof(*queue->slots));
+    return queue->scratch && queue->slots ? 0 : vx_fail_memory(error);
+}
+
+static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
+{
+    const VxLayout *layout = &queue->base.plan->layouts[input];
+    uint8_t **buffer = &queue->slots[job->slot].downloads[input];
+    VmafxPicture picture = job->pictures[input];
+    int ret;
+
+    if (picture.cuda_context) {
+        if (!queue->driver && (ret = vx_cuda_driver_load(&queue->driver, error)) < 0)
+            return ret;
+        if (!*buffer && !(*buffer = aligned_alloc(VX_ALIGNMENT, layout->size)))
+            return vx_fail_memory(error);
+        if ((ret = vx_cuda_download(queue->driver, *buffer, &picture, layout, error)) < 0)
+            return ret;
+    }
+    vx_picture_views(job->views[input], &picture, layout);
+    return 0;
+}
+
+static int submit(VxQueue *base, VxJob *job, VxError *error)
+{
+    CpuQueue *queue = (CpuQueue *)base;
+    Slot *slot = &queue->slots[job->slot];
+    int ret;
+
+    for (int i = 0; i < VX_NB_INPUTS; i++)
+        if (vx_job_needs(job, base->plan, i) && (ret = set_views(queue, job, i, error)) < 0)
+            return ret;
+
+    slot->queue = queue;
+    slot->job = job;
+    slot->work = (VxWork){ .run = run_task };
+    for (int i = 0; i < base->plan->nb_passes; i++)
+        slot->work.nb_tasks += count_tasks(&base->plan->passes[i], job);
+    vx_workers_submit(queue->workers, &slot->work);
+    return 0;
+}
+
+static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
+{
+    const CpuQueue *queue = (const CpuQueue *)base;
+
+    (void)error;
+    return vx_workers_finished(queue->workers, &queue->slots[job->slot].work, wait) ? 0 : -EAGAIN;
+}
+
+static void close_queue(VxQueue *base)
+{
+    CpuQueue *queue = (CpuQueue *)base;
+    const int nb_slots = queue->slots ? vx_queue_slots(base) : 0;
+
+    /* Jobs read each other's downloads, so all finish before any is freed. */
+    for (int i = 0; i < nb_slots; i++)
+        vx_workers_finished(queue->workers, &queue->slots[i].work, true);
+    for (int i = 0; i < nb_slots; i++)
+        for (int input = 0; input < VX_NB_INPUTS; input++)
+            free(queue->slots[i].downloads[input]);
+    vx_cuda_driver_unload(queue->driver);
+    free(queue->slots);
+    free(queue->scratch);
+    free(queue);
+}
+
+static void close_backend(VmafxBackend *backend)
+{
+    vx_workers_stop(((CpuBackend *)backend)->workers);
+    free(backend);
+}
+
+static const VxBackendOps cpu_ops = {
+    .name = "cpu",
+    .open_queue = open_queue,
+    .submit = submit,
+    .collect = collect,
+    .close_queue = close_queue,
+    .close = close_backend,
+};
+
+int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
+                           const VmafxLogger *logger)
+{
+    CpuBackend *cpu = calloc(1, sizeof(*cpu));
+    VxError error;
+    int ret;
+
+    *backend = NULL;
+    if (!cpu)
+        return vx_report(logger, vx_fail_memory(&error), &error);
+
+    cpu->nb_threads =
+        vx_min(options->nb_threads > 0 ? options->nb_threads : vx_count_cores(), MAX_THREADS);
+    if ((ret = vx_workers_start(&cpu->workers, cpu->nb_threads, &error)) < 0) {
+        free(cpu);
+        return vx_report(logger, ret, &error);
+    }
+    cpu->base.ops = &cpu_ops;
+    cpu->base.cpu_flags = options->no_simd ? 0 : vx_cpu_flags();
+    snprintf(cpu->base.description, sizeof(cpu->base.description), "CPU (%s, %d thread%s)",
+             vx_cpu_name(cpu->base.cpu_flags), cpu->nb_threads, cpu->nb_threads > 1 ? "s" : "");
+    *backend = &cpu->base;
+    return 0;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Threads that run numbered tasks, first come first served. */
+
+#ifndef VMAFX_HOST_CPU_WORKERS_H
+#define VMAFX_HOST_CPU_WORKERS_H
+
+#include "kernels/feature.h"
+
+typedef struct VxWorkers VxWorkers;
+
+typedef struct VxWork {
+    void (*run)(struct VxWork *work, int task, int thread);
+    int nb_tasks;
+
+    /* The workers' own; zero at first. */
+    int nb_started, nb_unfinished;
+    struct VxWork *next;
+} VxWork;
+
+/* The cores that this process may run on. */
+int vx_count_cores(void);
+
+/* With one thread none is started, and work runs in the caller. */
+int vx_workers_start(VxWorkers **workers, int nb_threads, VxError *error);
+
+void vx_workers_submit(VxWorkers *workers, VxWork *work);
+
+/* Whether all of its tasks have returned. */
+bool vx_workers_finished(VxWorkers *workers, const VxWork *work, bool wait);
+
+/* All work must be finished. */
+void vx_workers_stop(VxWorkers *workers);
+
+#endif /* VMAFX_HOST_CPU_WORKERS_H */

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Gathers jobs into batches, and runs the batches on a few lanes in turn. */
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "host/clock.h"
+#include "host/cuda/intake.h"
+#include "host/cuda/lane.h"
+#include "host/message.h"
+
+/* One runs, one fills the gaps at the ends of its kernels, and one is being refilled. */
+#define NB_LANES 3
+
+#define BATCH_PIXELS (8 * 1920 * 1080)
+
+/* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
+#define PATIENCE 0.002
+
+typedef struct CudaQueue {
+    VxQueue base;
+    VxCudaBackend *cuda;
+    VxCudaIntake intake;
+    int batch_size;
+    VxJobList gathered;
+    double last_start;
+
+    VxCudaLane lanes[NB_LANES];
+    int oldest, nb_running;  /* lanes */
+    int64_t frames_finished; /* all before this one have their sums */
+} CudaQueue;
+
+static int enter(const CudaQueue *queue, VxError *error)
+{
+    return VX_CU(queue->cuda->driver, error, cuCtxPushCurrent, queue->cuda->context);
+}
+
+static int leave(const CudaQueue *queue, int status, VxError *error)
+{
+    return vx_cuda_pop(queue->cuda->driver, status, error);
+}
+
+static int finish_oldest(CudaQueue *queue, bool wait, VxError *error)
+{
+    VxCudaLane *lane = &queue->lanes[queue->oldest];
+    const int count = lane->running.count, ret = vx_cuda_lane_finish(lane, wait, error);
+
+    if (ret < 0)
+        return ret;
+    queue->frames_finished += count;
+    queue->oldest = (queue->oldest + 1) % NB_LANES;
+    queue->nb_running--;
+    return 0;
+}
+
+static int start_gathered(CudaQueue *queue, VxError *error)
+{
+    VxCudaLane *lane = &queue->lanes[(queue->oldest + queue->nb_running) % NB_LANES];
+    int ret;
+
+    if (queue->nb_running == NB_LANES && (ret = finish_oldest(queue, true, error)) < 0)
+        return ret;
+    if ((ret = vx_cuda_intake_precede(&queue->intake, lane->stream, error)) < 0 ||
+        (ret = vx_cuda_lane_start(lane, &queue->gathered, error)) < 0)
+        return ret;
+    queue->nb_running++;
+    queue->gathered.count = 0;
+    queue->last_start = vx_clock();
+    return 0;
+}
+
+static bool is_due(const CudaQueue *queue)
+{
+    return queue->gathered.count == queue->batch_size ||
+           (queue->gathered.count && !queue->nb_running &&
+            vx_clock() - queue->last_start >= PATIENCE);
+}
+
+int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
+{
+    CudaQueue *queue = calloc(1, sizeof(*queue));
+    int ret;
+
+    if (!queue)
+        return vx_fail_memory(error);
+    *result = &queue->base;
+    queue->cuda = (VxCudaBackend *)backend;
+    queue->batch_size =
+        vx_clamp(BATCH_PIXELS / (plan->setup.width * plan->setup.height), 1, VX_MAX_BATCH);
+    queue->base.plan = plan;
+    queue->base.depth = NB_LANES * queue->batch_size;
+
+    if ((ret = enter(queue, error)) < 0)
+        return ret;
+    ret = vx_cuda_intake_open(&queue->intake, queue->cuda, &queue->base, error);
+    for (int i = 0; i < NB_LANES && ret >= 0; i++)
+        ret = vx_cuda_lane_open(&queue->lanes[i], queue->cuda, plan, queue->batch_size, error);
+    return leave(queue, ret, error);
+}
+
+int vx_cuda_submit(VxQueue *base, VxJob *job, VxError *error)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    int ret = enter(queue, error);
+
+    if (ret < 0)
+        return ret;
+    queue->gathered.jobs[queue->gathered.count++] = job;
+    if ((ret = vx_cuda_intake_add(&queue->intake, job, error)) >= 0 && is_due(queue))
+        ret = start_gathered(queue, error);
+    return leave(queue, ret, error);
+}
+
+int vx_cuda_collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    int ret;
+
+    if (job->frame < queue->frames_finished)
+        return 0;
+    if ((ret = enter(queue, error)) < 0)
+        return ret;
+    if (!queue->nb_running && (wait || is_due(queue)))
+        ret = start_gathered(queue, error);
+    if (ret >= 0)
+        ret = queue->nb_running ? finish_oldest(queue, wait, error) : -EAGAIN;
+    return leave(queue, ret, error);
+}
+
+void vx_cuda_close_queue(VxQueue *base)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    /* Without the context each call fails by itself, and host memory is still freed. */
+    const bool entered = vx_cuda_begin_cleanup(queue->cuda);
+
+    for (int i = 0; i < NB_LANES; i++)
+        vx_cuda_lane_close(&queue->lanes[i]);
+    vx_cuda_intake_close(&queue->intake);
+    if (entered)
+        vx_cuda_end_cleanup(queue->cuda);
+    free(queue);
+}

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Finds the model that an item of the `model` option names, and applies the item's settings. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/embedded.h"
+#include "host/message.h"
+#include "host/model/model.h"
+#include "host/sha256.h"
+
+#define MAX_FILE_SIZE (64 << 20)
+
+static int load_text(VxModel *model, const char *text, size_t size, VxError *error)
+{
+    vx_sha256(model->sha256, text, size);
+    return vx_model_parse(model, text, size, error);
+}
+
+static int load_builtin(VxModel *model, const char *version, VxError *error)
+{
+    const VxEmbedded *file = vx_embedded_find(vx_embedded_models, version);
+    char known[384] = "";
+
+    if (file)
+        return load_text(model, file->data, file->size, error);
+    for (file = vx_embedded_models; file->name; file++)
+        vx_list_append(known, sizeof(known), file->name);
+    return vx_fail(error, "not built in; give a file's path%s%s", *known ? ", or one of " : "",
+                   known);
+}
+
+/* Reads pipes too, so it cannot ask for the size first. The caller frees *text in any case. */
+static int read_all(FILE *file, char **text, size_t *size, VxError *error)
+{
+    for (size_t capacity = 1 << 16; capacity <= MAX_FILE_SIZE; capacity *= 2) {
+        char *grown = realloc(*text, capacity);
+
+        if (!grown)
+            return vx_fail_memory(error);
+        *text = grown;
+        *size += fread(grown + *size, 1, capacity - *size, file);
+        if (*size < capacity)
+            return ferror(file) ? vx_fail_errno(error, "cannot read it") : 0;
+    }
+    return vx_fail(error, "the file is too large to be a model");
+}
+
+static const char *extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot && !strchr(dot, '/') ? dot : "";
+}
+
+static int load_file(VxModel *model, const char *path, VxError *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file;
+    int ret;
+
+    if (!strcmp(extension(path), ".pkl"))
+        return vx_fail(error, "pickled models cannot be read; use the model's .json file");
+    if (!(file = fopen(path, "rbe")))
+        return vx_fail_errno(error, "cannot open it");
+    ret = read_all(file, &text, &size, error);
+    fclose(file);
+    if (ret >= 0)
+        ret = load_text(model, text, size, error);
+    free(text);
+    return ret;
+}
+
+static bool is_path(const char *word)
+{
+    return !vx_embedded_find(vx_embedded_models, word) &&
+           (strchr(word, '/') || !strcmp(extension(word), ".json") || !access(word, F_OK));
+}
+
+/* <feature>.<option>=<value> */
+static int override_option(VxModel *model, const VxSetting *setting, VxError *error)
+{
+    const char *dot = strchr(setting->key, '.');
+    const VxSetting option = { dot + 1, setting->value };
+    const VxFeature *feature;
+    bool used = false;
+    char name[64];
+    int ret;
+
+    snprintf(name, sizeof(name), "%.*s", (int)(dot - setting->key), setting->key);
+    if ((ret = vx_find_feature(&feature, name, error)) < 0)
+        return ret;
+    for (int i = 0; i < model->nb_inputs; i++) {
+        if (model->inputs[i].request.feature != feature)
+            continue;
+        if ((ret = vx_request_set(&model->inputs[i].request, &option, error)) < 0)
+            return ret;
+        used = true;
+    }
+    return used ? 0 : vx_fail(error, "%s has no effect: the model reads no %s", setting->key, name);
+}
+
+static int apply_setting(VxModel *model, const VxSetting *setting, VxError *error)
+{
+    const char *key = setting->key;
+    bool on;
+    int ret;
+
+    if (!strcmp(key, "version") || !strcmp(key, "path"))
+        return 0;
+    if (!strcmp(key, "name"))
+        return (model->name = strdup(setting->value)) ? 0 : vx_fail_memory(error);
+    if (!strcmp(key, "enable_transform")) {
+        ret = vx_parse_bool(setting, &on, error);
+        model->transform.enabled |= on;
+        return ret;
+    }
+    if (!strcmp(key, "disable_clip")) {
+        ret = vx_parse_bool(setting, &on, error);
+        model->clip &= !on;
+        return ret;
+    }
+    if (strchr(key, '.'))
+        return override_option(model, setting, error);
+    return vx_fail(error,
+                   "unknown setting '%s'; there are version, path, name, enable_transform, "
+                   "disable_clip and <feature>.<option>",
+                   key);
+}
+
+int vx_model_load(VxModel *model, const VxItem *item, VxError *error)
+{
+    const char *version = vx_item_value(item, "version"), *path = vx_item_value(item, "path");
+    const char *source = version ? version : path ? path : item->bare;
+    int ret;
+
+    if (!source)
+        return vx_fail(error, "a model needs a version or a path");
+    if (item->bare && source != item->bare)
+        return vx_fail(error, "'%s' and '%s' are two models: put | between them", item->bare,
+                       source);
+    if (!(model->source = strdup(source)))
+        return vx_fail_memory(error);
+
+    ret = !version && (path || is_path(source)) ? load_file(model, source, error)
+                                                : load_builtin(model, source, error);
+    for (int i = 0; i < item->nb_settings && ret >= 0; i++)
+        ret = apply_setting(model, &item->settings[i], error);
+    return vx_error_context(ret, error, "model '%s'", source);
+}

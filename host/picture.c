@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/picture.h"
+
+#include <stdlib.h>
+
+#define COPY_ALIGNMENT 256
+
+static int sample_size(const VmafxFormat *format)
+{
+    return format->depth + format->shift > 8 ? 2 : 1;
+}
+
+static bool is_readable(const VmafxFormat *format)
+{
+    if (format->depth < 8 || format->depth > 16 || format->shift < 0 ||
+        format->shift > 16 - format->depth ||
+        (format->nb_components != 1 && format->nb_components != VX_MAX_PLANES) ||
+        (unsigned)format->log2_chroma_w > 2 || (unsigned)format->log2_chroma_h > 2)
+        return false;
+    for (int i = 0; i < format->nb_components; i++) {
+        const VmafxComponent *component = &format->components[i];
+
+        if ((unsigned)component->plane >= VX_MAX_MEMORY_PLANES ||
+            (unsigned)component->offset > UINT8_MAX || component->step < sample_size(format) ||
+            component->step > UINT8_MAX)
+            return false;
+    }
+    return true;
+}
+
+int vx_format_check(const VmafxFormat *format, VxError *error)
+{
+    if (format->width < 1 || format->width > VX_MAX_SIDE || format->height < 1 ||
+        format->height > VX_MAX_SIDE)
+        return vx_fail(error, "cannot score %dx%d: a side may be at most %d", format->width,
+                       format->height, VX_MAX_SIDE);
+    if (!is_readable(format))
+        return vx_fail(error, "cannot read the pixel format '%.31s'", format->name);
+    return 0;
+}
+
+/* Chroma sizes round down, as libvmaf's do: half a chroma sample at an odd edge is not read. */
+static VxPlane component_shape(const VmafxFormat *format, int index)
+{
+    return (VxPlane){
+        .width = format->width >> (index ? format->log2_chroma_w : 0),
+        .height = format->height >> (index ? format->log2_chroma_h : 0),
+        .bytes = (uint8_t)sample_size(format),
+        .step = (uint8_t)format->components[index].step,
+        .shift = (uint8_t)(16 - format->depth - format->shift),
+        .mask = (uint16_t)(0xffff << (16 - format->depth)),
+    };
+}
+
+VxLayout vx_layout(const VmafxFormat *format, int nb_components)
+{
+    VxLayout layout = { .format = format, .nb_components = nb_components };
+
+    for (int i = 0; i < nb_components; i++) {
+        const VmafxComponent *component = &format->components[i];
+        const VxPlane shape = component_shape(format, i);
+        const int row_size = component->offset + (shape.width - 1) * shape.step + shape.bytes;
+        const int plane = component->plane;
+
+        layout.planes[plane].row_size = vx_max((int)layout.planes[plane].row_size, row_size);
+        layout.planes[plane].rows = vx_max((int)layout.planes[plane].rows, shape.height);
+    }
+    for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
+        layout.planes[i].offset = layout.size;
+        layout.planes[i].pitch = vx_align(layout.planes[i].row_size, COPY_ALIGNMENT);
+        layout.size += layout.planes[i].pitch * layout.planes[i].rows;
+    }
+    return layout;
+}
+
+int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxError *error)
+{
+    for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++)
+        if (layout->planes[i].rows &&
+            (!picture->data[i] || (size_t)labs(picture->pitch[i]) < layout->planes[i].row_size))
+            return vx_fail(error, "plane %d of a picture is missing or too narrow for %dx%d %.31s",
+                           i, layout->format->width, layout->format->height, layout->format->name);
+    return 0;
+}
+
+void vx_picture_views(VxPlane *views, const VmafxPicture *picture, const VxLayout *layout)
+{
+    for (int i = 0; i < layout->nb_components; i++) {
+        const VmafxComponent *component = &layout->format->components[i];
+
+        views[i] = component_shape(layout->format, i);
+        views[i].data = picture->data[component->plane] + component->offset;
+        views[i].pitch = picture->pitch[component->plane];
+    }
+}
+
+void vx_picture_release(VmafxPicture *picture)
+{
+    if (picture->release)
+        picture->release(picture->opaque);
+    picture->release = NULL;
+}

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/plan.h"
+
+#include <stdlib.h>
+
+#include "host/message.h"
+
+static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
+{
+    const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
+    int ret;
+
+    if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0)
+        return ret;
+    if (dis->width != ref->width || dis->height != ref->height)
+        return vx_fail(error,
+                       "the distorted input is %dx%d but the reference is %dx%d; scale the "
+                       "distorted one first, with scale=%d:%d:flags=bicubic",
+                       dis->width, dis->height, ref->width, ref->height, ref->width, ref->height);
+
+    plan->setup = (VxSetup){
+        .width = ref->width,
+        .height = ref->height,
+        .depth = vx_max(dis->depth, ref->depth),
+        .chroma_width = ref->width >> ref->log2_chroma_w,
+        .chroma_height = ref->height >> ref->log2_chroma_h,
+        .has_chroma = dis->nb_components > 1 || ref->nb_components > 1,
+        .chroma_differs = dis->nb_components != ref->nb_components ||
+                          dis->log2_chroma_w != ref->log2_chroma_w ||
+                          dis->log2_chroma_h != ref->log2_chroma_h,
+        .cpu_flags = cpu_flags,
+    };
+    return 0;
+}
+
+static int choose_outputs(VxInstance *instance, const VxRequest *request, const VxSetup *setup,
+                          VxError *error)
+{
+    const VxFeature *feature = request->feature;
+    const uint32_t available = feature->available(request->options, setup);
+    const uint32_t missing = request->model_inputs & ~available;
+    uint32_t costly = 0;
+
+    if (missing)
+        return vx_fail(error, "a model reads %s, which these options and pictures do not give",
+                       feature->outputs[__builtin_ctz(missing)].name);
+    for (int i = 0; i < feature->nb_outputs; i++)
+        if (feature->outputs[i].flags & VX_OUTPUT_ON_REQUEST)
+            costly |= 1u << i;
+    instance->outputs =
+        request->by_user || request->model_inputs & costly ? available : available & ~costly;
+    return 0;
+}
+
+/* Tries the feature's passes in turn. The last try is a new one, which always suits. */
+static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
+{
+    const VxFeature *feature = instance->feature;
+
+    for (VxPass *pass = plan->passes;; pass++) {
+        int ret;
+
+        if (!pass->feature) {
+            plan->nb_passes++;
+            pass->feature = feature;
+            pass->setup = &plan->setup;
+            if (!(pass->priv = calloc(1, feature->pass_size)))
+                return vx_fail_memory(error);
+        }
+        if (pass->feature != feature ||
+            (ret = feature->join(pass, instance, error)) == VX_PASS_UNSUITED)
+            continue;
+        instance->pass = pass;
+        pass->nb_instances++;
+        return ret;
+    }
+}
+
+static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *request,
+                        VxError *error)
+{
+    const VxFeature *feature = request->feature;
+    const VxSetup *setup = &plan->setup;
+    int ret;
+
+    if (vx_min(setup->width, setup->height) < feature->min_size)
+        return vx_fail(error, "%dx%d is too small; the least is %dx%d", setup->width, setup->height,
+                       feature->min_size, feature->min_size);
+
+    instance->feature = feature;
+    for (int i = 0; i < feature->nb_options; i++)
+        instance->options[i] = request->options[i];
+    if (feature->instance_size && !(instance->priv = calloc(1, feature->instance_size)))
+        return vx_fail_memory(error);
+    if ((ret = choose_outputs(instance, request, setup, error)) < 0)
+        return ret;
+    return join_pass(plan, instance, error);
+}
+
+static void lay_out(VxPlan *plan)
+{
+    int nb_planes = 1;
+
+    for (int i = 0; i < plan->nb_passes; i++) {
+        VxPass *pass = &plan->passes[i];
+
+        pass->first_sum = plan->nb_sums;
+        plan->nb_sums += pass->nb_sums;
+        plan->lag = vx_max(plan->lag, pass->lag);
+        nb_planes = vx_max(nb_planes, pass->nb_planes);
+    }
+    plan->nb_sums = vx_max(plan->nb_sums, 1);
+    for (int i = 0; i < VX_NB_INPUTS; i++)
+        plan->layouts[i] = vx_layout(&plan->formats[i], nb_planes);
+}
+
+int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
+                 VxError *error)
+{
+    const VmafxMetrics *metrics = plan->metrics = options->metrics;
+    int ret;
+
+    plan->formats[VX_DISTORTED] = options->distorted;
+    plan->formats[VX_REFERENCE] = options->reference;
+    for (int i = 0; i < VX_NB_INPUTS; i++)
+        plan->formats[i].name[sizeof(plan->formats[i].name) - 1] = 0;
+    if ((ret = describe_inputs(plan, cpu_flags, error)) < 0)
+        return ret;
+
+    plan->instances = calloc(metrics->nb_requests, sizeof(*plan->instances));
+    plan->passes = calloc(metrics->nb_requests, sizeof(*plan->passes));
+    if (!plan->instances || !plan->passes)
+        return vx_fail_memory(error);
+    for (int i = 0; i < metrics->nb_requests; i++)
+        if ((ret = add_instance(plan, &plan->instances[i], &metrics->requests[i], error)) < 0)
+            return vx_error_context(ret, error, "%s", metrics->requests[i].feature->name);
+    lay_out(plan);
+    return 0;
+}
+
+void vx_plan_free(VxPlan *plan)
+{
+    for (int i = 0; plan->instances && i < plan->metrics->nb_requests; i++)
+        free(plan->instances[i].priv);
+    for (int i = 0; i < plan->nb_passes; i++)
+        free(plan->passes[i].priv);
+    free(plan->instances);
+    free(plan->passes);
+}
