@@ -213,7 +213,7 @@ typedef struct VmafxLogOptions {
 typedef struct VmafxRunReport {
     int64_t repeated; /* pairs whose reference frame had been used already */
     int64_t skipped;  /* reference frames between two pairs that no pair used */
-    int64_t unpaired_distorted, unpaired_reference; /* frames after the other clip's end */
+    int64_t unpaired; /* frames of either clip after the other one's end */
     const char *const *warnings;
     int nb_warnings;
 } VmafxRunReport;

@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/log/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/message.h"
+
+#define MAX_ATTEMPTS 1000
+
+static int fail(const VxDestination *destination, VxError *error)
+{
+    return vx_fail_errno(error, "cannot write the log '%s'", destination->path);
+}
+
+/* Not mkstemp(), whose files only their owner can read. Sets errno if it returns NULL. */
+static FILE *create_unique(const char *folder, int length, char **path, mode_t mode)
+{
+    const size_t size = (size_t)length + 64;
+    FILE *file = NULL;
+    int fd = -1, reason;
+
+    errno = (*path = malloc(size)) ? EEXIST : ENOMEM;
+    for (int i = 0; fd < 0 && errno == EEXIST && i < MAX_ATTEMPTS; i++) {
+        snprintf(*path, size, "%.*s/.vmafx-%ld-%d.tmp", length, folder, (long)getpid(), i);
+        fd = open(*path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    }
+    if (fd >= 0 && (file = fdopen(fd, "w+")))
+        return file;
+
+    reason = errno;
+    if (fd >= 0) {
+        close(fd);
+        unlink(*path);
+    }
+    free(*path);
+    *path = NULL;
+    errno = reason;
+    return NULL;
+}
+
+static FILE *create_beside(const char *neighbour, char **path, mode_t mode)
+{
+    const char *slash = strrchr(neighbour, '/');
+
+    return create_unique(slash ? neighbour : ".", slash ? (int)(slash - neighbour) : 1, path, mode);
+}
+
+static FILE *create_nameless(const VxDestination *destination)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path;
+    FILE *file;
+
+    if (!folder || !*folder)
+        folder = "/tmp";
+    file = destination->kind == VX_DESTINATION_REPLACE
+               ? create_beside(destination->path, &path, 0600)
+               : create_unique(folder, (int)strlen(folder), &path, 0600);
+    if (file) {
+        unlink(path);
+        free(path);
+    }
+    return file;
+}
+
+int vx_destination_init(VxDestination *destination, const char *path, VxError *error)
+{
+    struct stat status;
+    bool exists;
+    FILE *trial;
+
+    if (!(destination->path = strdup(path)))
+        return vx_fail_memory(error);
+    if (!strcmp(path, "-")) {
+        destination->kind = VX_DESTINATION_STDOUT;
+        return 0;
+    }
+
+    exists = !stat(path, &status);
+    if (exists && S_ISDIR(status.st_mode)) {
+        errno = EISDIR;
+        return fail(destination, error);
+    }
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+        return fail(destination, error);
+
+    /* Renaming would cut a link, or put a file where a device was. */
+    destination->kind = VX_DESTINATION_IN_PLACE;
+    if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || status.st_nlink > 1))
+        return 0;
+
+    destination->kind = VX_DESTINATION_REPLACE;
+    if ((trial = create_nameless(destination)))
+        fclose(trial);
+    else if (exists)
+        destination->kind = VX_DESTINATION_IN_PLACE;
+    else
+        return fail(destination, error);
+    return 0;
+}
+
+int vx_destination_open_spool(const VxDestination *destination, FILE **spool, VxError *error)
+{
+    if ((*spool = create_nameless(destination)))
+        return 0;
+    return vx_fail_errno(error, "cannot make a temporary file for the log '%s'", destination->path);
+}
+
+int vx_destination_begin(VxDestination *destination, VxError *error)
+{
+    struct stat old;
+
+    if (destination->kind == VX_DESTINATION_STDOUT)
+        destination->file = stdout;
+    else if (destination->kind == VX_DESTINATION_IN_PLACE)
+        destination->file = fopen(destination->path, "we");
+    else
+        destination->file = create_beside(destination->path, &destination->draft, 0666);
+    if (!destination->file)
+        return fail(destination, error);
+
+    /* The new log keeps the old one's permissions, on file systems that have any. */
+    if (destination->draft && !stat(destination->path, &old))
+        (void)fchmod(fileno(destination->file), old.st_mode & 0777);
+    return 0;
+}
+
+/* A file that is mounted by itself, as in a container, cannot be replaced by another. */
+static bool overwrite_with_draft(const VxDestination *destination)
+{
+    FILE *from = fopen(destination->draft, "re");
+    FILE *to = from ? fopen(destination->path, "we") : NULL;
+    bool copied = to && vx_copy_file(to, from);
+
+    if (to && fclose(to))
+        copied = false;
+    if (from)
+        fclose(from);
+    return copied;
+}
+
+int vx_destination_commit(VxDestination *destination, VxError *error)
+{
+    FILE *file = destination->file;
+    const bool written = !fflush(file) && !ferror(file);
+
+    destination->file = NULL;
+    if ((file != stdout && fclose(file)) || !written)
+        return fail(destination, error);
+    if (!destination->draft)
+        return 0;
+    if (rename(destination->draft, destination->path))
+        return overwrite_with_draft(destination) ? 0 : fail(destination, error);
+    free(destination->draft);
+    destination->draft = NULL;
+    return 0;
+}
+
+void vx_destination_free(VxDestination *destination)
+{
+    if (destination->file && destination->file != stdout)
+        fclose(destination->file);
+    if (destination->draft)
+        unlink(destination->draft);
+    free(destination->draft);
+    free(destination->path);
+}
+
+bool vx_copy_file(FILE *to, FILE *from)
+{
+    char buffer[1 << 14];
+    size_t size;
+
+    if (fflush(from) || fseek(from, 0, SEEK_SET))
+        return false;
+    while ((size = fread(buffer, 1, sizeof(buffer), from)))
+        if (fwrite(buffer, 1, size, to) < size)
+            return false;
+    return !ferror(from);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/log/format.h"
+
+#include <math.h>
+
+#define LIBVMAF_PRECISION 6
+
+const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS] = {
+    { "min", { VMAFX_POOL_MIN, 0 } },       { "max", { VMAFX_POOL_MAX, 0 } },
+    { "mean", { VMAFX_POOL_MEAN, 0 } },     { "harmonic_mean", { VMAFX_POOL_HARMONIC_MEAN, 0 } },
+    { "median", { VMAFX_POOL_MEDIAN, 0 } }, { "p1", { VMAFX_POOL_PERCENTILE, 1 } },
+    { "p5", { VMAFX_POOL_PERCENTILE, 5 } },
+};
+
+/* Whether the value has a fraction that begins only after the sixth decimal. */
+static bool has_hidden_fraction(double value)
+{
+    double fraction = fabs(value - trunc(value));
+
+    for (int i = 0; i < LIBVMAF_PRECISION; i++)
+        fraction *= 10;
+    return fraction > 0 && fraction < 1;
+}
+
+const char *vx_score_text(VxWriter *writer, double value)
+{
+    /* libvmaf gives such values 16 decimals. */
+    const bool longer = writer->precision == LIBVMAF_PRECISION && has_hidden_fraction(value);
+
+    return isnan(value) ? "nan"
+                        : vx_format_fixed(&writer->number, value, longer ? 16 : writer->precision);
+}
+
+int vx_utf8_length(const char *text)
+{
+    static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+    const uint8_t *bytes = (const uint8_t *)text;
+    const int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = bytes[0] & 0xff >> length;
+
+    if (bytes[0] < 0xc0)
+        return bytes[0] < 0x80;
+    for (int i = 1; i < length; i++) {
+        if (bytes[i] >> 6 != 2)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    return code >= least[length] && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length : 0;
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The formats with one line per frame and no pooled scores: CSV and MicroDVD subtitles. */
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "host/log/format.h"
+
+static void put_csv_name(VxWriter *writer, const char *name)
+{
+    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+
+    fputs(quote, writer->file);
+    for (; *name; name++)
+        fprintf(writer->file, *name == '"' ? "\"%c" : "%c", *name);
+    fprintf(writer->file, "%s,", quote);
+}
+
+static void write_csv_head(VxWriter *writer, const VxSummary *summary)
+{
+    (void)summary;
+    fputs("Frame,", writer->file);
+    for (int i = 0; i < writer->table->nb_metrics; i++)
+        put_csv_name(writer, writer->table->metrics[i].name);
+    fputc('\n', writer->file);
+}
+
+static void write_csv_frame(VxWriter *writer, const VmafxScores *scores, bool first)
+{
+    (void)first;
+    fprintf(writer->file, "%" PRId64 ",", scores->origin.frame);
+    for (int i = 0; i < writer->table->nb_metrics; i++)
+        fprintf(writer->file, "%s,", vx_score_text(writer, scores->values[i]));
+    fputc('\n', writer->file);
+}
+
+static void write_sub_frame(VxWriter *writer, const VmafxScores *scores, bool first)
+{
+    const int64_t frame = scores->origin.frame;
+
+    (void)first;
+    fprintf(writer->file, "{%" PRId64 "}{%" PRId64 "}frame: %" PRId64 "|", frame, frame + 1, frame);
+    for (int i = 0; i < writer->table->nb_metrics; i++)
+        fprintf(writer->file, "%s: %s|", writer->table->metrics[i].name,
+                vx_score_text(writer, scores->values[i]));
+    fputc('\n', writer->file);
+}
+
+const VxLogFormat vx_log_csv = { "csv", write_csv_head, write_csv_frame, NULL };
+const VxLogFormat vx_log_sub = { "sub", NULL, write_sub_frame, NULL };

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pool.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "host/message.h"
+#include "host/number.h"
+
+int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logger)
+{
+    static const char *const names[] = {
+        [VMAFX_POOL_MIN] = "min",       [VMAFX_POOL_MAX] = "max",
+        [VMAFX_POOL_MEAN] = "mean",     [VMAFX_POOL_HARMONIC_MEAN] = "harmonic_mean",
+        [VMAFX_POOL_MEDIAN] = "median",
+    };
+    VxError error;
+
+    for (int i = 0; i < VX_COUNT(names); i++) {
+        *pool = (VmafxPool){ .method = (VmafxPoolMethod)i };
+        if (!strcasecmp(name, names[i]))
+            return 0;
+    }
+    pool->method = VMAFX_POOL_PERCENTILE;
+    if (!strncasecmp(name, "p", 1) && vx_parse_number(name + 1, &pool->percent) &&
+        pool->percent >= 0 && pool->percent <= 100)
+        return 0;
+    return vx_report(logger,
+                     vx_fail(&error,
+                             "unknown pool '%s'; there are mean, harmonic_mean, min, max, median "
+                             "and percentiles from p0 to p100",
+                             name),
+                     &error);
+}
+
+int vx_series_reserve(VxSeries *series, VxError *error)
+{
+    const size_t capacity = series->capacity + series->capacity / 2 + 1024;
+    double *grown;
+
+    if (!series->ranked || series->count < series->capacity)
+        return 0;
+    if (!(grown = realloc(series->values, capacity * sizeof(*grown))))
+        return vx_fail_memory(error);
+    series->values = grown;
+    series->capacity = capacity;
+    return 0;
+}
+
+void vx_series_add(VxSeries *series, double value)
+{
+    if (!series->count || value < series->min)
+        series->min = value;
+    if (!series->count || value > series->max)
+        series->max = value;
+    series->sum += value;
+    series->inverse_sum += 1 / (value + 1);
+    if (series->ranked)
+        series->values[series->count] = value;
+    series->count++;
+}
+
+static int compare(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+
+    return (x > y) - (x < y);
+}
+
+static double pool_by_rank(VxSeries *series, VmafxPool pool)
+{
+    const size_t count = series->count;
+    double rank;
+
+    if (!series->ranked || isnan(series->sum))
+        return NAN;
+    if (series->nb_sorted < count)
+        qsort(series->values, count, sizeof(*series->values), compare);
+    series->nb_sorted = count;
+
+    if (pool.method == VMAFX_POOL_MEDIAN)
+        return (series->values[(count - 1) / 2] + series->values[count / 2]) / 2;
+    /* The factor keeps a rank that is whole in decimals from rounding up to the next. */
+    rank = ceil(pool.percent * (double)count / 100 * (1 - 0x1p-50));
+    return series->values[(size_t)fmin(fmax(rank, 1), (double)count) - 1];
+}
+
+double vx_series_pool(VxSeries *series, VmafxPool pool)
+{
+    if (!series->count)
+        return NAN;
+    switch (pool.method) {
+    case VMAFX_POOL_MIN:
+        return series->min;
+    case VMAFX_POOL_MAX:
+        return series->max;
+    case VMAFX_POOL_MEAN:
+        return series->sum / (double)series->count;
+    case VMAFX_POOL_HARMONIC_MEAN: /* of the values plus 1, since they may be 0 */
+        return (double)series->count / series->inverse_sum - 1;
+    default:
+        return pool_by_rank(series, pool);
+    }
+}
+
+void vx_series_free(VxSeries *series)
+{
+    free(series->values);
+}

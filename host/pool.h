@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Statistics of one metric over the frames. */
+
+#ifndef VMAFX_HOST_POOL_H
+#define VMAFX_HOST_POOL_H
+
+#include "host/vmafx_engine.h"
+#include "kernels/feature.h"
+
+typedef struct VxSeries {
+    size_t count;
+    double min, max, sum, inverse_sum;
+
+    bool ranked;    /* keeps every value, for medians and percentiles */
+    double *values; /* in no order */
+    size_t capacity, nb_sorted;
+} VxSeries;
+
+/* Makes room for one more value, so that adding it cannot fail. */
+int vx_series_reserve(VxSeries *series, VxError *error);
+
+void vx_series_add(VxSeries *series, double value);
+
+double vx_series_pool(VxSeries *series, VmafxPool pool);
+
+void vx_series_free(VxSeries *series);
+
+#endif /* VMAFX_HOST_POOL_H */

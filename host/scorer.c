@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/scorer.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "host/clock.h"
+#include "host/message.h"
+
+const char *vmafx_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
+{
+    VxPlan *plan = &scorer->plan;
+    int ret;
+
+    scorer->ops = options->backend->ops;
+    scorer->subsample = vx_max(options->subsample, 1);
+    if ((ret = vx_plan_init(plan, options, options->backend->cpu_flags, error)) < 0 ||
+        (ret = vx_table_init(&scorer->table, plan, error)) < 0 ||
+        (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
+        return ret;
+
+    scorer->nb_jobs = vx_queue_slots(scorer->queue);
+    scorer->jobs = calloc(scorer->nb_jobs, sizeof(*scorer->jobs));
+    scorer->sums = calloc(scorer->nb_jobs, plan->nb_sums * sizeof(*scorer->sums));
+    return scorer->jobs && scorer->sums ? 0 : vx_fail_memory(error);
+}
+
+int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
+                      const VmafxLogger *logger)
+{
+    VxError error;
+    int ret;
+
+    *scorer = calloc(1, sizeof(**scorer));
+    if (*scorer && logger)
+        (*scorer)->logger = *logger;
+    ret = *scorer ? init(*scorer, options, &error) : vx_fail_memory(&error);
+    if (ret < 0)
+        vmafx_scorer_close(scorer);
+    return vx_report(logger, ret, &error);
+}
+
+const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
+{
+    *count = scorer->table.nb_metrics;
+    return scorer->table.metrics;
+}
+
+/* NULL outside the frames sent so far. */
+static VxJob *job_of(const VmafxScorer *scorer, int64_t frame)
+{
+    return frame >= 0 && frame < scorer->sent ? &scorer->jobs[frame % scorer->nb_jobs] : NULL;
+}
+
+static int fail(VmafxScorer *scorer, int status, const VxError *error)
+{
+    scorer->failure = status;
+    return vx_report(&scorer->logger, status, error);
+}
+
+bool vmafx_scorer_is_full(const VmafxScorer *scorer)
+{
+    return scorer->sent - scorer->received >= scorer->queue->depth + scorer->plan.lag;
+}
+
+static int check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error)
+{
+    const VxLayout *layouts = scorer->plan.layouts;
+    int ret;
+
+    if (scorer->ended)
+        return vx_fail(error, "a pair was sent after the end");
+    ret = vx_picture_check(&pair->distorted, &layouts[VX_DISTORTED], error);
+    return ret < 0 ? ret : vx_picture_check(&pair->reference, &layouts[VX_REFERENCE], error);
+}
+
+static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
+{
+    const int64_t frame = scorer->sent++;
+    const int slot = (int)(frame % scorer->nb_jobs);
+    VxJob *job = &scorer->jobs[slot];
+
+    *job = (VxJob){
+        .frame = frame,
+        .slot = slot,
+        .scored = frame % scorer->subsample == 0,
+        .origin = pair->origin,
+        .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
+        .sums = scorer->sums + (size_t)slot * scorer->plan.nb_sums,
+    };
+    memset(job->sums, 0, scorer->plan.nb_sums * sizeof(*job->sums));
+    for (int i = 0; i < VX_MAX_LAG; i++)
+        job->earlier[i] = job_of(scorer, frame - 1 - i);
+    return job;
+}
+
+int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
+{
+    VxError error;
+    int ret;
+
+    if (!scorer->failure && vmafx_scorer_is_full(scorer))
+        return -EAGAIN;
+    if (!scorer->failure && (ret = check_pair(scorer, pair, &error)) < 0)
+        fail(scorer, ret, &error);
+    if (scorer->failure) {
+        VmafxPair refused = *pair;
+
+        vx_picture_release(&refused.distorted);
+        vx_picture_release(&refused.reference);
+        return scorer->failure;
+    }
+
+    if (!scorer->sent)
+        scorer->start_time = vx_clock();
+    ret = scorer->ops->submit(scorer->queue, add_job(scorer, pair), &error);
+    return ret < 0 ? fail(scorer, ret, &error) : 0;
+}
+
+void vmafx_scorer_end(VmafxScorer *scorer)
+{
+    scorer->ended = true;
+}
+
+static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
+{
+    VxJob *job = job_of(scorer, scorer->collected);
+    VxJob *last_read = job_of(scorer, scorer->collected - scorer->plan.lag);
+    const int ret = scorer->ops->collect(scorer->queue, job, wait, error);
+
+    if (ret < 0)
+        return ret;
+    vx_picture_release(&job->pictures[VX_DISTORTED]);
+    if (last_read)
+        vx_picture_release(&last_read->pictures[VX_REFERENCE]);
+    scorer->collected++;
+    return 0;
+}
+
+int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
+{
+    const VxJob *around[2 * VX_MAX_LAG + 1], *job = job_of(scorer, scorer->received);
+    int64_t needed = scorer->received + 1 + scorer->plan.lag;
+    VxError error;
+    int ret;
+
+    if (scorer->failure)
+        return scorer->failure;
+    if (needed > scorer->sent && scorer->ended)
+        needed = scorer->sent;
+    if (!job || needed > scorer->sent)
+        return -EAGAIN;
+    while (scorer->collected < needed)
+        if ((ret = collect_next(scorer, wait, &error)) < 0)
+            return ret == -EAGAIN ? ret : fail(scorer, ret, &error);
+
+    for (int i = 0; i < VX_COUNT(around); i++)
+        around[i] = job_of(scorer, job->frame + i - VX_MAX_LAG);
+    if ((ret = vx_table_add_frame(&scorer->table, around, &error)) < 0)
+        return fail(scorer, ret, &error);
+    *scores = (VmafxScores){ job->origin, job->scored ? scorer->table.values : NULL };
+    scorer->scored += job->scored;
+    scorer->received++;
+    return 0;
+}
+
+double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
+{
+    if (metric < 0 || metric >= scorer->table.nb_metrics)
+        return NAN;
+    return vx_series_pool(&scorer->table.columns[metric].series, pool);
+}
+
+void vmafx_scorer_close(VmafxScorer **handle)
+{
+    VmafxScorer *scorer = *handle;
+
+    if (!scorer)
+        return;
+    if (scorer->queue)
+        scorer->ops->close_queue(scorer->queue);
+    for (int i = 0; scorer->jobs && i < scorer->nb_jobs; i++)
+        for (int input = 0; input < VX_NB_INPUTS; input++)
+            vx_picture_release(&scorer->jobs[i].pictures[input]);
+    vx_table_free(&scorer->table);
+    vx_plan_free(&scorer->plan);
+    free(scorer->jobs);
+    free(scorer->sums);
+    free(scorer);
+    *handle = NULL;
+}

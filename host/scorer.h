@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Moves pairs through a backend, and owns their pictures meanwhile. */
+
+#ifndef VMAFX_HOST_SCORER_H
+#define VMAFX_HOST_SCORER_H
+
+#include "host/table.h"
+
+struct VmafxScorer {
+    VmafxLogger logger;
+    const VxBackendOps *ops;
+    VxPlan plan;
+    VxTable table;
+    VxQueue *queue;
+    int subsample;
+
+    VxJob *jobs; /* a ring */
+    int nb_jobs;
+    uint64_t *sums;
+
+    /* Counts of frames: received <= collected <= sent. */
+    int64_t sent, collected, received;
+    int64_t scored; /* of those received */
+    bool ended;
+    int failure; /* the first error, which every later call returns */
+    double start_time;
+};
+
+#endif /* VMAFX_HOST_SCORER_H */
