@@ -201,10 +201,14 @@ double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool);
 
 /* Logs */
 
+/* Writes a score with six decimals and a point, whatever the locale. */
+#define VMAFX_SCORE_TEXT_SIZE 336
+void vmafx_score_text(char text[VMAFX_SCORE_TEXT_SIZE], double score);
+
 typedef struct VmafxLog VmafxLog;
 
 typedef struct VmafxLogOptions {
-    const char *path;   /* "-" is standard output */
+    const char *path;   /* "-" is standard output; with NULL the options are only checked */
     const char *format; /* json, xml, csv or sub; NULL goes by the extension, else json */
     int precision;      /* decimals, 0 to 17 */
 } VmafxLogOptions;

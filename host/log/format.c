@@ -32,6 +32,14 @@ const char *vx_score_text(VxWriter *writer, double value)
                         : vx_format_fixed(&writer->number, value, longer ? 16 : writer->precision);
 }
 
+void vmafx_score_text(char text[VMAFX_SCORE_TEXT_SIZE], double score)
+{
+    VxNumberText number;
+
+    snprintf(text, VMAFX_SCORE_TEXT_SIZE, "%s",
+             isnan(score) ? "nan" : vx_format_fixed(&number, score, LIBVMAF_PRECISION));
+}
+
 int vx_utf8_length(const char *text)
 {
     static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };

@@ -19,7 +19,7 @@ struct VmafxLog {
     const VxLogFormat *format;
     int precision;
     VxDestination destination;
-    FILE *spool;
+    FILE *spool; /* NULL without a path */
     bool has_frames;
     int failure; /* once a frame is lost, the log must not be written */
 };
@@ -28,7 +28,7 @@ static const VxLogFormat *const formats[] = { &vx_log_json, &vx_log_xml, &vx_log
 
 static int choose_format(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
 {
-    const char *dot = strrchr(options->path, '.');
+    const char *dot = options->path ? strrchr(options->path, '.') : NULL;
     const char *name = options->format ? options->format : dot ? dot + 1 : "";
     char known[64] = "";
 
@@ -50,10 +50,11 @@ static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
     log->precision = options->precision;
     if (log->precision < 0 || log->precision > MAX_PRECISION)
         return vx_fail(error, "a log has 0 to %d decimals, not %d", MAX_PRECISION, log->precision);
-    if (!options->path || !*options->path)
+    if ((ret = choose_format(log, options, error)) < 0 || !options->path)
+        return ret;
+    if (!*options->path)
         return vx_fail(error, "the log's path is empty");
-    if ((ret = choose_format(log, options, error)) < 0 ||
-        (ret = vx_destination_init(&log->destination, options->path, error)) < 0)
+    if ((ret = vx_destination_init(&log->destination, options->path, error)) < 0)
         return ret;
     return vx_destination_open_spool(&log->destination, &log->spool, error);
 }
@@ -82,7 +83,7 @@ int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *s
     VxWriter writer = { .file = log->spool, .precision = log->precision, .table = &scorer->table };
     VxError error;
 
-    if (log->failure || !scores->values)
+    if (log->failure || !log->spool || !scores->values)
         return log->failure;
     log->format->frame(&writer, scores, !log->has_frames);
     log->has_frames = true;
@@ -119,7 +120,7 @@ int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *r
     };
     VxError error;
 
-    if (!log->failure)
+    if (!log->failure && log->spool)
         log->failure = vx_report(&log->logger, write_log(log, &summary, &error), &error);
     return log->failure;
 }

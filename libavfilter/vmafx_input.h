@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One input of the filter: describes its frames to the engine, and converts only RGB. */
+
+#ifndef AVFILTER_VMAFX_INPUT_H
+#define AVFILTER_VMAFX_INPUT_H
+
+#include <vmafx_engine.h>
+
+#include "avfilter.h"
+
+typedef struct VmafxInput {
+    AVFilterLink *link;
+    const char *role;           /* for messages */
+    enum AVPixelFormat pix_fmt; /* of the samples, in CUDA frames too */
+    AVBufferRef *device;        /* of CUDA frames, else NULL */
+    VmafxFormat format;         /* as the engine sees it */
+
+    struct SwsContext *converter; /* from RGB, else NULL */
+    enum AVPixelFormat converted_fmt;
+} VmafxInput;
+
+int ff_vmafx_input_open(VmafxInput *input, AVFilterLink *link, const char *role);
+
+/* Sets the format once both inputs are open. `depth` is the true bit depth, or 0. */
+int ff_vmafx_input_describe(VmafxInput *input, const VmafxInput *other, int depth);
+
+/* Whether it is an NVDEC layout that may hold fewer bits than it says. */
+bool ff_vmafx_input_hides_depth(const VmafxInput *input);
+
+bool ff_vmafx_input_is_full_range(const VmafxInput *input);
+
+/* Takes the size from a frame: CUDA frames carry their cropping with them. */
+void ff_vmafx_input_set_size(VmafxInput *input, const AVFrame *frame);
+
+/* The picture holds its own reference to the frame's data. */
+int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture *picture);
+
+void ff_vmafx_input_close(VmafxInput *input);
+
+/* The CUcontext of a device, or NULL if it is no CUDA device or NULL itself. */
+void *ff_vmafx_cuda_context(const AVBufferRef *device);
+
+#endif /* AVFILTER_VMAFX_INPUT_H */
