@@ -1,0 +1,13 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(JANSSON_CFLAGS)
+# A fused multiply-add rounds once where libvmaf rounds twice, which would change scores.
+AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR)
+
+noinst_LTLIBRARIES =
+CLEANFILES =
+EXTRA_DIST = .ci .clang-format .clang-tidy NOTICE README.md doc libavfilter scripts
+
+include kernels/local.mk
+include host/local.mk
+include fate-tests/local.mk

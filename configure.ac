@@ -1,0 +1,74 @@
+AC_PREREQ([2.69])
+AC_INIT([vmafx], [1.0.0])
+AC_CONFIG_SRCDIR([host/vmafx_engine.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-g -O2}"
+AC_PROG_CC
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([pic-only])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_PROG_AWK
+
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7])
+PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_SEARCH_LIBS([exp], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes],
+      [AC_SUBST([WERROR], [-Werror]) AC_SUBST([NVCC_WERROR], ["-Werror all-warnings"])])
+
+AC_ARG_ENABLE([avx2], [AS_HELP_STRING([--disable-avx2], [build only the plain C kernels])])
+AS_CASE([$enable_avx2,$host_cpu], [no,*], [have_avx2=0], [*,x86_64], [have_avx2=1], [have_avx2=0])
+AC_DEFINE_UNQUOTED([HAVE_AVX2], [$have_avx2], [Whether the AVX2 kernels are built.])
+AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = 1])
+
+AC_ARG_ENABLE([cuda],
+    [AS_HELP_STRING([--disable-cuda], [leave out the CUDA kernels; by default nvcc decides])])
+AC_ARG_VAR([NVCC], [the CUDA compiler])
+AC_ARG_VAR([NVCCFLAGS], [further flags for nvcc, such as -ccbin])
+AC_ARG_VAR([CUDA_ARCHS], [GPUs to compile for, oldest first; default "75 80 90 100 120"])
+AS_IF([test "$enable_cuda" = no], [NVCC=], [
+    AC_PATH_PROG([NVCC], [nvcc], [], [$PATH$PATH_SEPARATOR${CUDA_HOME:-/usr/local/cuda}/bin])
+])
+AS_IF([test -n "$NVCC"], [
+    AC_MSG_CHECKING([for the GPUs that nvcc compiles for])
+    dnl Newer GPUs run the oldest one's PTX.
+    known=$("$NVCC" --list-gpu-code 2>&AS_MESSAGE_LOG_FD)
+    for arch in ${CUDA_ARCHS:-75 80 90 100 120}; do
+        echo "$known" | grep -qx "sm_$arch" || continue
+        : "${GENCODE:=-gencode arch=compute_$arch,code=compute_$arch}"
+        GENCODE="$GENCODE -gencode arch=compute_$arch,code=sm_$arch"
+        archs="$archs sm_$arch"
+    done
+    echo '__global__ void kernel() {}' >conftest.cu
+    AS_IF([test -z "$archs" || ! "$NVCC" $NVCCFLAGS -std=c++17 -ptx -o conftest.ptx conftest.cu \
+               >&AS_MESSAGE_LOG_FD 2>&1],
+          [NVCC= archs=" none: nvcc does not work, see config.log"])
+    AC_MSG_RESULT([$archs])
+])
+AS_IF([test "$enable_cuda" = yes && test -z "$NVCC"], [AC_MSG_ERROR([no working nvcc])])
+AC_SUBST([GENCODE])
+AM_CONDITIONAL([HAVE_NVCC], [test -n "$NVCC"])
+
+AC_ARG_WITH([models], [AS_HELP_STRING([--with-models=DIR],
+    [take Netflix's model files from DIR and not from the network; --without-models builds none in])])
+AS_CASE([$with_models],
+        [yes|no|""], [],
+        [MODEL_DIR=$(cd "$with_models" && pwd) || AC_MSG_ERROR([no folder $with_models])])
+AC_SUBST([MODEL_DIR])
+AM_CONDITIONAL([HAVE_MODELS], [test "$with_models" != no])
+
+dnl FFmpeg asks pkg-config for the private libraries only in a wholly static build.
+AS_IF([test "$enable_shared" = no], [AC_SUBST([STATIC_LIBS], ["$JANSSON_LIBS $LIBS"])])
+
+AC_CONFIG_FILES([Makefile host/vmafx-engine.pc])
+AC_OUTPUT

@@ -1,0 +1,87 @@
+lib_LTLIBRARIES = host/libvmafx-engine.la
+include_HEADERS = host/vmafx_engine.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = host/vmafx-engine.pc
+dist_doc_DATA = NOTICE
+
+host_libvmafx_engine_la_SOURCES =
+host_libvmafx_engine_la_LIBADD = host/libinternal.la
+host_libvmafx_engine_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^vmafx_'
+
+# The tests link with this one, which hides nothing.
+noinst_LTLIBRARIES += host/libinternal.la
+host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
+nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
+host_libinternal_la_SOURCES = \
+	host/backend.c \
+	host/backend.h \
+	host/clock.h \
+	host/cpu/backend.c \
+	host/cpu/workers.c \
+	host/cpu/workers.h \
+	host/cuda/backend.c \
+	host/cuda/backend.h \
+	host/cuda/copy.c \
+	host/cuda/copy.h \
+	host/cuda/driver.c \
+	host/cuda/driver.h \
+	host/cuda/intake.c \
+	host/cuda/intake.h \
+	host/cuda/lane.c \
+	host/cuda/lane.h \
+	host/cuda/queue.c \
+	host/embedded.h \
+	host/item_list.c \
+	host/item_list.h \
+	host/log/destination.c \
+	host/log/destination.h \
+	host/log/format.c \
+	host/log/format.h \
+	host/log/json.c \
+	host/log/lines.c \
+	host/log/log.c \
+	host/log/xml.c \
+	host/message.c \
+	host/message.h \
+	host/metrics.c \
+	host/metrics.h \
+	host/model/load.c \
+	host/model/model.c \
+	host/model/model.h \
+	host/model/parse.c \
+	host/model/svr.c \
+	host/model/svr.h \
+	host/number.c \
+	host/number.h \
+	host/picture.c \
+	host/picture.h \
+	host/plan.c \
+	host/plan.h \
+	host/pool.c \
+	host/pool.h \
+	host/request.c \
+	host/request.h \
+	host/scorer.c \
+	host/scorer.h \
+	host/sha256.c \
+	host/sha256.h \
+	host/table.c \
+	host/table.h
+
+EXTRA_DIST += host/model/SHA256SUMS
+CLEANFILES += $(nodist_host_libinternal_la_SOURCES)
+
+host/embedded_fatbins.c: $(fatbins) scripts/embed Makefile
+	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_fatbins $(fatbins)
+
+host/embedded_models.c: host/model/SHA256SUMS scripts/embed Makefile
+if HAVE_MODELS
+	$(AM_V_at)$(srcdir)/scripts/fetch-models build/models "$(MODEL_DIR)"
+	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_models \
+		$$(sed 's|.* |build/models/|' $(srcdir)/host/model/SHA256SUMS)
+else
+	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_models
+endif
+
+distclean-local:
+	rm -rf build/models

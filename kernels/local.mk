@@ -1,0 +1,74 @@
+noinst_LTLIBRARIES += kernels/libkernels.la
+kernels_libkernels_la_SOURCES = \
+	kernels/adm/adm.c \
+	kernels/adm/adm.h \
+	kernels/adm/adm_c.c \
+	kernels/adm/adm_csf.c \
+	kernels/adm/adm_csf.h \
+	kernels/adm/adm_pass.c \
+	kernels/adm/adm_pass.h \
+	kernels/arena.h \
+	kernels/batch.h \
+	kernels/common.h \
+	kernels/cpu.c \
+	kernels/cpu.h \
+	kernels/feature.c \
+	kernels/feature.h \
+	kernels/motion/motion.c \
+	kernels/motion/motion.h \
+	kernels/motion/motion_c.c \
+	kernels/plane.h \
+	kernels/psnr/psnr.c \
+	kernels/psnr/psnr.h \
+	kernels/psnr/psnr_c.c \
+	kernels/ssim/ssim.c \
+	kernels/ssim/ssim.h \
+	kernels/ssim/ssim_c.c \
+	kernels/strip.c \
+	kernels/strip.h \
+	kernels/vif/vif.c \
+	kernels/vif/vif.h \
+	kernels/vif/vif_c.c
+
+if HAVE_AVX2
+noinst_LTLIBRARIES += kernels/libavx2.la
+kernels_libkernels_la_LIBADD = kernels/libavx2.la
+endif
+kernels_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -fwrapv
+kernels_libavx2_la_SOURCES = \
+	kernels/adm/adm_avx2.c \
+	kernels/adm/adm_simd.h \
+	kernels/motion/motion_avx2.c \
+	kernels/motion/motion_simd.h \
+	kernels/psnr/psnr_avx2.c \
+	kernels/psnr/psnr_simd.h \
+	kernels/simd/avx2.h \
+	kernels/simd/derived.h \
+	kernels/ssim/ssim_avx2.c \
+	kernels/ssim/ssim_simd.h \
+	kernels/strip_avx2.c \
+	kernels/strip_simd.h \
+	kernels/vif/vif_avx2.c \
+	kernels/vif/vif_simd.h
+
+cuda_sources = \
+	kernels/adm/adm.cu \
+	kernels/motion/motion.cu \
+	kernels/psnr/psnr.cu \
+	kernels/ssim/ssim.cu \
+	kernels/vif/vif.cu
+EXTRA_DIST += $(cuda_sources) \
+	kernels/cuda/ptx.cuh \
+	kernels/cuda/reader.cuh \
+	kernels/cuda/warp.cuh \
+	kernels/vif/vif_filter.cuh
+
+if HAVE_NVCC
+fatbins = $(cuda_sources:.cu=.fatbin)
+-include $(fatbins:=.d)
+endif
+CLEANFILES += $(fatbins) $(fatbins:=.d)
+
+%.fatbin: %.cu Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -std=c++17 -fmad=false -I$(srcdir) $(GENCODE) \
+		$(NVCC_WERROR) $(NVCCFLAGS) -Xfatbin -compress-all -MMD -MP -MF $@.d -fatbin -o $@ $<

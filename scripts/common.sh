@@ -1,0 +1,51 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# Shared by the scripts in this folder, which set $top first.
+
+say() {
+    printf '%s\n' "== $*" >&2
+}
+
+die() {
+    printf '%s\n' "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Prints the comment at the head of the script.
+usage() {
+    sed -n '4,/^[^#]/s/^# \{0,1\}//p' "$0" >&2
+    exit 2
+}
+
+has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+count_cores() {
+    echo "${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"
+}
+
+# logged LOG COMMAND...: keeps the output in LOG, and shows its end if the command fails.
+logged() {
+    log=$1
+    shift
+    mkdir -p "$(dirname "$log")"
+    "$@" >"$log" 2>&1 && return
+    tail -n 30 "$log" >&2
+    die "'$1' failed; the whole output is in $log"
+}
+
+has_checksum() {
+    [ -f "$2" ] && [ "$(sha256sum <"$2" | cut -d' ' -f1)" = "$1" ]
+}
+
+download() {
+    curl --fail --silent --location --connect-timeout 5 --speed-limit 1000 --speed-time 20 \
+        --output "$2" "$1"
+}
+
+# Leaves an equal file alone, so that make has nothing to do.
+copy_if_changed() {
+    cmp -s "$1" "$2" || { mkdir -p "$(dirname "$2")" && cp "$1" "$2"; }
+}
