@@ -12,8 +12,6 @@ AC_PROG_CC
 AC_SYS_LARGEFILE
 AM_PROG_AR
 LT_INIT([pic-only])
-AC_REQUIRE_AUX_FILE([tap-driver.sh])
-AC_PROG_AWK
 
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])

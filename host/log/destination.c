@@ -69,6 +69,21 @@ static FILE *create_nameless(const VxDestination *destination)
     return file;
 }
 
+/* For a symbolic link to a file that is not there yet. */
+static bool can_create_target(const char *link)
+{
+    FILE *trial = fopen(link, "ae");
+    char *target;
+
+    if (!trial)
+        return false;
+    fclose(trial);
+    if ((target = realpath(link, NULL)))
+        unlink(target);
+    free(target);
+    return true;
+}
+
 int vx_destination_init(VxDestination *destination, const char *path, VxError *error)
 {
     struct stat status;
@@ -93,7 +108,7 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
     /* Renaming would cut a link, or put a file where a device was. */
     destination->kind = VX_DESTINATION_IN_PLACE;
     if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || status.st_nlink > 1))
-        return 0;
+        return exists || can_create_target(path) ? 0 : fail(destination, error);
 
     destination->kind = VX_DESTINATION_REPLACE;
     if ((trial = create_nameless(destination)))

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Compares the integer sums of the AVX2 and CUDA kernels with those of plain C, which must be equal,
+ * on random and extreme pictures. It prints TAP.
+ *
+ * Usage: checker [--seed=N] [--trials=N] [--only=TEXT] [--need-cuda]
+ */
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "fate-tests/checker/trial.h"
+#include "host/cuda/backend.h"
+
+/* Between them they reach every kernel and each of its branches. */
+static const char *const feature_lists[] = {
+    "vif",
+    "vif|vif:vif_enhn_gain_limit=1",
+    "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true",
+    "adm:adm_skip_aim=true",
+    "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1",
+    "adm",
+    "adm|adm:adm_enhn_gain_limit=1.21",
+    "adm:adm_csf_mode=2:adm_norm_view_dist=5:adm_skip_scale0=true",
+    "motion|motion:motion_five_frame_window=true",
+    "psnr",
+    "ssim",
+    "ssim:enable_lcs=true:scale=3",
+};
+
+enum { PLAIN, AVX2, CUDA, NB_BACKENDS };
+
+static const char *const backend_names[] = { "c", "avx2", "cuda" };
+
+typedef struct Checker {
+    VmafxBackend *backends[NB_BACKENDS]; /* NULL where one cannot run */
+    uint64_t seed;
+    int nb_trials;
+    const char *only;
+    bool need_cuda;
+    int nb_tests, nb_failed;
+} Checker;
+
+static void print_message(void *opaque, VmafxLevel level, const char *message)
+{
+    (void)opaque, (void)level;
+    printf("# %s\n", message);
+}
+
+static const VmafxLogger logger = { print_message, NULL };
+
+static void report(Checker *checker, int backend, const char *name, bool passed)
+{
+    const bool skipped = !checker->backends[backend] && !(backend == CUDA && checker->need_cuda);
+
+    passed = skipped || (passed && checker->backends[backend]);
+    checker->nb_failed += !passed;
+    printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests, backend_names[backend],
+           name, skipped ? " # SKIP it cannot run here" : "");
+    fflush(stdout);
+}
+
+/* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
+static void choose_size(int index, int least, int *width, int *height, Random *random)
+{
+    static const int most[][2] = {
+        { 0, 0 }, { 70, 70 }, { 300, 200 }, { 2100, 40 }, { 40, 700 }, { 140, 140 }, { 700, 560 },
+    };
+    const int *limit = most[index % VX_COUNT(most)];
+
+    *width = random_between(random, vx_max(least, limit[0] / 2), vx_max(least + 2, limit[0]));
+    *height = random_between(random, vx_max(least, limit[1] / 2), vx_max(least + 2, limit[1]));
+}
+
+static bool sums_agree(const Sums *expected, const Sums *actual)
+{
+    for (int frame = 0; frame < MAX_FRAMES; frame++) {
+        for (int i = 0; i < MAX_SUMS; i++) {
+            if (expected->of_frame[frame][i] == actual->of_frame[frame][i])
+                continue;
+            printf("# frame %d, sum %d: %" PRIu64 " where plain C has %" PRIu64 "\n", frame, i,
+                   actual->of_frame[frame][i], expected->of_frame[frame][i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Clears the entries of the backends that go wrong. */
+static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int index,
+                        Random *random, bool passed[NB_BACKENDS])
+{
+    const VxFeature *feature = metrics->requests[0].feature;
+    const int least = strcmp(feature->name, "float_ssim") ? vx_max(feature->min_size, 2) : 33;
+    Sums expected, actual;
+    int width, height;
+    Trial trial;
+    bool has_expected;
+
+    choose_size(index, least, &width, &height, random);
+    has_expected = trial_make(&trial, width, height, index % NB_PATTERNS, random) &&
+                   trial_run(&trial, metrics, checker->backends[PLAIN], &expected, &logger);
+    for (int i = PLAIN + 1; i < NB_BACKENDS; i++) {
+        if (!checker->backends[i] || !passed[i])
+            continue;
+        passed[i] = has_expected &&
+                    trial_run(&trial, metrics, checker->backends[i], &actual, &logger) &&
+                    sums_agree(&expected, &actual);
+        if (!passed[i])
+            printf("# %s, trial %d: %dx%d %s against %s, %s\n", backend_names[i], index, width,
+                   height, trial.formats[0].name, trial.formats[1].name, pattern_name(trial.pattern));
+    }
+    trial_free(&trial);
+}
+
+static void check_features(Checker *checker, int list)
+{
+    Random random = { (checker->seed * 100 + list) << 32 };
+    VmafxMetrics *metrics;
+    const bool parsed = !vmafx_metrics_parse(&metrics, NULL, feature_lists[list], &logger);
+    bool passed[NB_BACKENDS] = { parsed, parsed, parsed };
+
+    for (int i = 0; parsed && i < checker->nb_trials; i++)
+        check_trial(checker, metrics, i, &random, passed);
+    for (int i = PLAIN + 1; i < NB_BACKENDS; i++)
+        report(checker, i, feature_lists[list], passed[i]);
+    vmafx_metrics_free(&metrics);
+}
+
+static bool launched_every_kernel(const VxCudaBackend *cuda)
+{
+    bool all = true;
+
+    for (int i = 0; cuda && vx_features[i]; i++) {
+        for (int k = 0; k < vx_features[i]->nb_cuda_kernels; k++) {
+            if (!cuda->modules[i].kernels[k])
+                printf("# %s did not run\n", vx_features[i]->cuda_kernels[k]);
+            all &= cuda->modules[i].kernels[k] != NULL;
+        }
+    }
+    return all;
+}
+
+static bool parse_argument(Checker *checker, const char *argument)
+{
+    const char *value = strchr(argument, '=');
+
+    if (!strncmp(argument, "--seed=", strlen("--seed=")))
+        checker->seed = strtoull(value + 1, NULL, 10);
+    else if (!strncmp(argument, "--trials=", strlen("--trials=")))
+        checker->nb_trials = (int)strtol(value + 1, NULL, 10);
+    else if (!strncmp(argument, "--only=", strlen("--only=")))
+        checker->only = value + 1;
+    else if (!strcmp(argument, "--need-cuda"))
+        checker->need_cuda = true;
+    else
+        return false;
+    return checker->nb_trials > 0;
+}
+
+int main(int argc, char **argv)
+{
+    /* 56 trials give each pattern each kind of size. */
+    Checker checker = { .seed = time(NULL) % 1000000, .nb_trials = 56 };
+    VmafxBackend **backends = checker.backends;
+
+    for (int i = 1; i < argc; i++) {
+        if (!parse_argument(&checker, argv[i])) {
+            fputs("Usage: checker [--seed=N] [--trials=N] [--only=TEXT] [--need-cuda]\n", stderr);
+            return 2;
+        }
+    }
+    printf("# --seed=%" PRIu64 "\n", checker.seed);
+    if (vmafx_backend_open_cpu(&backends[PLAIN], &(VmafxCpuOptions){ .no_simd = true }, &logger) ||
+        (vx_cpu_flags() & VX_CPU_AVX2 &&
+         vmafx_backend_open_cpu(&backends[AVX2], &(VmafxCpuOptions){ .nb_threads = 3 }, &logger)))
+        return 1;
+    vmafx_backend_open_cuda(&backends[CUDA], &(VmafxCudaOptions){ 0 }, &logger);
+
+    for (int i = 0; i < VX_COUNT(feature_lists); i++)
+        if (!checker.only || strstr(feature_lists[i], checker.only))
+            check_features(&checker, i);
+    if (!checker.only)
+        report(&checker, CUDA, "every kernel ran", launched_every_kernel((void *)backends[CUDA]));
+    printf("1..%d\n", checker.nb_tests);
+
+    for (int i = 0; i < NB_BACKENDS; i++)
+        vmafx_backend_close(&backends[i]);
+    return checker.nb_failed || !checker.nb_tests;
+}

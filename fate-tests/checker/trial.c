@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "fate-tests/checker/trial.h"
+
+#include <string.h>
+
+#include "host/cuda/backend.h"
+#include "host/message.h"
+#include "host/scorer.h"
+
+typedef struct DeviceMemory {
+    void *planes[MAX_FRAMES * VX_NB_INPUTS * VX_MAX_MEMORY_PLANES];
+    int count;
+} DeviceMemory;
+
+static bool same_chroma(const VmafxFormat *a, const VmafxFormat *b)
+{
+    return a->nb_components == b->nb_components && a->log2_chroma_w == b->log2_chroma_w &&
+           a->log2_chroma_h == b->log2_chroma_h;
+}
+
+bool trial_make(Trial *trial, int width, int height, int pattern, Random *random)
+{
+    VmafxFormat *formats = trial->formats;
+    const int scene = random_between(random, 0, 9999);
+
+    *trial = (Trial){
+        .pattern = pattern,
+        .nb_frames = random_between(random, 3, MAX_FRAMES),
+        .subsample = random_between(random, 0, 4) ? 1 : 2,
+    };
+    formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+    for (bool mixed = !random_between(random, 0, 3); mixed; mixed = !same_chroma(formats, formats + 1))
+        formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+
+    for (int input = 0; input < VX_NB_INPUTS; input++) {
+        trial->in_place[input] = random_between(random, 0, 3);
+        for (int i = 0; i < trial->nb_frames; i++)
+            if (!test_picture_draw(&trial->pictures[i][input], &formats[input],
+                                   (Drawing){ pattern, scene + i, input == VX_DISTORTED }, random))
+                return false;
+    }
+    return true;
+}
+
+/* Keeps the layout byte for byte, since kernels read such pictures where they lie. */
+static int move_to_device(const VxCudaBackend *cuda, const TestPicture *test, VmafxPicture *picture,
+                          DeviceMemory *memory, VxError *error)
+{
+    for (int i = 0; i < VX_MAX_MEMORY_PLANES && test->memory[i]; i++) {
+        void **plane = &memory->planes[memory->count++];
+        VxCudaCopy2D copy = {
+            .from = { .memory_type = CU_MEMORYTYPE_HOST, .host = test->memory[i] },
+            .to = { .memory_type = CU_MEMORYTYPE_UNIFIED },
+            .rows = 1,
+        };
+        int ret = VX_CU(cuda->driver, error, cuMemAlloc, plane, test->size[i]);
+
+        copy.to.device = *plane;
+        copy.row_size = copy.from.pitch = copy.to.pitch = test->size[i];
+        if (ret < 0 || (ret = VX_CU(cuda->driver, error, cuMemcpy2DAsync, &copy, NULL)) < 0)
+            return ret;
+        picture->data[i] = (uint8_t *)*plane + (picture->data[i] - test->memory[i]);
+    }
+    picture->cuda_context = cuda->context;
+    return 0;
+}
+
+static bool receive_all(VmafxScorer *scorer, Sums *sums)
+{
+    VmafxScores scores;
+
+    while (!vmafx_scorer_receive(scorer, &scores, true))
+        memcpy(sums->of_frame[scores.origin.frame],
+               scorer->jobs[scores.origin.frame % scorer->nb_jobs].sums,
+               scorer->plan.nb_sums * sizeof(uint64_t));
+    return !scorer->failure;
+}
+
+static bool score(const Trial *trial, VmafxScorer *scorer, const VxCudaBackend *cuda,
+                  DeviceMemory *memory, Sums *sums)
+{
+    for (int i = 0; i < trial->nb_frames; i++) {
+        VmafxPicture pictures[VX_NB_INPUTS];
+        VxError error;
+
+        for (int input = 0; input < VX_NB_INPUTS; input++) {
+            const TestPicture *test = &trial->pictures[i][input];
+
+            pictures[input] = test->picture;
+            if (cuda && trial->in_place[input] &&
+                vx_report(&scorer->logger,
+                          move_to_device(cuda, test, &pictures[input], memory, &error), &error))
+                return false;
+        }
+        if ((vmafx_scorer_is_full(scorer) && !receive_all(scorer, sums)) ||
+            vmafx_scorer_send(scorer, &(VmafxPair){ pictures[0], pictures[1], { .frame = i } }))
+            return false;
+    }
+    vmafx_scorer_end(scorer);
+    return receive_all(scorer, sums) && scorer->received == trial->nb_frames;
+}
+
+bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *backend, Sums *sums,
+               const VmafxLogger *logger)
+{
+    const VmafxScorerOptions options = {
+        metrics, backend, trial->formats[VX_DISTORTED], trial->formats[VX_REFERENCE],
+        trial->subsample,
+    };
+    const VxCudaBackend *cuda = strcmp(backend->ops->name, "cuda") ? NULL : (void *)backend;
+    DeviceMemory memory = { 0 };
+    VmafxScorer *scorer;
+    bool done;
+
+    memset(sums, 0, sizeof(*sums));
+    if (cuda && !vx_cuda_begin_cleanup(cuda))
+        return false;
+    done = !vmafx_scorer_open(&scorer, &options, logger) && scorer->plan.nb_sums <= MAX_SUMS &&
+           score(trial, scorer, cuda, &memory, sums);
+    vmafx_scorer_close(&scorer);
+    if (cuda) {
+        for (int i = 0; i < memory.count; i++)
+            VX_CU_CLEAN(cuda, cuMemFree, memory.planes[i]);
+        vx_cuda_end_cleanup(cuda);
+    }
+    return done;
+}
+
+void trial_free(Trial *trial)
+{
+    for (int i = 0; i < MAX_FRAMES; i++)
+        for (int input = 0; input < VX_NB_INPUTS; input++)
+            test_picture_free(&trial->pictures[i][input]);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A short clip pair, and the integer sums that a backend makes of it. */
+
+#ifndef VMAFX_CHECKER_TRIAL_H
+#define VMAFX_CHECKER_TRIAL_H
+
+#include "fate-tests/checker/pictures.h"
+#include "host/plan.h"
+
+#define MAX_FRAMES 5
+#define MAX_SUMS   (4 * VX_MAX_PASS_SUMS)
+
+typedef struct Trial {
+    VmafxFormat formats[VX_NB_INPUTS];
+    int pattern, nb_frames, subsample;
+    bool in_place[VX_NB_INPUTS]; /* whether CUDA gets the input in device memory */
+    TestPicture pictures[MAX_FRAMES][VX_NB_INPUTS];
+} Trial;
+
+typedef struct Sums {
+    uint64_t of_frame[MAX_FRAMES][MAX_SUMS];
+} Sums;
+
+/* Chooses everything but the size. The caller frees the trial in any case. */
+bool trial_make(Trial *trial, int width, int height, int pattern, Random *random);
+
+bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *backend, Sums *sums,
+               const VmafxLogger *logger);
+
+void trial_free(Trial *trial);
+
+#endif /* VMAFX_CHECKER_TRIAL_H */

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <jansson.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fate-tests/unit/flat_clip.h"
+
+static char folder[32];
+
+/* The teardown fails if a test leaves any other file behind. */
+static int enter_folder(void **state)
+{
+    snprintf(folder, sizeof(folder), "/tmp/vmafx-XXXXXX");
+    return !mkdtemp(folder) || chdir(folder);
+}
+
+static int leave_folder(void **state)
+{
+    unlink("log");
+    unlink("link");
+    setlocale(LC_ALL, "C");
+    return chdir("/") || rmdir(folder);
+}
+
+static const char *contents(const char *path)
+{
+    static char text[4096];
+    FILE *file = fopen(path, "r");
+
+    assert_non_null(file);
+    text[fread(text, 1, sizeof(text) - 1, file)] = 0;
+    fclose(file);
+    return text;
+}
+
+/* Two frames, with a PSNR of 48.130804 and 60. */
+static int write_log(const char *path, const char *format, const char *warning, bool finish)
+{
+    const VmafxRunReport report = { .warnings = &warning, .nb_warnings = warning != NULL };
+    VmafxScores scores;
+    FlatClip clip;
+    VmafxLog *log;
+    int ret = 0;
+
+    assert_int_equal(vmafx_log_open(&log, &(VmafxLogOptions){ path, format, 6 }, &logger), 0);
+    flat_clip_open(&clip, "psnr:enable_apsnr=true", 2, 1);
+    flat_clip_send(&clip, 10, 11);
+    flat_clip_send(&clip, 10, 10);
+    vmafx_scorer_end(clip.scorer);
+    while (!vmafx_scorer_receive(clip.scorer, &scores, true))
+        assert_int_equal(vmafx_log_add(log, clip.scorer, &scores), 0);
+    if (finish)
+        ret = vmafx_log_finish(log, clip.scorer, &report);
+    vmafx_log_close(&log);
+    flat_clip_close(&clip);
+    return ret;
+}
+
+static void formats_have_libvmafs_layout(void **state)
+{
+    assert_int_equal(write_log("log", "csv", NULL, true), 0);
+    assert_string_equal(contents("log"), "Frame,psnr_y,\n0,48.130804,\n1,60.000000,\n");
+    assert_int_equal(write_log("log", "sub", NULL, true), 0);
+    assert_string_equal(contents("log"),
+                        "{0}{1}frame: 0|psnr_y: 48.130804|\n{1}{2}frame: 1|psnr_y: 60.000000|\n");
+    assert_int_equal(write_log("log", "xml", NULL, true), 0);
+    assert_contains(contents("log"), "    <frame frameNum=\"1\" psnr_y=\"60.000000\" />\n");
+    assert_contains(contents("log"), "  <aggregate_metrics apsnr_y=\"51.141104\" />\n</VMAF>\n");
+}
+
+static void json_is_valid_with_any_text(void **state)
+{
+    const char *warning;
+    json_t *root;
+    double mean;
+
+    assert_int_equal(write_log("log", NULL, "\"\\\n\xc3\xa9\xe9\xed\xa0", true), 0);
+    root = json_load_file("log", JSON_REJECT_DUPLICATES, NULL);
+    assert_int_equal(json_unpack(root, "{s:{s:{s:f}}, s:{s:[s]}}", "pooled_metrics", "psnr_y",
+                                 "mean", &mean, "vmafx", "warnings", &warning),
+                     0);
+    assert_near(mean, 54.065402, 0);
+    assert_string_equal(warning, "\"\\\n\xc3\xa9\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd");
+    json_decref(root);
+}
+
+static void a_locale_with_commas_changes_nothing(void **state)
+{
+    VmafxPool pool;
+
+    if (!setlocale(LC_ALL, "de_DE.UTF-8"))
+        skip();
+    assert_int_equal(write_log("log", "csv", NULL, true), 0);
+    assert_contains(contents("log"), "0,48.130804,\n");
+    assert_int_equal(vmafx_pool_parse(&pool, "p2.5", &logger), 0);
+    assert_near(pool.percent, 2.5, 0);
+}
+
+static void an_old_log_stays_until_the_new_one_is_whole(void **state)
+{
+    struct stat status;
+
+    assert_int_equal(write_log("log", "csv", NULL, false), 0);
+    assert_int_not_equal(access("log", F_OK), 0);
+    assert_int_equal(write_log("log", "csv", NULL, true), 0);
+    assert_int_equal(chmod("log", 0640), 0);
+    assert_int_equal(write_log("log", "xml", NULL, false), 0);
+    assert_contains(contents("log"), "Frame,");
+    assert_int_equal(write_log("log", "xml", NULL, true), 0);
+    assert_int_equal(stat("log", &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0640);
+}
+
+static void links_and_devices_are_written_through(void **state)
+{
+    assert_int_equal(symlink("log", "link"), 0);
+    assert_int_equal(write_log("link", "csv", NULL, true), 0);
+    assert_contains(contents("log"), "Frame,");
+    assert_true(write_log("/dev/full", "csv", NULL, true) < 0);
+    assert_contains(last_message, "No space left");
+}
+
+static void bad_paths_fail_at_once(void **state)
+{
+    static const char *const paths[] = { "", ".", "missing/log", "missing/", "link" };
+    VmafxLog *log;
+
+    assert_int_equal(symlink("missing/log", "link"), 0);
+    for (size_t i = 0; i < sizeof(paths) / sizeof(*paths); i++)
+        assert_true(vmafx_log_open(&log, &(VmafxLogOptions){ paths[i], NULL, 6 }, &logger) < 0);
+}
+
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+
+int test_log(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(formats_have_libvmafs_layout),
+        IN_FOLDER(json_is_valid_with_any_text),
+        IN_FOLDER(a_locale_with_commas_changes_nothing),
+        IN_FOLDER(an_old_log_stays_until_the_new_one_is_whole),
+        IN_FOLDER(links_and_devices_are_written_through),
+        IN_FOLDER(bad_paths_fail_at_once),
+    };
+
+    return cmocka_run_group_tests_name("log", tests, NULL, NULL);
+}

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <math.h>
+
+#include "fate-tests/unit/unit.h"
+#include "host/log/format.h"
+#include "host/sha256.h"
+#include "kernels/vif/vif.h"
+
+static void log_polynomial_gives_the_table(void **state)
+{
+    static const float terms[] = { VIF_LOG_POLYNOMIAL };
+    static uint16_t table[VIF_LOG_ENTRIES];
+
+    vx_vif_log_table(table);
+    assert_int_equal(table[0], 0);
+    assert_int_equal(table[VIF_LOG_ENTRIES / 2], 1198); /* 2048 log2(1.5) = 1198.003 */
+    for (int i = 0; i < VIF_LOG_ENTRIES; i++) {
+        float value = terms[0];
+
+        for (int k = 1; k < VX_COUNT(terms); k++)
+            value = fmaf(value, (float)i / VIF_LOG_ENTRIES - 0.5f, terms[k]);
+        assert_int_equal((int)floorf(value), table[i]);
+    }
+}
+
+static void sha256_gives_the_standard_examples(void **state)
+{
+    static const char two_blocks[] = "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq";
+    char hex[65];
+
+    vx_sha256(hex, "abc", 3);
+    assert_string_equal(hex, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    vx_sha256(hex, two_blocks, strlen(two_blocks));
+    assert_string_equal(hex, "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
+}
+
+static double pooled(VxSeries *series, const char *name)
+{
+    VmafxPool pool;
+
+    assert_int_equal(vmafx_pool_parse(&pool, name, &logger), 0);
+    return vx_series_pool(series, pool);
+}
+
+static void add(VxSeries *series, double value)
+{
+    VxError error;
+
+    assert_int_equal(vx_series_reserve(series, &error), 0);
+    vx_series_add(series, value);
+}
+
+static void pools_of_a_few_values(void **state)
+{
+    VxSeries series = { .ranked = true };
+
+    assert_true(isnan(pooled(&series, "mean")));
+    add(&series, 3);
+    add(&series, 0);
+    add(&series, 1);
+    assert_near(pooled(&series, "median"), 1, 0);
+    add(&series, 7);
+    assert_near(pooled(&series, "median"), 2, 0);
+    assert_near(pooled(&series, "min"), 0, 0);
+    assert_near(pooled(&series, "MAX"), 7, 0);
+    assert_near(pooled(&series, "mean"), 2.75, 0);
+    assert_near(pooled(&series, "harmonic_mean"), 4 / 1.875 - 1, 0);
+    add(&series, NAN);
+    assert_true(isnan(pooled(&series, "p5")));
+    vx_series_free(&series);
+}
+
+static void percentiles_take_the_nearest_rank(void **state)
+{
+    VxSeries series = { .ranked = true };
+
+    for (int i = 0; i < 3000; i++)
+        add(&series, i * 7 % 3000 + 1);
+    assert_near(pooled(&series, "p0"), 1, 0);
+    assert_near(pooled(&series, "p1"), 30, 0);
+    assert_near(pooled(&series, "p1.1"), 33, 0);
+    assert_near(pooled(&series, "p1.11"), 34, 0);
+    assert_near(pooled(&series, "p100"), 3000, 0);
+    vx_series_free(&series);
+}
+
+static void unknown_pools_are_refused(void **state)
+{
+    static const char *const names[] = { "", "p", "p101", "p-1", "pnan", "p5x", "average" };
+    VmafxPool pool;
+
+    for (int i = 0; i < VX_COUNT(names); i++)
+        assert_true(vmafx_pool_parse(&pool, names[i], &logger) < 0);
+    assert_contains(last_message, "unknown pool 'average'");
+}
+
+static void scores_have_libvmafs_decimals(void **state)
+{
+    VxWriter writer = { .precision = 6 };
+
+    assert_string_equal(vx_score_text(&writer, 71.9193754), "71.919375");
+    assert_string_equal(vx_score_text(&writer, 1), "1.000000");
+    assert_string_equal(vx_score_text(&writer, 1 + 0x1p-21), "1.0000004768371582");
+    assert_string_equal(vx_score_text(&writer, -NAN), "nan");
+    assert_string_equal(vx_score_text(&writer, INFINITY), "inf");
+    writer.precision = 2;
+    assert_string_equal(vx_score_text(&writer, 1 + 0x1p-21), "1.00");
+}
+
+int test_numbers(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(log_polynomial_gives_the_table),
+        cmocka_unit_test(sha256_gives_the_standard_examples),
+        cmocka_unit_test(pools_of_a_few_values),
+        cmocka_unit_test(percentiles_take_the_nearest_rank),
+        cmocka_unit_test(unknown_pools_are_refused),
+        cmocka_unit_test(scores_have_libvmafs_decimals),
+    };
+
+    return cmocka_run_group_tests_name("numbers", tests, NULL, NULL);
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <math.h>
+
+#include "fate-tests/unit/unit.h"
+#include "libavfilter/vmafx_pairing.h"
+
+#define MAX_FRAMES  3000
+#define MILLISECOND 1000000
+
+typedef struct Clip {
+    int count;
+    int64_t tick, duration;
+    int64_t timestamps[MAX_FRAMES];
+} Clip;
+
+static Clip distorted, reference;
+static VmafxPairing pairing;
+static int partners[MAX_FRAMES]; /* of each distorted frame, or -1 */
+
+static void set_rate(Clip *clip, int count, double rate, int64_t tick, int64_t start)
+{
+    clip->count = count;
+    clip->tick = tick;
+    clip->duration = llround(1e9 / rate);
+    for (int i = 0; i < count; i++)
+        clip->timestamps[i] = start + llround(i * 1e9 / rate / (double)tick) * tick;
+}
+
+static void pair_clips(void)
+{
+    int nb_distorted = 0, nb_reference = 0;
+    VmafxPairingStep step;
+
+    ff_vmafx_pairing_init(&pairing, distorted.tick, reference.tick);
+    while ((step = ff_vmafx_pairing_step(&pairing)) != VMAFX_PAIRING_DONE) {
+        assert_in_range(pairing.nb_references, 0, 2);
+        if (step == VMAFX_NEED_DISTORTED && nb_distorted == distorted.count)
+            pairing.distorted.ended = true;
+        else if (step == VMAFX_NEED_DISTORTED)
+            ff_vmafx_pairing_add_distorted(&pairing, distorted.timestamps[nb_distorted++],
+                                           distorted.duration);
+        else if (step == VMAFX_NEED_REFERENCE && nb_reference == reference.count)
+            pairing.reference.ended = true;
+        else if (step == VMAFX_NEED_REFERENCE)
+            ff_vmafx_pairing_add_reference(&pairing, reference.timestamps[nb_reference++],
+                                           reference.duration);
+        else if (step != VMAFX_DROP_REFERENCE)
+            partners[nb_distorted - 1] = step == VMAFX_PAIR ? (int)pairing.reference_frame : -1;
+    }
+    assert_int_equal(pairing.nb_pairs + pairing.unpaired_distorted, distorted.count);
+    assert_int_equal(pairing.nb_pairs - pairing.repeated + pairing.skipped +
+                         pairing.unpaired_reference,
+                     reference.count);
+}
+
+/* Frame i goes with frame i * multiplier / divisor. */
+static void assert_pairs(int count, int multiplier, int divisor)
+{
+    pair_clips();
+    for (int i = 0; i < distorted.count; i++)
+        assert_int_equal(partners[i], i < count ? i * multiplier / divisor : -1);
+}
+
+static void rounding_and_start_times_do_not_matter(void **state)
+{
+    set_rate(&distorted, MAX_FRAMES, 24000 / 1001.0, MILLISECOND, 1400 * (int64_t)MILLISECOND);
+    set_rate(&reference, MAX_FRAMES, 24000 / 1001.0, 11111, -83 * (int64_t)MILLISECOND);
+    assert_pairs(MAX_FRAMES, 1, 1);
+}
+
+static void half_rate_skips_references(void **state)
+{
+    set_rate(&distorted, 500, 30000 / 1001.0, MILLISECOND, 0);
+    set_rate(&reference, 1000, 60000 / 1001.0, MILLISECOND, 0);
+    assert_pairs(500, 2, 1);
+    assert_int_equal(pairing.skipped, 500);
+}
+
+static void double_rate_repeats_the_earlier_reference(void **state)
+{
+    set_rate(&distorted, 1000, 60000 / 1001.0, MILLISECOND, 0);
+    set_rate(&reference, 500, 30000 / 1001.0, MILLISECOND, 0);
+    assert_pairs(1000, 1, 2);
+    assert_int_equal(pairing.repeated, 500);
+}
+
+static void frames_after_either_end_are_unpaired(void **state)
+{
+    static const int counts[][2] = { { 11, 10 }, { 10, 11 }, { 5, 1 }, { 1, 5 }, { 3, 0 }, { 0, 3 } };
+
+    for (size_t i = 0; i < sizeof(counts) / sizeof(*counts); i++) {
+        set_rate(&distorted, counts[i][0], 30, MILLISECOND, 0);
+        set_rate(&reference, counts[i][1], 30, 1, 0);
+        assert_pairs(counts[i][1], 1, 1);
+        assert_int_equal(pairing.repeated + pairing.skipped, 0);
+    }
+}
+
+static void a_dropped_frame_shifts_nothing(void **state)
+{
+    set_rate(&distorted, 10, 25, MILLISECOND, 0);
+    set_rate(&reference, 10, 25, MILLISECOND, 0);
+    memmove(distorted.timestamps + 4, distorted.timestamps + 5, 5 * sizeof(int64_t));
+    distorted.count--;
+    pair_clips();
+    assert_memory_equal(partners, ((int[]){ 0, 1, 2, 3, 5, 6, 7, 8, 9 }), 9 * sizeof(int));
+    assert_int_equal(pairing.skipped, 1);
+}
+
+static void broken_timestamps_keep_the_order(void **state)
+{
+    set_rate(&distorted, 10, 25, MILLISECOND, 0);
+    set_rate(&reference, 10, 25, MILLISECOND, 0);
+    distorted.timestamps[0] = distorted.timestamps[3] = VMAFX_NO_TIME;
+    memcpy(reference.timestamps + 5, reference.timestamps, 5 * sizeof(int64_t));
+    assert_pairs(10, 1, 1);
+    assert_int_equal(pairing.distorted.nb_guessed, 2);
+    assert_int_equal(pairing.reference.nb_guessed, 1);
+
+    memset(distorted.timestamps, 0, sizeof(distorted.timestamps));
+    memset(reference.timestamps, 0, sizeof(reference.timestamps));
+    assert_pairs(10, 1, 1);
+}
+
+int test_pairing(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rounding_and_start_times_do_not_matter),
+        cmocka_unit_test(half_rate_skips_references),
+        cmocka_unit_test(double_rate_repeats_the_earlier_reference),
+        cmocka_unit_test(frames_after_either_end_are_unpaired),
+        cmocka_unit_test(a_dropped_frame_shifts_nothing),
+        cmocka_unit_test(broken_timestamps_keep_the_order),
+    };
+
+    return cmocka_run_group_tests_name("pairing", tests, NULL, NULL);
+}

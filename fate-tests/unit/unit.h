@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the unit tests share. */
+
+#ifndef VMAFX_UNIT_H
+#define VMAFX_UNIT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "host/vmafx_engine.h"
+
+/* It keeps the last message, and counts them. */
+extern const VmafxLogger logger;
+extern char last_message[1024];
+extern int nb_messages;
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        if (!strstr(text, part))                                                                   \
+            fail_msg("'%s' is not in '%s'", part, text);                                           \
+    } while (0)
+
+/* cmocka's own compares floats only. */
+#define assert_near(a, b, limit)                                                                   \
+    do {                                                                                           \
+        if (!((a) - (b) <= (limit) && (b) - (a) <= (limit)))                                       \
+            fail_msg("%.17g is not %.17g", (double)(a), (double)(b));                              \
+    } while (0)
+
+/* Each returns the number of tests that failed. */
+int test_log(void);
+int test_model(void);
+int test_numbers(void);
+int test_options(void);
+int test_pairing(void);
+int test_scorer(void);
+
+#endif /* VMAFX_UNIT_H */
