@@ -67,8 +67,14 @@ if HAVE_NVCC
 fatbins = $(cuda_sources:.cu=.fatbin)
 -include $(fatbins:=.d)
 endif
-CLEANFILES += $(fatbins) $(fatbins:=.d)
+CLEANFILES += $(fatbins) $(fatbins:=.d) kernels/nvcc-command
 
-%.fatbin: %.cu Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -std=c++17 -fmad=false -I$(srcdir) $(GENCODE) \
-		$(NVCC_WERROR) $(NVCCFLAGS) -Xfatbin -compress-all -MMD -MP -MF $@.d -fatbin -o $@ $<
+nvcc_command = $(NVCC) -std=c++17 -fmad=false -I$(srcdir) $(GENCODE) $(NVCC_WERROR) $(NVCCFLAGS)
+
+# nvcc is slow, so a new Makefile rebuilds the kernels only if it changes the command.
+kernels/nvcc-command: Makefile
+	@$(MKDIR_P) $(@D) && echo '$(nvcc_command)' | cmp -s - $@ || echo '$(nvcc_command)' >$@
+
+%.fatbin: %.cu kernels/nvcc-command
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		$(nvcc_command) -Xfatbin -compress-all -MMD -MP -MF $@.d -fatbin -o $@ $<
