@@ -61,7 +61,6 @@ static void report(Checker *checker, int backend, const char *name, bool passed)
     checker->nb_failed += !passed;
     printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests, backend_names[backend],
            name, skipped ? " # SKIP it cannot run here" : "");
-    fflush(stdout);
 }
 
 /* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
@@ -174,6 +173,7 @@ int main(int argc, char **argv)
             return 2;
         }
     }
+    setvbuf(stdout, NULL, _IOLBF, 0);
     printf("# --seed=%" PRIu64 "\n", checker.seed);
     if (vmafx_backend_open_cpu(&backends[PLAIN], &(VmafxCpuOptions){ .no_simd = true }, &logger) ||
         (vx_cpu_flags() & VX_CPU_AVX2 &&

@@ -241,6 +241,7 @@ const VxFeature vx_adm = {
     .join = join,
     .run_cpu = vx_adm_run_cpu,
     .run_cuda = vx_adm_run_cuda,
+    .cuda_module = "adm",
     .cuda_kernels = vx_adm_cuda_kernels,
     .nb_cuda_kernels = ADM_NB_CUDA_KERNELS,
     .finish = finish,
