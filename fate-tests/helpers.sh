@@ -114,3 +114,7 @@ refused() {
     ! ffmpeg "$@" -filter_complex "$graph" -f null - || echo "ffmpeg did not fail"
     messages
 }
+
+need_gpu() {
+    ffmpeg -lavfi 'color=s=64x64:d=0.04,split,vmafx=backend=cuda' -f null - || skip "needs a GPU"
+}

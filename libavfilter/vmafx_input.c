@@ -110,7 +110,8 @@ int ff_vmafx_input_describe(VmafxInput *input, const VmafxInput *other, int dept
     for (int i = 0; i < format->nb_components; i++)
         format->components[i] =
             (VmafxComponent){ desc->comp[i].plane, desc->comp[i].offset, desc->comp[i].step };
-    if (depth && is_wide_layout(input->pix_fmt)) {
+    /* Beside CUDA frames, a software input has not come from NVDEC and means what it says. */
+    if (depth && is_wide_layout(input->pix_fmt) && (input->device || !other->device)) {
         format->depth = depth;
         format->shift = 16 - depth;
     }
