@@ -37,7 +37,7 @@ VX_INLINE int vx_mirror(int index, int length, VxMirror mirror)
 {
     const int low = -index - (int)(mirror & 1), high = 2 * length - 2 - index + (int)(mirror >> 1);
 
-    return vx_max(vx_min(vx_max(index, low), high), 0);
+    return vx_clamp(vx_min(vx_max(index, low), high), 0, length - 1);
 }
 
 /* The sample as it is stored. */

@@ -16,6 +16,8 @@
 #include "fate-tests/checker/trial.h"
 #include "host/cuda/backend.h"
 
+#define ALL_TRIALS 56 /* each pattern meets each kind of size */
+
 /* Between them they reach every kernel and each of its branches. */
 static const char *const feature_lists[] = {
     "vif",
@@ -163,8 +165,7 @@ static bool parse_argument(Checker *checker, const char *argument)
 
 int main(int argc, char **argv)
 {
-    /* 56 trials give each pattern each kind of size. */
-    Checker checker = { .seed = time(NULL) % 1000000, .nb_trials = 56 };
+    Checker checker = { .seed = time(NULL) % 1000000, .nb_trials = ALL_TRIALS };
     VmafxBackend **backends = checker.backends;
 
     for (int i = 1; i < argc; i++) {
@@ -184,7 +185,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < VX_COUNT(feature_lists); i++)
         if (!checker.only || strstr(feature_lists[i], checker.only))
             check_features(&checker, i);
-    if (!checker.only)
+    if (!checker.only && checker.nb_trials >= ALL_TRIALS)
         report(&checker, CUDA, "every kernel ran", launched_every_kernel((void *)backends[CUDA]));
     printf("1..%d\n", checker.nb_tests);
 

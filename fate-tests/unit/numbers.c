@@ -24,6 +24,15 @@ static void log_polynomial_gives_the_table(void **state)
     }
 }
 
+static void mirrors_stay_inside_any_picture(void **state)
+{
+    for (int length = 1; length < 8; length++)
+        for (int index = -40; index < 40; index++)
+            assert_in_range(vx_mirror(index, length, VX_MIRROR_PLAIN), 0, length - 1);
+    assert_int_equal(vx_mirror(-2, 3, VX_MIRROR_PLAIN), 2);
+    assert_int_equal(vx_mirror(3, 3, VX_MIRROR_REPEAT_HIGH), 2);
+}
+
 static void sha256_gives_the_standard_examples(void **state)
 {
     static const char two_blocks[] = "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq";
@@ -112,6 +121,7 @@ int test_numbers(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_polynomial_gives_the_table),
+        cmocka_unit_test(mirrors_stay_inside_any_picture),
         cmocka_unit_test(sha256_gives_the_standard_examples),
         cmocka_unit_test(pools_of_a_few_values),
         cmocka_unit_test(percentiles_take_the_nearest_rank),
