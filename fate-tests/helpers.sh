@@ -17,7 +17,7 @@ ffmpeg() {
     "$FFMPEG" -nostdin -hide_banner -nostats -y -loglevel level+info "$@" 2>console.raw &&
         status=0 || status=$?
     sed 's/\[info\] //' console.raw >console
-    return $status
+    return "$status"
 }
 
 # The filter's own lines on the console, without what differs from machine to machine.

@@ -102,8 +102,8 @@ static int name_models(VmafxMetrics *metrics, VxError *error)
         if (!model->name)
             return vx_fail_memory(error);
         if (count_named(metrics, model->name) > 1)
-            return vx_fail(error, "two models are called '%s'; give one another name=",
-                           model->name);
+            return vx_fail(error,
+                           "two models are called '%s'; give one another name=", model->name);
     }
     return 0;
 }

@@ -64,7 +64,7 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
 
     for (int i = 0; i < metrics->nb_requests; i++)
         count += __builtin_popcount(plan->instances[i].outputs);
-    table->plan = plan;
+    *table = (VxTable){ .plan = plan };
     table->columns = calloc(count, sizeof(*table->columns));
     table->metrics = calloc(count, sizeof(*table->metrics));
     table->values = calloc(count, sizeof(*table->values));

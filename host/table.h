@@ -28,7 +28,7 @@ typedef struct VxTable {
     double (*outputs)[VX_MAX_OUTPUTS]; /* by instance */
 } VxTable;
 
-/* Fills a zeroed table, which the caller frees in any case. */
+/* The caller frees the table in any case. */
 int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error);
 
 /*

@@ -248,8 +248,9 @@ static av_cold void report_early_end(VmafxContext *s)
     while (ff_vmafx_run_receive(&s->run, &frame, true) >= 0)
         av_frame_free(&frame);
     if (s->run.nb_scored &&
-        ff_vmafx_run_warn(&s->run, "stopped before the end of the input, with %" PRId64
-                          " frames scored", s->run.nb_scored) >= 0)
+        ff_vmafx_run_warn(&s->run,
+                          "stopped before the end of the input, with %" PRId64 " frames scored",
+                          s->run.nb_scored) >= 0)
         report(s);
 }
 
@@ -266,15 +267,17 @@ static av_cold void uninit(AVFilterContext *ctx)
     av_frame_free(&s->unpaired);
 }
 
-#define FLAGS (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
-#define STRING(field, fallback, text)                                                              \
-    { #field, text, offsetof(VmafxContext, options.field), AV_OPT_TYPE_STRING,                     \
-      { .str = (fallback) }, .flags = FLAGS }
-#define NUMBER(field, fallback, min, max, text)                                                    \
-    { #field, text, offsetof(VmafxContext, options.field), AV_OPT_TYPE_INT,                        \
-      { .i64 = (fallback) }, min, max, FLAGS, .unit = #field }
-#define CHOICE(field, name, value, text)                                                           \
-    { name, text, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, .flags = FLAGS, .unit = #field }
+#define FLAGS        (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
+#define FIELD(field) .name = #field, .offset = offsetof(VmafxContext, options.field), .flags = FLAGS
+/* clang-format off */
+#define STRING(field, fallback, text) \
+    { FIELD(field), .help = (text), .type = AV_OPT_TYPE_STRING, .default_val.str = (fallback) }
+#define NUMBER(field, fallback, low, high, text) \
+    { FIELD(field), .help = (text), .type = AV_OPT_TYPE_INT, .default_val.i64 = (fallback), \
+      .min = (low), .max = (high), .unit = #field }
+#define CHOICE(field, word, value, text) \
+    { word, text, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, .flags = FLAGS, .unit = #field }
+/* clang-format on */
 
 /* The first seven are in libvmaf's order, for values that are given without names. */
 static const AVOption vmafx_options[] = {

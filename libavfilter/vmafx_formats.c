@@ -41,7 +41,8 @@ static AVFilterFormats *list_formats(void)
     for (const AVPixFmtDescriptor *desc = NULL; (desc = av_pix_fmt_desc_next(desc));) {
         const enum AVPixelFormat pix_fmt = av_pix_fmt_desc_get_id(desc);
 
-        if ((ff_vmafx_is_native(pix_fmt) || (ff_vmafx_is_rgb(pix_fmt) && sws_isSupportedInput(pix_fmt)) ||
+        if ((ff_vmafx_is_native(pix_fmt) ||
+             (ff_vmafx_is_rgb(pix_fmt) && sws_isSupportedInput(pix_fmt)) ||
              (CONFIG_CUDA && pix_fmt == AV_PIX_FMT_CUDA)) &&
             ff_add_format(&list, pix_fmt) < 0)
             return NULL;

@@ -185,7 +185,8 @@ int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture
         return ret;
     if (!(held = av_frame_alloc()))
         return AVERROR(ENOMEM);
-    if ((ret = input->converter ? ff_vmafx_rgb_convert(input, held, frame) : av_frame_ref(held, frame)) < 0) {
+    if ((ret = input->converter ? ff_vmafx_rgb_convert(input, held, frame)
+                                : av_frame_ref(held, frame)) < 0) {
         av_frame_free(&held);
         return ret;
     }

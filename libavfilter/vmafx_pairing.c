@@ -82,8 +82,8 @@ static bool next_is_nearer(const VmafxPairing *pairing)
 {
     const int64_t time = pairing->distorted.time;
     const int64_t current = pairing->reference_time, next = pairing->reference.time;
-    const int64_t slack = smaller(pairing->distorted.rounding + pairing->reference.rounding,
-                                  (next - current) / 4);
+    const int64_t slack =
+        smaller(pairing->distorted.rounding + pairing->reference.rounding, (next - current) / 4);
 
     if (next == current) /* frames with one timestamp are taken in order */
         return pairing->reference_used;

@@ -59,8 +59,8 @@ int ff_vmafx_run_init(VmafxRun *run, AVFilterContext *ctx, const VmafxRunOptions
     if (!(run->waiting = av_fifo_alloc2(64, sizeof(AVFrame *), 0)))
         return AVERROR(ENOMEM);
     if ((ret = vmafx_pool_parse(&run->pool, options->pool, &run->logger)) < 0 ||
-        (ret = vmafx_metrics_parse(&run->metrics, options->model, options->feature,
-                                   &run->logger)) < 0)
+        (ret = vmafx_metrics_parse(&run->metrics, options->model, options->feature, &run->logger)) <
+            0)
         return ret;
     return vmafx_log_open(&run->log, &log, &run->logger);
 }
@@ -83,7 +83,8 @@ static int open_backend(VmafxRun *run)
     if (options->backend == VMAFX_BACKEND_CUDA)
         return vmafx_backend_open_cuda(&run->backend, &cuda, &run->logger);
     if (options->backend == VMAFX_BACKEND_AUTO && frames &&
-        vmafx_backend_open_cuda(&run->backend, &cuda, &(VmafxLogger){ log_as_warning, run->ctx }) >= 0)
+        vmafx_backend_open_cuda(&run->backend, &cuda, &(VmafxLogger){ log_as_warning, run->ctx }) >=
+            0)
         return 0;
     return vmafx_backend_open_cpu(&run->backend, &cpu, &run->logger);
 }
@@ -254,8 +255,8 @@ static void print_scores(VmafxRun *run)
 
     for (int i = 0; i < count; i++) {
         if (metrics[i].kind == VMAFX_METRIC_FEATURE) {
-            vmafx_score_text(text, vmafx_scorer_pool(run->scorer, i,
-                                                     (VmafxPool){ .method = VMAFX_POOL_MEAN }));
+            vmafx_score_text(
+                text, vmafx_scorer_pool(run->scorer, i, (VmafxPool){ .method = VMAFX_POOL_MEAN }));
             av_log(run->ctx, AV_LOG_INFO, "mean %s: %s\n", metrics[i].name, text);
         } else if (metrics[i].kind == VMAFX_METRIC_MODEL) {
             vmafx_score_text(text, vmafx_scorer_pool(run->scorer, i, run->pool));

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Compares the integer sums of the AVX2 and CUDA kernels with those of plain C, which must be equal,
- * on random and extreme pictures. It prints TAP.
+ * Compares the integer sums of the AVX2 and CUDA kernels with those of plain C, which must be
+ * equal, on random and extreme pictures. It prints TAP.
  *
  * Usage: checker [--seed=N] [--trials=N] [--only=TEXT] [--need-cuda]
  */
@@ -61,8 +61,8 @@ static void report(Checker *checker, int backend, const char *name, bool passed)
 
     passed = skipped || (passed && checker->backends[backend]);
     checker->nb_failed += !passed;
-    printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests, backend_names[backend],
-           name, skipped ? " # SKIP it cannot run here" : "");
+    printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests,
+           backend_names[backend], name, skipped ? " # SKIP it cannot run here" : "");
 }
 
 /* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
@@ -113,7 +113,8 @@ static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int
                     sums_agree(&expected, &actual);
         if (!passed[i])
             printf("# %s, trial %d: %dx%d %s against %s, %s\n", backend_names[i], index, width,
-                   height, trial.formats[0].name, trial.formats[1].name, pattern_name(trial.pattern));
+                   height, trial.formats[0].name, trial.formats[1].name,
+                   pattern_name(trial.pattern));
     }
     trial_free(&trial);
 }

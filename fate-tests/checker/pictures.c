@@ -66,9 +66,12 @@ static int waves(int x, int y, int scene, double amplitude)
 static int sample_at(Drawing drawing, int x, int y)
 {
     const uint64_t place = (uint64_t)drawing.scene << 40 | (uint64_t)y << 20 | (uint64_t)x << 1;
-    const int shared = (int)(hash(place) & PEAK), own = (int)(hash(place + drawing.distorted) & PEAK);
+    const int shared = (int)(hash(place) & PEAK),
+              own = (int)(hash(place + drawing.distorted) & PEAK);
     const int cell = 1 << drawing.scene % 5;
 
+    if (drawing.pattern == PATCHES)
+        drawing.pattern = (int)(hash(x / 13 + y / 11 * 4096 + drawing.scene) % PATCHES);
     switch (drawing.pattern) {
     case NOISE:
         return own;
@@ -83,11 +86,8 @@ static int sample_at(Drawing drawing, int x, int y)
     case ENHANCED:
         return waves(x, y, drawing.scene, drawing.distorted ? 30000 : 3000 << drawing.scene % 4) +
                shared % 512;
-    case INVERTED:
+    default: /* INVERTED */
         return drawing.distorted ? PEAK - shared / 0x8000 * PEAK : shared / 0x8000 * PEAK;
-    default:
-        drawing.pattern = (int)(hash(x / 13 + y / 11 * 4096 + drawing.scene) % PATCHES);
-        return sample_at(drawing, x, y);
     }
 }
 
@@ -101,7 +101,8 @@ static void draw_component(const VxPlane *view, Drawing drawing)
         for (int x = 0; x < view->width; x++, sample += view->step) {
             /* The bits outside the depth keep their noise. */
             const unsigned value = vx_clamp(sample_at(drawing, x, y), 0, PEAK) >> view->shift;
-            const unsigned stored = (value & significant) | (vx_plane_stored(view, x, y) & ~significant);
+            const unsigned stored =
+                (value & significant) | (vx_plane_stored(view, x, y) & ~significant);
 
             for (int i = 0; i < view->bytes; i++)
                 sample[i] = (uint8_t)(stored >> 8 * i);
@@ -130,7 +131,8 @@ static bool allocate_plane(TestPicture *test, const VxLayout *layout, int plane,
     return true;
 }
 
-bool test_picture_draw(TestPicture *test, const VmafxFormat *format, Drawing drawing, Random *random)
+bool test_picture_draw(TestPicture *test, const VmafxFormat *format, Drawing drawing,
+                       Random *random)
 {
     const VxLayout layout = vx_layout(format, format->nb_components);
     VxPlane views[VX_MAX_PLANES];

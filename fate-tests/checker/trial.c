@@ -30,7 +30,8 @@ bool trial_make(Trial *trial, int width, int height, int pattern, Random *random
         .subsample = random_between(random, 0, 4) ? 1 : 2,
     };
     formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
-    for (bool mixed = !random_between(random, 0, 3); mixed; mixed = !same_chroma(formats, formats + 1))
+    for (bool mixed = !random_between(random, 0, 3); mixed;
+         mixed = !same_chroma(formats, formats + 1))
         formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
 
     for (int input = 0; input < VX_NB_INPUTS; input++) {
@@ -105,7 +106,7 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
                const VmafxLogger *logger)
 {
     const VmafxScorerOptions options = {
-        metrics, backend, trial->formats[VX_DISTORTED], trial->formats[VX_REFERENCE],
+        metrics,          backend, trial->formats[VX_DISTORTED], trial->formats[VX_REFERENCE],
         trial->subsample,
     };
     const VxCudaBackend *cuda = strcmp(backend->ops->name, "cuda") ? NULL : (void *)backend;

@@ -40,18 +40,24 @@ static double predict(const char *members, double first, double second)
 
 static void regressions_of_each_kernel(void **state)
 {
-    assert_near(predict(SVR("kernel_type rbf\\ngamma 0.5\\ntotal_sv 2", "2 2:1 \\r\\n-1 1:3 2:2\\n"), 1, 2),
-                2 * exp(-1) - exp(-2), 1e-15);
+    assert_near(
+        predict(SVR("kernel_type rbf\\ngamma 0.5\\ntotal_sv 2", "2 2:1 \\r\\n-1 1:3 2:2\\n"), 1, 2),
+        2 * exp(-1) - exp(-2), 1e-15);
     assert_near(predict(SVR("kernel_type polynomial\\ngamma 2\\ncoef0 1\\ndegree 3\\ntotal_sv 1",
-                            "1 1:1 2:1"), 1, 2), 343, 0);
-    assert_near(predict(SVR("kernel_type sigmoid\\ngamma 2\\ncoef0 -3\\ntotal_sv 1", "1 2:1"), 1, 2),
-                tanh(1), 1e-15);
+                            "1 1:1 2:1"),
+                        1, 2),
+                343, 0);
+    assert_near(
+        predict(SVR("kernel_type sigmoid\\ngamma 2\\ncoef0 -3\\ntotal_sv 1", "1 2:1"), 1, 2),
+        tanh(1), 1e-15);
 }
 
 static void scores_are_rescaled_and_clipped(void **state)
 {
     assert_near(predict("'norm_type': 'linear_rescale', 'slopes': [0.5, 2, 1], "
-                        "'intercepts': [1, 3, 0]", 10, 0), 44, 0);
+                        "'intercepts': [1, 3, 0]",
+                        10, 0),
+                44, 0);
     assert_near(predict("'score_clip': [0, 100]", 101, 0), 100, 0);
     assert_near(predict("'score_clip': [0, 100]", -1, 0), 0, 0);
     assert_true(isnan(predict("'score_clip': [0, 100]", NAN, 0)));

@@ -87,7 +87,9 @@ static void double_rate_repeats_the_earlier_reference(void **state)
 
 static void frames_after_either_end_are_unpaired(void **state)
 {
-    static const int counts[][2] = { { 11, 10 }, { 10, 11 }, { 5, 1 }, { 1, 5 }, { 3, 0 }, { 0, 3 } };
+    static const int counts[][2] = {
+        { 11, 10 }, { 10, 11 }, { 5, 1 }, { 1, 5 }, { 3, 0 }, { 0, 3 }
+    };
 
     for (size_t i = 0; i < sizeof(counts) / sizeof(*counts); i++) {
         set_rate(&distorted, counts[i][0], 30, MILLISECOND, 0);

@@ -85,10 +85,9 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     }
 
     queue->base.plan = plan;
-    queue->base.depth =
-        cpu->nb_threads == 1
-            ? 1
-            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, MAX_DEPTH);
+    queue->base.depth = cpu->nb_threads == 1
+                            ? 1
+                            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, MAX_DEPTH);
     queue->workers = cpu->workers;
     queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
     queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);

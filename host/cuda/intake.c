@@ -75,7 +75,8 @@ int vx_cuda_intake_add(VxCudaIntake *intake, VxJob *job, VxError *error)
         if (!vx_job_needs(job, plan, i))
             continue;
         if (picture.cuda_context != intake->cuda->context) {
-            ret = copy_in(intake, &intake->copies[job->slot][i], &picture, &plan->layouts[i], error);
+            ret =
+                copy_in(intake, &intake->copies[job->slot][i], &picture, &plan->layouts[i], error);
         } else if (!awaited || awaited->cuda_stream != picture.cuda_stream) {
             ret = order_streams(intake, picture.cuda_stream, intake->stream, error);
             awaited = &job->pictures[i];

@@ -87,7 +87,8 @@ int vx_cuda_lane_start(VxCudaLane *lane, const VxJobList *batch, VxError *error)
     for (int i = 0; i < lane->plan->nb_passes && ret >= 0; i++)
         ret = run_pass(lane, &lane->plan->passes[i], error);
     if (ret >= 0)
-        ret = VX_CU(driver, error, cuMemcpyDtoHAsync, lane->results, lane->sums, size, lane->stream);
+        ret =
+            VX_CU(driver, error, cuMemcpyDtoHAsync, lane->results, lane->sums, size, lane->stream);
     return ret < 0 ? ret : VX_CU(driver, error, cuEventRecord, lane->finished, lane->stream);
 }
 

@@ -20,8 +20,8 @@ typedef struct VxCudaLane {
     const VxPlan *plan;
     CUstream stream;
     CUevent finished;
-    void *scratch;         /* on the device; the passes use it in turn */
-    void *sums, *results;  /* on the device, and their copy in pinned memory */
+    void *scratch;        /* on the device; the passes use it in turn */
+    void *sums, *results; /* on the device, and their copy in pinned memory */
     VxJobList running;
 } VxCudaLane;
 

@@ -25,8 +25,9 @@ static FILE *create_unique(const char *folder, int length, char **path, mode_t m
     FILE *file = NULL;
     int fd = -1, reason;
 
-    errno = (*path = malloc(size)) ? EEXIST : ENOMEM;
-    for (int i = 0; fd < 0 && errno == EEXIST && i < MAX_ATTEMPTS; i++) {
+    if (!(*path = malloc(size)))
+        return NULL;
+    for (int i = 0; fd < 0 && (!i || errno == EEXIST) && i < MAX_ATTEMPTS; i++) {
         snprintf(*path, size, "%.*s/.vmafx-%ld-%d.tmp", length, folder, (long)getpid(), i);
         fd = open(*path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     }

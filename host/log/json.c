@@ -102,7 +102,8 @@ static void write_models(VxWriter *writer, const VmafxMetrics *metrics)
         fputs(", \"source\": ", writer->file);
         put_string(writer, model->source);
         fprintf(writer->file, ", \"sha256\": \"%s\", \"transform\": %s, \"clip\": %s }",
-                model->sha256, model->transform.present && model->transform.enabled ? "true" : "false",
+                model->sha256,
+                model->transform.present && model->transform.enabled ? "true" : "false",
                 model->clip ? "true" : "false");
     }
     fputs("\n    ],\n", writer->file);

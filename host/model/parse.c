@@ -67,7 +67,8 @@ static int parse_input_options(VxRequest *request, json_t *options, VxError *err
 
     if (!json_is_object(options))
         return vx_fail(error, "feature_opts_dicts must hold objects");
-    json_object_foreach (options, setting.key, value) {
+    json_object_foreach(options, setting.key, value)
+    {
         VxNumberText number;
         int ret;
 

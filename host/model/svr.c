@@ -152,9 +152,11 @@ static double whole_power(double base, int exponent)
 {
     double result = 1;
 
-    for (; exponent; exponent /= 2, base *= base)
+    for (; exponent; exponent /= 2) {
         if (exponent % 2)
             result *= base;
+        base *= base;
+    }
     return result;
 }
 

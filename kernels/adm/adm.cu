@@ -38,8 +38,8 @@ __device__ __forceinline__ int32_t filter(int which, int shift, int32_t a, int32
 /* One picture's transform, a row at a time. Source rows are read one step ahead. */
 template <int SCALE, int BYTES> struct Wavelet {
     using Row = Samples<BYTES, 2 * COLUMNS>;
-    using VerticalSum = std::conditional_t<SCALE < 2, int32_t, int64_t>;
-    using HorizontalSum = std::conditional_t<SCALE < 1, int32_t, int64_t>;
+    using VerticalSum = std::conditional_t < SCALE<2, int32_t, int64_t>;
+    using HorizontalSum = std::conditional_t < SCALE<1, int32_t, int64_t>;
 
     const Reader<BYTES, 2 * COLUMNS> reader;
     Row rows[ADM_TAPS];
@@ -188,8 +188,8 @@ struct Weighted {
 };
 
 template <int SCALE>
-__device__ __forceinline__ Weighted weigh(const Coefficients &o, const Coefficients &t, bool aligned,
-                                          const AdmMask &mask, int scale)
+__device__ __forceinline__ Weighted weigh(const Coefficients &o, const Coefficients &t,
+                                          bool aligned, const AdmMask &mask, int scale)
 {
     int32_t restored[ADM_BANDS];
     Weighted out = {};

@@ -72,7 +72,8 @@ static float barten(double frequency)
                                        { 0.000167576232f, 37 },
                                        { 0.00255872356f, 360 } };
     const double low = (float)(frequency / 7);
-    const float x = (float)(1 + pow((float)(0.382407725f * frequency), 2.9807415f));
+    const double high = (float)(0.382407725f * frequency);
+    const float x = (float)(1 + pow(high, 2.9807415f));
     const float y = (float)(1 / pow(1 - exp(-(low * low)), 1.147156f));
     const float neural = (float)(7.25679541f / sqrt((double)(x * y)));
     float transfer = 0;

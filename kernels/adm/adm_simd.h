@@ -280,8 +280,8 @@ void VEC_NAME(vx_adm_weigh)(const AdmWeighted *dst, const AdmBands *ref, const A
 
 VX_INLINE VecU64 cube_even_lanes(AdmCube cube, VecI32 value)
 {
-    const VecU64 square =
-        vec_shift_right64(vec_mul_even_unsigned(value, value) + cube.square_bias, cube.square_shift);
+    const VecU64 square = vec_shift_right64(vec_mul_even_unsigned(value, value) + cube.square_bias,
+                                            cube.square_shift);
 
     return vec_shift_right64(vec_mul_even_unsigned((VecI32)square, value) +
                                  ((uint64_t)1 << cube.term_shift >> 1),

@@ -129,8 +129,8 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 {
     const VxSetup *setup = instance->pass->setup;
     const double min_sse = instance->options[OPTION_MIN_SSE];
-    const double peak =
-        instance->options[OPTION_REDUCED_PEAK] ? 255 << (setup->depth - 8) : (1 << setup->depth) - 1;
+    const double peak = instance->options[OPTION_REDUCED_PEAK] ? 255 << (setup->depth - 8)
+                                                               : (1 << setup->depth) - 1;
     PsnrInstance *own = instance->priv;
 
     for (int i = 0; i < count_planes(instance->options, setup); i++, values += OUTPUTS_PER_PLANE) {

@@ -63,7 +63,8 @@ VX_INLINE void ssim_add_position(int64_t sums[SSIM_NB_SUMS], const float m[SSIM_
     const float spread = sqrtf(var_x * var_y), covariance = m[SSIM_XY] - xy;
     const float l = (2 * xy + SSIM_C1) / (xx + yy + SSIM_C1);
     const float c = (2 * spread + SSIM_C2) / (var_x + var_y + SSIM_C2);
-    const float s = ((covariance < 0 && spread == 0 ? 0 : covariance) + SSIM_C3) / (spread + SSIM_C3);
+    const float s =
+        ((covariance < 0 && spread == 0 ? 0 : covariance) + SSIM_C3) / (spread + SSIM_C3);
 
     sums[SSIM_INDEX] += (int32_t)rintf(l * c * s * SSIM_ONE);
     sums[SSIM_LUMINANCE] += (int32_t)rintf(l * SSIM_ONE);

@@ -69,8 +69,8 @@ static void take_pyramid(Pyramid *pyramid, VxArena *arena, const VxSetup *setup)
                 arena, setup->width >> level, setup->height >> level, rows, sizeof(uint16_t));
     }
     pyramid->row = vx_row_take(arena, setup->width, sizeof(uint16_t));
-    pyramid->temp = vx_arena_take(
-        arena, VIF_BLOCK_BYTES + 5 * sizeof(uint32_t) * (setup->width + 2 * VX_ROW_PADDING));
+    pyramid->temp = vx_arena_take(arena, VIF_BLOCK_BYTES + 5 * sizeof(uint32_t) *
+                                                               (setup->width + 2 * VX_ROW_PADDING));
 }
 
 static VxRange measured_rows(const VxPass *pass, int strip, int level)

@@ -103,8 +103,8 @@ __device__ __forceinline__ uint32_t logarithm(int32_t value)
 
 /*
  * vif_channel() without binary64. In real numbers, the unlimited signal and the part of t that the
- * gain explains are both c^2 / a. Epsilon and rounding move them by less than 1.4e-5 gain^2 + 2^-18,
- * so unless c^2 / a is that close to a whole number, its floor settles both.
+ * gain explains are both c^2 / a. Epsilon and rounding move them by less than 1.4e-5 gain^2 +
+ * 2^-18, so unless c^2 / a is that close to a whole number, its floor settles both.
  */
 struct Quotient {
     int32_t floor;

@@ -105,7 +105,8 @@ template <int BYTES> struct Reducer {
     {
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            taps.word[i] = band_word<BYTES>(i % 2 ? next.high : next.low, i / 2, lane_index() / 4 * 2);
+            taps.word[i] =
+                band_word<BYTES>(i % 2 ? next.high : next.low, i / 2, lane_index() / 4 * 2);
     }
 
     /* The weighted sums plus half of 256^N. */

@@ -376,8 +376,9 @@ VX_INLINE void reduce_row(uint16_t *dst, const VxStrip *src, int level, int y, u
             second =
                 vec_dot2(second, vec_load(window + k + VEC_WORDS), tap_pair(level, k / 2, EVEN));
         }
-        vec_store(dst + x, (VecI32)((VecU16)vec_narrow(first << shift >> 16, second << shift >> 16) ^
-                                    0x8000));
+        vec_store(
+            dst + x,
+            (VecI32)((VecU16)vec_narrow(first << shift >> 16, second << shift >> 16) ^ 0x8000));
     }
 }
 
