@@ -33,10 +33,13 @@ static void add_outputs(VxTable *table, unsigned group)
     }
 }
 
-static void add_model(VxTable *table, const VxModel *model)
+static int add_model(VxTable *table, const VxModel *model, VxError *error)
 {
     VxColumn *column = &table->columns[table->nb_columns];
 
+    for (int i = 0; i < table->nb_columns; i++)
+        if (!strcmp(table->columns[i].name, model->name))
+            return vx_fail(error, "two results would be called '%s'", model->name);
     column->model = model;
     column->series.ranked = true;
     for (int i = 0; i < model->nb_inputs; i++) {
@@ -46,14 +49,6 @@ static void add_model(VxTable *table, const VxModel *model)
         column->inputs[i] = &table->outputs[instance][input->output];
     }
     table->metrics[table->nb_columns++] = (VmafxMetric){ model->name, VMAFX_METRIC_MODEL };
-}
-
-static int check_names(const VxTable *table, VxError *error)
-{
-    for (int i = 0; i < table->nb_metrics; i++)
-        for (int k = 0; k < i; k++)
-            if (!strcmp(table->metrics[i].name, table->metrics[k].name))
-                return vx_fail(error, "two results would be called '%s'", table->metrics[i].name);
     return 0;
 }
 
@@ -61,6 +56,7 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
 {
     const VmafxMetrics *metrics = plan->metrics;
     size_t count = metrics->nb_models + 1;
+    int ret;
 
     for (int i = 0; i < metrics->nb_requests; i++)
         count += __builtin_popcount(plan->instances[i].outputs);
@@ -75,10 +71,11 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
     add_outputs(table, 0);
     add_outputs(table, VX_OUTPUT_LATE);
     for (int i = 0; i < metrics->nb_models; i++)
-        add_model(table, &metrics->models[i]);
+        if ((ret = add_model(table, &metrics->models[i], error)) < 0)
+            return ret;
     table->nb_metrics = table->nb_columns;
     add_outputs(table, VX_OUTPUT_AGGREGATE);
-    return check_names(table, error);
+    return 0;
 }
 
 static void finish_instance(VxInstance *instance, const VxJob *const *around, double *outputs)
