@@ -103,7 +103,7 @@ __device__ __forceinline__ Samples<BYTES, 4> read_maybe_interleaved(const VxPlan
     const unsigned offset = (uintptr_t)start % (8 * BYTES);
 
     if (plane.bytes == BYTES && plane.step == 2 * BYTES && (offset == 0 || offset == BYTES) &&
-        x + 4 <= plane.width) {
+        x + 4 < plane.width) { /* the last sample may have no neighbour after it */
         const Samples<BYTES, 8> both = Reader<BYTES, 8>::load(start - offset);
         const uint32_t select = (BYTES == 1 ? 0x6420 : 0x5410) + offset * 0x1111;
         Samples<BYTES, 4> row;
