@@ -29,6 +29,14 @@ AS_CASE([$enable_avx2,$host_cpu], [no,*], [have_avx2=0], [*,x86_64], [have_avx2=
 AC_DEFINE_UNQUOTED([HAVE_AVX2], [$have_avx2], [Whether the AVX2 kernels are built.])
 AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = 1])
 
+dnl At -O2, GCC keeps two-step loops over vectors, and their arrays in memory: half the speed.
+AC_MSG_CHECKING([whether $CC takes -fpeel-loops])
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror -fpeel-loops"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [AC_SUBST([PEEL_LOOPS], [-fpeel-loops])])
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([${PEEL_LOOPS:-no}])
+
 AC_ARG_ENABLE([cuda],
     [AS_HELP_STRING([--disable-cuda], [leave out the CUDA kernels; by default nvcc decides])])
 AC_ARG_VAR([NVCC], [the CUDA compiler])

@@ -34,7 +34,7 @@ if HAVE_AVX2
 noinst_LTLIBRARIES += kernels/libavx2.la
 kernels_libkernels_la_LIBADD = kernels/libavx2.la
 endif
-kernels_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -fwrapv
+kernels_libavx2_la_CFLAGS = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv -mavx2 -mfma
 kernels_libavx2_la_SOURCES = \
 	kernels/adm/adm_avx2.c \
 	kernels/adm/adm_simd.h \
