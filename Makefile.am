@@ -6,7 +6,8 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wmissing-prototyp
 
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc NOTICE README.md doc libavfilter scripts
+EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc NOTICE README.md doc scripts \
+	$(srcdir)/libavfilter/*.[ch]
 
 include kernels/local.mk
 include host/local.mk

@@ -7,14 +7,15 @@
 
 #include "host/plan.h"
 
-/* One pair of pictures. Jobs lie in a ring; a slot is reused once no other job reads it. */
+#define VX_MAX_DEPTH 64
+
+/* One pair of pictures. It stays valid until no later job reads it. */
 typedef struct VxJob {
     int64_t frame;
-    int slot;
     bool scored; /* not left out by subsampling */
     VmafxOrigin origin;
     VmafxPicture pictures[VX_NB_INPUTS];
-    const struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
+    struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
 
     /* Set by the backend. */
     VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that it can read */
@@ -24,17 +25,18 @@ typedef struct VxJob {
 /* A backend's state for one scorer. Each backend's own struct begins with it. */
 typedef struct VxQueue {
     const VxPlan *plan;
-    int depth; /* jobs in flight that keep the backend busy */
+    const char *backend; /* for the log */
+    int depth;           /* jobs in flight that keep the backend busy; at most VX_MAX_DEPTH */
 } VxQueue;
 
 typedef struct VxBackendOps {
-    const char *name;
-
     /* After a failure too, the caller closes *queue if it is set. */
     int (*open_queue)(VmafxBackend *backend, const VxPlan *plan, VxQueue **queue, VxError *error);
+
+    /* Takes jobs in order. Those before the first must be complete; their views may be changed. */
     int (*submit)(VxQueue *queue, VxJob *job, VxError *error);
 
-    /* Takes jobs in order. Returns 0 once the job's sums are complete, and -EAGAIN before. */
+    /* Takes jobs in order; the CPU, in any. Returns 0 once the job's sums are complete, and -EAGAIN before. */
     int (*collect)(VxQueue *queue, VxJob *job, bool wait, VxError *error);
 
     /* Returns when nothing reads the jobs' pictures any more. */
@@ -49,11 +51,14 @@ struct VmafxBackend {
     char description[160];
 };
 
-/* Beside the jobs in flight, the ring holds those that wait for later ones, and earlier ones. */
-static inline int vx_queue_slots(const VxQueue *queue)
+/* The job's place in a ring of copies. No picture is read any more when its slot comes up again. */
+static inline int vx_job_slot(const VxJob *job, const VxQueue *queue)
 {
-    return queue->depth + queue->plan->lag + VX_MAX_LAG;
+    return (int)(job->frame % (queue->depth + queue->plan->lag));
 }
+
+/* Beside those in flight, there are jobs that wait for later ones, and earlier ones' sums. */
+#define VX_MAX_SLOTS (VX_MAX_DEPTH + 2 * VX_MAX_LAG)
 
 static inline bool vx_pass_covers(const VxPass *pass, const VxJob *job)
 {

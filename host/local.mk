@@ -16,9 +16,7 @@ host_libinternal_la_SOURCES = \
 	host/backend.c \
 	host/backend.h \
 	host/clock.h \
-	host/cpu/backend.c \
-	host/cpu/workers.c \
-	host/cpu/workers.h \
+	host/cpu_backend.c \
 	host/cuda/backend.c \
 	host/cuda/backend.h \
 	host/cuda/copy.c \
@@ -30,7 +28,10 @@ host_libinternal_la_SOURCES = \
 	host/cuda/lane.c \
 	host/cuda/lane.h \
 	host/cuda/queue.c \
+	host/cuda/staging.c \
+	host/cuda/staging.h \
 	host/embedded.h \
+	host/handover.c \
 	host/item_list.c \
 	host/item_list.h \
 	host/log/destination.c \
@@ -66,7 +67,9 @@ host_libinternal_la_SOURCES = \
 	host/sha256.c \
 	host/sha256.h \
 	host/table.c \
-	host/table.h
+	host/table.h \
+	host/workers.c \
+	host/workers.h
 
 EXTRA_DIST += host/model/SHA256SUMS
 CLEANFILES += $(nodist_host_libinternal_la_SOURCES)

@@ -22,8 +22,32 @@ static const char *restore_point(char *text, double value)
     return text;
 }
 
+/* Many times faster than printf(), whose digits it gives. It declines what is close to a tie. */
+static bool format_millionths(char *text, double value)
+{
+    const double scaled = fabs(value) * 1e6; /* off by less than 2^-13 */
+    char digits[16];
+    int count = 0;
+
+    if (!(scaled < 0x1p40) || fabs(scaled - floor(scaled) - 0.5) < 0x1p-10)
+        return false;
+    for (uint64_t whole = (uint64_t)llrint(scaled); whole || count <= 6; whole /= 10)
+        digits[count++] = (char)('0' + whole % 10);
+    if (signbit(value))
+        *text++ = '-';
+    while (count--) {
+        *text++ = digits[count];
+        if (count == 6)
+            *text++ = '.';
+    }
+    *text = 0;
+    return true;
+}
+
 const char *vx_format_fixed(VxNumberText *buffer, double value, int decimals)
 {
+    if (decimals == 6 && format_millionths(buffer->text, value))
+        return buffer->text;
     snprintf(buffer->text, sizeof(buffer->text), "%.*f", decimals, value);
     return restore_point(buffer->text, value);
 }

@@ -11,14 +11,16 @@
 #define VX_MAX_SIDE          32768
 #define VX_MAX_MEMORY_PLANES 4
 
+typedef struct VxLayoutPlane {
+    size_t row_size, rows; /* 0 if the plane is not read */
+    size_t offset, pitch;  /* in a copy */
+} VxLayoutPlane;
+
 /* The memory that holds a format's first components, and where a copy of it goes. */
 typedef struct VxLayout {
     const VmafxFormat *format;
     int nb_components;
-    struct {
-        size_t row_size, rows; /* 0 if the plane is not read */
-        size_t offset, pitch;  /* in a copy */
-    } planes[VX_MAX_MEMORY_PLANES];
+    VxLayoutPlane planes[VX_MAX_MEMORY_PLANES];
     size_t size; /* of a copy */
 } VxLayout;
 

@@ -28,10 +28,8 @@ static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError 
         (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
         return ret;
 
-    scorer->nb_jobs = vx_queue_slots(scorer->queue);
-    scorer->jobs = calloc(scorer->nb_jobs, sizeof(*scorer->jobs));
-    scorer->sums = calloc(scorer->nb_jobs, plan->nb_sums * sizeof(*scorer->sums));
-    return scorer->jobs && scorer->sums ? 0 : vx_fail_memory(error);
+    scorer->sums = calloc(VX_MAX_SLOTS, plan->nb_sums * sizeof(*scorer->sums));
+    return scorer->sums ? 0 : vx_fail_memory(error);
 }
 
 int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
@@ -56,9 +54,9 @@ const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
 }
 
 /* NULL outside the frames sent so far. */
-static VxJob *job_of(const VmafxScorer *scorer, int64_t frame)
+static VxJob *job_of(VmafxScorer *scorer, int64_t frame)
 {
-    return frame >= 0 && frame < scorer->sent ? &scorer->jobs[frame % scorer->nb_jobs] : NULL;
+    return frame >= 0 && frame < scorer->sent ? &scorer->jobs[frame % VX_MAX_SLOTS] : NULL;
 }
 
 static int fail(VmafxScorer *scorer, int status, const VxError *error)
@@ -86,12 +84,11 @@ static int check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError 
 static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
 {
     const int64_t frame = scorer->sent++;
-    const int slot = (int)(frame % scorer->nb_jobs);
+    const int slot = (int)(frame % VX_MAX_SLOTS);
     VxJob *job = &scorer->jobs[slot];
 
     *job = (VxJob){
         .frame = frame,
-        .slot = slot,
         .scored = frame % scorer->subsample == 0,
         .origin = pair->origin,
         .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
@@ -188,12 +185,11 @@ void vmafx_scorer_close(VmafxScorer **handle)
         return;
     if (scorer->queue)
         scorer->ops->close_queue(scorer->queue);
-    for (int i = 0; scorer->jobs && i < scorer->nb_jobs; i++)
+    for (int i = 0; i < VX_MAX_SLOTS; i++)
         for (int input = 0; input < VX_NB_INPUTS; input++)
             vx_picture_release(&scorer->jobs[i].pictures[input]);
     vx_table_free(&scorer->table);
     vx_plan_free(&scorer->plan);
-    free(scorer->jobs);
     free(scorer->sums);
     free(scorer);
     *handle = NULL;

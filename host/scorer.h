@@ -15,8 +15,7 @@ struct VmafxScorer {
     VxQueue *queue;
     int subsample;
 
-    VxJob *jobs; /* a ring */
-    int nb_jobs;
+    VxJob jobs[VX_MAX_SLOTS]; /* a ring */
     uint64_t *sums;
 
     /* Counts of frames: received <= collected <= sent. */

@@ -29,6 +29,7 @@ const char *vmafx_version(void);
 typedef enum VmafxLevel {
     VMAFX_ERROR,
     VMAFX_WARNING,
+    VMAFX_INFO,
     VMAFX_VERBOSE,
 } VmafxLevel;
 
@@ -93,6 +94,7 @@ typedef struct VmafxCpuOptions {
 typedef struct VmafxCudaOptions {
     void *context; /* a CUcontext that outlives the backend, or NULL to use `device` */
     int device;
+    int nb_threads; /* that copy pictures from host memory, as in VmafxCpuOptions; at most 8 */
 } VmafxCudaOptions;
 
 /* Any backend takes any picture, and copies those that lie out of its reach. */
@@ -102,6 +104,13 @@ int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *option
 /* Fails without a driver, without a usable GPU, and in a build without CUDA kernels. */
 int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *options,
                             const VmafxLogger *logger);
+
+/*
+ * For pictures in host memory. A scorer starts on the CPU. If its clip is not a short one, it gets
+ * a GPU ready in the background and hands over to it, once. Without a GPU it stays on the CPU.
+ */
+int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
+                            const VmafxCudaOptions *cuda, const VmafxLogger *logger);
 
 /* For people: "CPU (AVX2, 8 threads)". */
 const char *vmafx_backend_describe(const VmafxBackend *backend);

@@ -289,7 +289,7 @@ static const AVOption vmafx_options[] = {
     STRING(model, "vmaf_v0.6.1", "models by name or path, separated by |"),
     STRING(feature, NULL, "further features, such as ssim|psnr"),
     NUMBER(backend, VMAFX_BACKEND_AUTO, 0, VMAFX_BACKEND_CUDA, "where to score"),
-    CHOICE(backend, "auto", VMAFX_BACKEND_AUTO, "where the frames are"),
+    CHOICE(backend, "auto", VMAFX_BACKEND_AUTO, "on the GPU once one is ready, else on the CPU"),
     CHOICE(backend, "cpu", VMAFX_BACKEND_CPU, "on the CPU"),
     CHOICE(backend, "cuda", VMAFX_BACKEND_CUDA, "on the GPU, or fail"),
     NUMBER(device, -1, -1, INT_MAX, "GPU for software frames, or -1 for the filter device, else 0"),

@@ -15,6 +15,7 @@ static void log_message(void *ctx, VmafxLevel level, const char *message)
     static const int levels[] = {
         [VMAFX_ERROR] = AV_LOG_ERROR,
         [VMAFX_WARNING] = AV_LOG_WARNING,
+        [VMAFX_INFO] = AV_LOG_INFO,
         [VMAFX_VERBOSE] = AV_LOG_VERBOSE,
     };
 
@@ -74,6 +75,7 @@ static int open_backend(VmafxRun *run)
     const VmafxCudaOptions cuda = {
         .context = ff_vmafx_cuda_context(frames ? frames : preferred),
         .device = FFMAX(options->device, 0),
+        .nb_threads = options->n_threads,
     };
     const VmafxCpuOptions cpu = {
         .nb_threads = options->n_threads,
@@ -82,7 +84,9 @@ static int open_backend(VmafxRun *run)
 
     if (options->backend == VMAFX_BACKEND_CUDA)
         return vmafx_backend_open_cuda(&run->backend, &cuda, &run->logger);
-    if (options->backend == VMAFX_BACKEND_AUTO && frames &&
+    if (options->backend == VMAFX_BACKEND_AUTO && !frames)
+        return vmafx_backend_open_auto(&run->backend, &cpu, &cuda, &run->logger);
+    if (options->backend == VMAFX_BACKEND_AUTO &&
         vmafx_backend_open_cuda(&run->backend, &cuda, &(VmafxLogger){ log_as_warning, run->ctx }) >=
             0)
         return 0;
@@ -216,6 +220,8 @@ void ff_vmafx_run_end(VmafxRun *run)
 
 static int record_scores(VmafxRun *run, AVFrame *frame, const VmafxScores *scores)
 {
+    /* Setting a key searches all others, unless we say that it cannot be there yet. */
+    const int flags = av_dict_count(frame->metadata) ? 0 : AV_DICT_MULTIKEY;
     bool has_nan = false;
     int ret = vmafx_log_add(run->log, run->scorer, scores);
 
@@ -223,7 +229,7 @@ static int record_scores(VmafxRun *run, AVFrame *frame, const VmafxScores *score
         char text[VMAFX_SCORE_TEXT_SIZE];
 
         vmafx_score_text(text, scores->values[i]);
-        ret = av_dict_set(&frame->metadata, run->keys[i], text, 0);
+        ret = av_dict_set(&frame->metadata, run->keys[i], text, flags);
         has_nan |= isnan(scores->values[i]);
     }
     run->nb_scored++;

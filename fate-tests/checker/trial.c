@@ -73,7 +73,7 @@ static bool receive_all(VmafxScorer *scorer, Sums *sums)
 
     while (!vmafx_scorer_receive(scorer, &scores, true))
         memcpy(sums->of_frame[scores.origin.frame],
-               scorer->jobs[scores.origin.frame % scorer->nb_jobs].sums,
+               scorer->jobs[scores.origin.frame % VX_MAX_SLOTS].sums,
                scorer->plan.nb_sums * sizeof(uint64_t));
     return !scorer->failure;
 }
@@ -109,7 +109,7 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
         metrics,          backend, trial->formats[VX_DISTORTED], trial->formats[VX_REFERENCE],
         trial->subsample,
     };
-    const VxCudaBackend *cuda = strcmp(backend->ops->name, "cuda") ? NULL : (void *)backend;
+    const VxCudaBackend *cuda = backend->ops->submit == vx_cuda_submit ? (void *)backend : NULL;
     DeviceMemory memory = { 0 };
     VmafxScorer *scorer;
     bool done;

@@ -117,6 +117,20 @@ static void scores_have_libvmafs_decimals(void **state)
     assert_string_equal(vx_score_text(&writer, 1 + 0x1p-21), "1.00");
 }
 
+static void six_decimals_are_those_of_printf(void **state)
+{
+    for (int i = -200000; i < 200000; i++) {
+        const double values[] = { i * 5e-7, i / 128.0, i * 0.000499999, exp(i * 2e-4), -1e-9 * i };
+
+        for (int k = 0; k < VX_COUNT(values); k++) {
+            VxNumberText ours, expected;
+
+            snprintf(expected.text, sizeof(expected.text), "%.6f", values[k]);
+            assert_string_equal(vx_format_fixed(&ours, values[k], 6), expected.text);
+        }
+    }
+}
+
 int test_numbers(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +141,7 @@ int test_numbers(void)
         cmocka_unit_test(percentiles_take_the_nearest_rank),
         cmocka_unit_test(unknown_pools_are_refused),
         cmocka_unit_test(scores_have_libvmafs_decimals),
+        cmocka_unit_test(six_decimals_are_those_of_printf),
     };
 
     return cmocka_run_group_tests_name("numbers", tests, NULL, NULL);

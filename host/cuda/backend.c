@@ -64,7 +64,6 @@ static void close_backend(VmafxBackend *backend)
 }
 
 static const VxBackendOps cuda_ops = {
-    .name = "cuda",
     .open_queue = vx_cuda_open_queue,
     .submit = vx_cuda_submit,
     .collect = vx_cuda_collect,
@@ -141,6 +140,7 @@ int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *opti
         return vx_report(logger, vx_fail_memory(&error), &error);
 
     cuda->base.ops = &cuda_ops;
+    cuda->nb_threads = options->nb_threads;
     if (logger)
         cuda->logger = *logger;
     if ((ret = init(cuda, options, &error)) < 0)

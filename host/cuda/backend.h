@@ -23,6 +23,7 @@ typedef struct VxCudaBackend {
     CUcontext context;
     int device;
     bool owns_context;
+    int nb_threads;
     VxCudaModule modules[]; /* in the order of vx_features */
 } VxCudaBackend;
 

@@ -33,7 +33,7 @@ static int copy_planes(const VxCudaDriver *driver, const uint8_t *buffer, bool t
         if (!copy.rows)
             continue;
         copy.from = surface(picture->data[i] + first_row * picture->pitch[i],
-                            labs(picture->pitch[i]), picture->cuda_context);
+                            labs(picture->pitch[i]), true);
         if ((ret = VX_CU(driver, error, cuMemcpy2DAsync, &copy, stream)) < 0)
             return ret;
         picture->data[i] = to + first_row * pitch;
@@ -42,7 +42,7 @@ static int copy_planes(const VxCudaDriver *driver, const uint8_t *buffer, bool t
     return 0;
 }
 
-int vx_cuda_upload(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
+int vx_cuda_copy_across(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
                    const VxLayout *layout, CUstream stream, VxError *error)
 {
     return copy_planes(driver, buffer, true, picture, layout, stream, error);

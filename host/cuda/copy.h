@@ -10,8 +10,8 @@
 
 /* Both copy into layout->size bytes at `buffer`, and point the picture's planes there. */
 
-/* From host memory or any context to the current one, in the order of the stream. */
-int vx_cuda_upload(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
+/* From another context to the current one, in the order of the stream. */
+int vx_cuda_copy_across(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
                    const VxLayout *layout, CUstream stream, VxError *error);
 
 /* From device memory to the host. It blocks. */

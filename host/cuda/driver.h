@@ -66,6 +66,7 @@ typedef struct VxCudaCopy2D {
     X(cuMemHostAlloc,            "",    (void **, size_t, unsigned))                               \
     X(cuMemFreeHost,             "",    (void *))                                                  \
     X(cuMemsetD8Async,           "",    (void *, unsigned char, size_t, CUstream))                 \
+    X(cuMemcpyHtoDAsync,         "_v2", (void *, const void *, size_t, CUstream))                  \
     X(cuMemcpyDtoHAsync,         "_v2", (void *, const void *, size_t, CUstream))                  \
     X(cuMemcpy2DAsync,           "_v2", (const VxCudaCopy2D *, CUstream))                          \
     X(cuLaunchKernel,            "",    (CUfunction, unsigned, unsigned, unsigned, unsigned,       \

@@ -2,10 +2,7 @@
 
 #include "host/cuda/intake.h"
 
-#include <stdlib.h>
-
 #include "host/cuda/copy.h"
-#include "host/message.h"
 
 int vx_cuda_intake_open(VxCudaIntake *intake, const VxCudaBackend *cuda, const VxQueue *queue,
                         VxError *error)
@@ -14,8 +11,7 @@ int vx_cuda_intake_open(VxCudaIntake *intake, const VxCudaBackend *cuda, const V
 
     intake->cuda = cuda;
     intake->queue = queue;
-    if (!(intake->copies = calloc(vx_queue_slots(queue), sizeof(*intake->copies))))
-        return vx_fail_memory(error);
+    intake->staging.cuda = cuda;
     ret = VX_CU(cuda->driver, error, cuStreamCreate, &intake->stream, CU_STREAM_NON_BLOCKING);
     if (ret < 0)
         return ret;
@@ -50,58 +46,76 @@ static int await_other_context(const VxCudaIntake *intake, const VmafxPicture *p
     return ret;
 }
 
-static int copy_in(VxCudaIntake *intake, void **buffer, VmafxPicture *picture,
-                   const VxLayout *layout, VxError *error)
+static int copy_in(VxCudaIntake *intake, const VxJob *job, int input, VmafxPicture *picture,
+                   VxError *error)
 {
     const VxCudaDriver *driver = intake->cuda->driver;
+    const VxLayout *layout = &intake->queue->plan->layouts[input];
+    const int slot = vx_job_slot(job, intake->queue);
+    void **buffer = &intake->copies[input][slot];
     int ret;
 
     if (!*buffer && (ret = VX_CU(driver, error, cuMemAlloc, buffer, layout->size)) < 0)
         return ret;
-    if (picture->cuda_context && (ret = await_other_context(intake, picture, error)) < 0)
+    if (!picture->cuda_context)
+        return vx_cuda_staging_add(&intake->staging, input, slot, *buffer, picture, layout, error);
+    if ((ret = await_other_context(intake, picture, error)) < 0)
         return ret;
-    return vx_cuda_upload(driver, *buffer, picture, layout, intake->stream, error);
+    return vx_cuda_copy_across(driver, *buffer, picture, layout, intake->stream, error);
+}
+
+/* `awaited` is a picture of this job whose stream has been waited for, if there is one. */
+static int add_picture(VxCudaIntake *intake, VxJob *job, int input, const VmafxPicture **awaited,
+                       VxError *error)
+{
+    const VxPlan *plan = intake->queue->plan;
+    VmafxPicture picture = job->pictures[input];
+    int ret = 0;
+
+    if (!vx_job_needs(job, plan, input))
+        return 0;
+    if (picture.cuda_context != intake->cuda->context) {
+        ret = copy_in(intake, job, input, &picture, error);
+    } else if (!*awaited || (*awaited)->cuda_stream != picture.cuda_stream) {
+        ret = order_streams(intake, picture.cuda_stream, intake->stream, error);
+        *awaited = &job->pictures[input];
+    }
+    vx_picture_views(job->views[input], &picture, &plan->layouts[input]);
+    return ret;
 }
 
 int vx_cuda_intake_add(VxCudaIntake *intake, VxJob *job, VxError *error)
 {
-    const VxPlan *plan = intake->queue->plan;
     const VmafxPicture *awaited = NULL;
+    int ret = 0;
 
-    for (int i = 0; i < VX_NB_INPUTS; i++) {
-        VmafxPicture picture = job->pictures[i];
-        int ret = 0;
+    /* After a hand-over from another backend, motion reads frames that we have not seen. */
+    for (int i = 0; !intake->has_begun && i < intake->queue->plan->lag && ret >= 0; i++)
+        if (job->earlier[i])
+            ret = add_picture(intake, job->earlier[i], VX_REFERENCE, &awaited, error);
+    intake->has_begun = true;
 
-        if (!vx_job_needs(job, plan, i))
-            continue;
-        if (picture.cuda_context != intake->cuda->context) {
-            ret =
-                copy_in(intake, &intake->copies[job->slot][i], &picture, &plan->layouts[i], error);
-        } else if (!awaited || awaited->cuda_stream != picture.cuda_stream) {
-            ret = order_streams(intake, picture.cuda_stream, intake->stream, error);
-            awaited = &job->pictures[i];
-        }
-        if (ret < 0)
-            return ret;
-        vx_picture_views(job->views[i], &picture, &plan->layouts[i]);
-    }
-    return 0;
+    for (int input = 0; input < VX_NB_INPUTS && ret >= 0; input++)
+        ret = add_picture(intake, job, input, &awaited, error);
+    return ret < 0 ? ret : vx_cuda_staging_upload(&intake->staging, intake->stream, false, error);
 }
 
 int vx_cuda_intake_precede(VxCudaIntake *intake, CUstream stream, VxError *error)
 {
-    return order_streams(intake, intake->stream, stream, error);
+    const int ret = vx_cuda_staging_upload(&intake->staging, intake->stream, true, error);
+
+    return ret < 0 ? ret : order_streams(intake, intake->stream, stream, error);
 }
 
 void vx_cuda_intake_close(VxCudaIntake *intake)
 {
-    if (!intake->copies)
+    if (!intake->cuda)
         return;
     VX_CU_CLEAN(intake->cuda, cuStreamSynchronize, intake->stream);
-    for (int slot = 0; slot < vx_queue_slots(intake->queue); slot++)
-        for (int i = 0; i < VX_NB_INPUTS; i++)
-            VX_CU_CLEAN(intake->cuda, cuMemFree, intake->copies[slot][i]);
+    vx_cuda_staging_close(&intake->staging);
+    for (int input = 0; input < VX_NB_INPUTS; input++)
+        for (int slot = 0; slot < VX_MAX_SLOTS; slot++)
+            VX_CU_CLEAN(intake->cuda, cuMemFree, intake->copies[input][slot]);
     VX_CU_CLEAN(intake->cuda, cuEventDestroy, intake->event);
     VX_CU_CLEAN(intake->cuda, cuStreamDestroy, intake->stream);
-    free(intake->copies);
 }

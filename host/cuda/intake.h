@@ -9,14 +9,16 @@
 #ifndef VMAFX_HOST_CUDA_INTAKE_H
 #define VMAFX_HOST_CUDA_INTAKE_H
 
-#include "host/cuda/backend.h"
+#include "host/cuda/staging.h"
 
 typedef struct VxCudaIntake {
     const VxCudaBackend *cuda;
     const VxQueue *queue;
     CUstream stream;
     CUevent event;
-    void *(*copies)[VX_NB_INPUTS]; /* by slot; allocated when first needed */
+    void *copies[VX_NB_INPUTS][VX_MAX_SLOTS]; /* allocated when first needed */
+    VxCudaStaging staging;
+    bool has_begun;
 } VxCudaIntake;
 
 /* The caller closes it after a failure too. */

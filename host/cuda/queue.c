@@ -13,7 +13,11 @@
 /* One runs, one fills the gaps at the ends of its kernels, and one is being refilled. */
 #define NB_LANES 3
 
+/* A batch has enough pixels to fill a large GPU, unless its copies would take too much memory. */
 #define BATCH_PIXELS (8 * 1920 * 1080)
+#define BATCH_BYTES  (72 << 20)
+
+_Static_assert(NB_LANES <= VX_MAX_DEPTH / VX_MAX_BATCH, "too many jobs in flight");
 
 /* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
 #define PATIENCE 0.002
@@ -44,11 +48,12 @@ static int leave(const CudaQueue *queue, int status, VxError *error)
 static int finish_oldest(CudaQueue *queue, bool wait, VxError *error)
 {
     VxCudaLane *lane = &queue->lanes[queue->oldest];
-    const int count = lane->running.count, ret = vx_cuda_lane_finish(lane, wait, error);
+    const int64_t last = lane->running.jobs[lane->running.count - 1]->frame;
+    const int ret = vx_cuda_lane_finish(lane, wait, error);
 
     if (ret < 0)
         return ret;
-    queue->frames_finished += count;
+    queue->frames_finished = last + 1;
     queue->oldest = (queue->oldest + 1) % NB_LANES;
     queue->nb_running--;
     return 0;
@@ -77,6 +82,15 @@ static bool is_due(const CudaQueue *queue)
             vx_clock() - queue->last_start >= PATIENCE);
 }
 
+static int choose_batch_size(const VxPlan *plan)
+{
+    const size_t pair_size = plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size;
+    const int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
+                             (int)(BATCH_BYTES / pair_size));
+
+    return vx_clamp(count, 1, VX_MAX_BATCH);
+}
+
 int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
 {
     CudaQueue *queue = calloc(1, sizeof(*queue));
@@ -86,9 +100,9 @@ int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resu
         return vx_fail_memory(error);
     *result = &queue->base;
     queue->cuda = (VxCudaBackend *)backend;
-    queue->batch_size =
-        vx_clamp(BATCH_PIXELS / (plan->setup.width * plan->setup.height), 1, VX_MAX_BATCH);
+    queue->batch_size = choose_batch_size(plan);
     queue->base.plan = plan;
+    queue->base.backend = "cuda";
     queue->base.depth = NB_LANES * queue->batch_size;
 
     if ((ret = enter(queue, error)) < 0)

@@ -3,6 +3,7 @@
 #include "host/log/format.h"
 
 #include <math.h>
+#include <string.h>
 
 #define LIBVMAF_PRECISION 6
 
@@ -35,9 +36,10 @@ const char *vx_score_text(VxWriter *writer, double value)
 void vmafx_score_text(char text[VMAFX_SCORE_TEXT_SIZE], double score)
 {
     VxNumberText number;
+    const char *digits = isnan(score) ? "nan" : vx_format_fixed(&number, score, LIBVMAF_PRECISION);
 
-    snprintf(text, VMAFX_SCORE_TEXT_SIZE, "%s",
-             isnan(score) ? "nan" : vx_format_fixed(&number, score, LIBVMAF_PRECISION));
+    _Static_assert(sizeof(number) <= VMAFX_SCORE_TEXT_SIZE, "the text must fit");
+    memcpy(text, digits, strlen(digits) + 1);
 }
 
 int vx_utf8_length(const char *text)

@@ -127,7 +127,7 @@ static void write_tail(VxWriter *writer, const VxSummary *summary)
     write_pools(writer, summary->scorer);
 
     fprintf(writer->file, "  \"vmafx\": {\n    \"format\": %d,\n    \"backend\": \"%s\",\n",
-            FORMAT_VERSION, scorer->ops->name);
+            FORMAT_VERSION, scorer->queue->backend);
     write_models(writer, scorer->plan.metrics);
     write_input(writer, "distorted", &scorer->plan.formats[VX_DISTORTED]);
     write_input(writer, "reference", &scorer->plan.formats[VX_REFERENCE]);

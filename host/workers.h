@@ -2,8 +2,8 @@
 
 /* Threads that run numbered tasks, first come first served. */
 
-#ifndef VMAFX_HOST_CPU_WORKERS_H
-#define VMAFX_HOST_CPU_WORKERS_H
+#ifndef VMAFX_HOST_WORKERS_H
+#define VMAFX_HOST_WORKERS_H
 
 #include "kernels/feature.h"
 
@@ -32,4 +32,4 @@ bool vx_workers_finished(VxWorkers *workers, const VxWork *work, bool wait);
 /* All work must be finished. */
 void vx_workers_stop(VxWorkers *workers);
 
-#endif /* VMAFX_HOST_CPU_WORKERS_H */
+#endif /* VMAFX_HOST_WORKERS_H */

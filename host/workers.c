@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "host/cpu/workers.h"
+#include "host/workers.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -43,6 +43,7 @@ static void *run_thread(void *argument)
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         VxWork *work = workers->first;
+        bool more;
         int task;
 
         if (!work) {
@@ -53,7 +54,12 @@ static void *run_thread(void *argument)
         if (work->nb_started == work->nb_tasks)
             workers->first = work->next;
 
+        more = workers->first;
         pthread_mutex_unlock(&workers->lock);
+
+        /* Each thread wakes the next, which spares the caller the time. */
+        if (more)
+            pthread_cond_signal(&workers->submitted);
         work->run(work, task, (int)(thread - workers->threads));
         pthread_mutex_lock(&workers->lock);
 
@@ -106,8 +112,8 @@ void vx_workers_submit(VxWorkers *workers, VxWork *work)
     else
         workers->first = work;
     workers->last = work;
-    pthread_cond_broadcast(&workers->submitted);
     pthread_mutex_unlock(&workers->lock);
+    pthread_cond_signal(&workers->submitted);
 }
 
 bool vx_workers_finished(VxWorkers *workers, const VxWork *work, bool wait)

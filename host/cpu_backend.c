@@ -8,13 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host/cpu/workers.h"
+#include "host/workers.h"
 #include "host/cuda/copy.h"
 #include "host/message.h"
 
 #define MAX_THREADS      256
 #define TASKS_PER_THREAD 3 /* queued, so that no thread idles while the caller fetches frames */
-#define MAX_DEPTH        64
 
 typedef struct CpuBackend {
     VmafxBackend base;
@@ -26,13 +25,13 @@ typedef struct Slot {
     VxWork work;
     const struct CpuQueue *queue;
     const VxJob *job;
-    uint8_t *downloads[VX_NB_INPUTS];
 } Slot;
 
 typedef struct CpuQueue {
     VxQueue base;
     VxWorkers *workers;
-    Slot *slots;
+    Slot slots[VX_MAX_SLOTS];
+    uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
     uint8_t *scratch;
     size_t scratch_size;  /* per thread */
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
@@ -85,20 +84,20 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     }
 
     queue->base.plan = plan;
+    queue->base.backend = "cpu";
     queue->base.depth = cpu->nb_threads == 1
                             ? 1
-                            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, MAX_DEPTH);
+                            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, VX_MAX_DEPTH);
     queue->workers = cpu->workers;
     queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
     queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);
-    queue->slots = calloc(vx_queue_slots(&queue->base), sizeof(*queue->slots));
-    return queue->scratch && queue->slots ? 0 : vx_fail_memory(error);
+    return queue->scratch ? 0 : vx_fail_memory(error);
 }
 
 static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
 {
     const VxLayout *layout = &queue->base.plan->layouts[input];
-    uint8_t **buffer = &queue->slots[job->slot].downloads[input];
+    uint8_t **buffer = &queue->downloads[input][vx_job_slot(job, &queue->base)];
     VmafxPicture picture = job->pictures[input];
     int ret;
 
@@ -117,7 +116,7 @@ static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
 static int submit(VxQueue *base, VxJob *job, VxError *error)
 {
     CpuQueue *queue = (CpuQueue *)base;
-    Slot *slot = &queue->slots[job->slot];
+    Slot *slot = &queue->slots[job->frame % VX_MAX_SLOTS];
     int ret;
 
     for (int i = 0; i < VX_NB_INPUTS; i++)
@@ -138,22 +137,20 @@ static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
     const CpuQueue *queue = (const CpuQueue *)base;
 
     (void)error;
-    return vx_workers_finished(queue->workers, &queue->slots[job->slot].work, wait) ? 0 : -EAGAIN;
+    return vx_workers_finished(queue->workers, &queue->slots[job->frame % VX_MAX_SLOTS].work, wait) ? 0 : -EAGAIN;
 }
 
 static void close_queue(VxQueue *base)
 {
     CpuQueue *queue = (CpuQueue *)base;
-    const int nb_slots = queue->slots ? vx_queue_slots(base) : 0;
 
     /* Jobs read each other's downloads, so all finish before any is freed. */
-    for (int i = 0; i < nb_slots; i++)
+    for (int i = 0; i < VX_MAX_SLOTS; i++)
         vx_workers_finished(queue->workers, &queue->slots[i].work, true);
-    for (int i = 0; i < nb_slots; i++)
+    for (int i = 0; i < VX_MAX_SLOTS; i++)
         for (int input = 0; input < VX_NB_INPUTS; input++)
-            free(queue->slots[i].downloads[input]);
+            free(queue->downloads[input][i]);
     vx_cuda_driver_unload(queue->driver);
-    free(queue->slots);
     free(queue->scratch);
     free(queue);
 }
@@ -165,7 +162,6 @@ static void close_backend(VmafxBackend *backend)
 }
 
 static const VxBackendOps cpu_ops = {
-    .name = "cpu",
     .open_queue = open_queue,
     .submit = submit,
     .collect = collect,
