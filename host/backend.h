@@ -7,8 +7,6 @@
 
 #include "host/plan.h"
 
-#define VX_MAX_DEPTH 64
-
 /* One pair of pictures. It stays valid until no later job reads it. */
 typedef struct VxJob {
     int64_t frame;
@@ -26,7 +24,7 @@ typedef struct VxJob {
 typedef struct VxQueue {
     const VxPlan *plan;
     const char *backend; /* for the log */
-    int depth;           /* jobs in flight that keep the backend busy; at most VX_MAX_DEPTH */
+    int depth;           /* jobs in flight that keep the backend busy; at most plan->max_depth */
 } VxQueue;
 
 typedef struct VxBackendOps {
@@ -36,7 +34,7 @@ typedef struct VxBackendOps {
     /* Takes jobs in order. Those before the first must be complete; their views may be changed. */
     int (*submit)(VxQueue *queue, VxJob *job, VxError *error);
 
-    /* Takes jobs in order; the CPU, in any. Returns 0 once the job's sums are complete, and -EAGAIN before. */
+    /* Returns 0 once the job's sums are complete, and -EAGAIN before. CUDA takes jobs in order. */
     int (*collect)(VxQueue *queue, VxJob *job, bool wait, VxError *error);
 
     /* Returns when nothing reads the jobs' pictures any more. */

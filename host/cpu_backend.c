@@ -85,9 +85,10 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
 
     queue->base.plan = plan;
     queue->base.backend = "cpu";
-    queue->base.depth = cpu->nb_threads == 1
-                            ? 1
-                            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, VX_MAX_DEPTH);
+    queue->base.depth =
+        cpu->nb_threads == 1
+            ? 1
+            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, plan->max_depth);
     queue->workers = cpu->workers;
     queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
     queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);
@@ -137,7 +138,9 @@ static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
     const CpuQueue *queue = (const CpuQueue *)base;
 
     (void)error;
-    return vx_workers_finished(queue->workers, &queue->slots[job->frame % VX_MAX_SLOTS].work, wait) ? 0 : -EAGAIN;
+    return vx_workers_finished(queue->workers, &queue->slots[job->frame % VX_MAX_SLOTS].work, wait)
+               ? 0
+               : -EAGAIN;
 }
 
 static void close_queue(VxQueue *base)

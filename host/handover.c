@@ -45,16 +45,10 @@ typedef struct HandoverQueue {
     VxError gpu_error;
 } HandoverQueue;
 
-static void keep_error(void *error, VmafxLevel level, const char *message)
-{
-    if (level == VMAFX_ERROR)
-        vx_fail(error, "%s", message);
-}
-
 static void *start_gpu(void *argument)
 {
     HandoverQueue *queue = argument;
-    const VmafxLogger keeper = { keep_error, &queue->gpu_error };
+    const VmafxLogger keeper = vx_error_keeper(&queue->gpu_error);
     Stage *gpu = &queue->gpu;
 
     queue->gpu_status =

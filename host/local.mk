@@ -28,6 +28,7 @@ host_libinternal_la_SOURCES = \
 	host/cuda/lane.c \
 	host/cuda/lane.h \
 	host/cuda/queue.c \
+	host/cuda/self_test.c \
 	host/cuda/staging.c \
 	host/cuda/staging.h \
 	host/embedded.h \

@@ -27,6 +27,17 @@ int vx_report(const VmafxLogger *logger, int status, const VxError *error)
     return status;
 }
 
+static void keep_error(void *error, VmafxLevel level, const char *message)
+{
+    if (level == VMAFX_ERROR)
+        vx_fail(error, "%s", message);
+}
+
+VmafxLogger vx_error_keeper(VxError *error)
+{
+    return (VmafxLogger){ keep_error, error };
+}
+
 /* A long path in the context is cut, so that the reason always fits. */
 static void set_text(VxError *error, const char *reason, const char *format, va_list arguments)
 {

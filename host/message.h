@@ -13,6 +13,9 @@ void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format,
 /* Logs the error if status is negative, and returns status. */
 int vx_report(const VmafxLogger *logger, int status, const VxError *error);
 
+/* For inner layers that call the API: a logger that keeps errors there, and drops the rest. */
+VmafxLogger vx_error_keeper(VxError *error);
+
 /* If status is negative, puts "<context>: " before the error's text. Returns status. */
 int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRINTF(3);
 

@@ -78,10 +78,20 @@ int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxErro
 {
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++)
         if (layout->planes[i].rows &&
-            (!picture->data[i] || (size_t)labs(picture->pitch[i]) < layout->planes[i].row_size))
-            return vx_fail(error, "plane %d of a picture is missing or too narrow for %dx%d %.31s",
-                           i, layout->format->width, layout->format->height, layout->format->name);
+            (!picture->data[i] || (size_t)labs(picture->pitch[i]) < layout->planes[i].row_size ||
+             labs(picture->pitch[i]) > INT32_MAX))
+            return vx_fail(
+                error, "plane %d of a picture is missing, or its pitch is wrong for %dx%d %.31s", i,
+                layout->format->width, layout->format->height, layout->format->name);
     return 0;
+}
+
+void vx_picture_point_at(VmafxPicture *picture, const uint8_t *copy, const VxLayout *layout)
+{
+    for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
+        picture->data[i] = copy + layout->planes[i].offset;
+        picture->pitch[i] = (ptrdiff_t)layout->planes[i].pitch;
+    }
 }
 
 void vx_picture_views(VxPlane *views, const VmafxPicture *picture, const VxLayout *layout)

@@ -30,6 +30,8 @@ VxLayout vx_layout(const VmafxFormat *format, int nb_components);
 
 int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxError *error);
 
+void vx_picture_point_at(VmafxPicture *picture, const uint8_t *copy, const VxLayout *layout);
+
 void vx_picture_views(VxPlane *views, const VmafxPicture *picture, const VxLayout *layout);
 
 /* Does nothing the second time. */

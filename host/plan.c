@@ -121,6 +121,8 @@ int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_f
     const VmafxMetrics *metrics = plan->metrics = options->metrics;
     int ret;
 
+    plan->max_depth =
+        options->max_in_flight > 0 ? vx_min(options->max_in_flight, VX_MAX_DEPTH) : VX_MAX_DEPTH;
     plan->formats[VX_DISTORTED] = options->distorted;
     plan->formats[VX_REFERENCE] = options->reference;
     for (int i = 0; i < VX_NB_INPUTS; i++)

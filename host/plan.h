@@ -8,6 +8,8 @@
 #include "host/metrics.h"
 #include "host/picture.h"
 
+#define VX_MAX_DEPTH 64
+
 enum { VX_DISTORTED, VX_REFERENCE, VX_NB_INPUTS };
 
 /* It points into itself, so it must not be moved. */
@@ -20,8 +22,9 @@ typedef struct VxPlan {
     VxInstance *instances; /* one for each of the metrics' requests */
     VxPass *passes;
     int nb_passes;
-    int nb_sums; /* of one frame, at least 1 */
-    int lag;     /* the largest of any pass */
+    int nb_sums;   /* of one frame, at least 1 */
+    int lag;       /* the largest of any pass */
+    int max_depth; /* pairs in flight */
 } VxPlan;
 
 /* Fills a zeroed plan, which the caller frees in any case. */

@@ -127,6 +127,11 @@ typedef struct VmafxScorerOptions {
     VmafxBackend *backend;       /* outlives the scorer */
     VmafxFormat distorted, reference;
     int subsample; /* score pairs 0, n, 2n and so on; 0 counts as 1 */
+    /*
+     * For pictures from a small pool: the most pairs to work on at once, or 0 for as many as the
+     * backend likes. Motion holds one or two more.
+     */
+    int max_in_flight;
 } VmafxScorerOptions;
 
 /* Where a pair comes from. The engine only hands it back and logs it. */

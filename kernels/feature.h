@@ -82,6 +82,8 @@ typedef struct VxPass {
     int nb_strips;       /* independent CPU tasks */
     size_t cpu_scratch;  /* bytes per thread */
     size_t cuda_scratch; /* bytes per frame */
+    const void *cuda_constants; /* tables for the kernels, or NULL */
+    size_t cuda_constants_size;
 } VxPass;
 
 typedef struct VxInstance {

@@ -28,7 +28,9 @@ kernels_libkernels_la_SOURCES = \
 	kernels/strip.h \
 	kernels/vif/vif.c \
 	kernels/vif/vif.h \
-	kernels/vif/vif_c.c
+	kernels/vif/vif_c.c \
+	kernels/vif/vif_cuda.c \
+	kernels/vif/vif_cuda.h
 
 if HAVE_AVX2
 noinst_LTLIBRARIES += kernels/libavx2.la
@@ -61,7 +63,9 @@ EXTRA_DIST += $(cuda_sources) \
 	kernels/cuda/ptx.cuh \
 	kernels/cuda/reader.cuh \
 	kernels/cuda/warp.cuh \
-	kernels/vif/vif_filter.cuh
+	kernels/vif/vif_filter.cuh \
+	kernels/vif/vif_information.cuh \
+	kernels/vif/vif_tile.cuh
 
 if HAVE_NVCC
 fatbins = $(cuda_sources:.cu=.fatbin)

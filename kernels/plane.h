@@ -17,7 +17,7 @@
  */
 typedef struct VxPlane {
     const uint8_t *data; /* in host or device memory; any alignment */
-    ptrdiff_t pitch;     /* bytes from row to row; may be negative */
+    ptrdiff_t pitch;     /* bytes from row to row; may be negative; fits an int */
     int width, height;
     uint8_t bytes; /* of one stored sample */
     uint8_t step;  /* bytes from sample to sample */
@@ -40,17 +40,19 @@ VX_INLINE int vx_mirror(int index, int length, VxMirror mirror)
     return vx_clamp(vx_min(vx_max(index, low), high), 0, length - 1);
 }
 
-/* The sample as it is stored. */
-VX_INLINE unsigned vx_plane_stored(const VxPlane *plane, int x, int y)
+VX_INLINE unsigned vx_plane_load(const VxPlane *plane, const uint8_t *sample)
 {
-    const uint8_t *sample = plane->data + y * plane->pitch + (ptrdiff_t)x * plane->step;
-
     return plane->bytes == 1 ? sample[0] : sample[0] | sample[1] << 8;
+}
+
+VX_INLINE unsigned vx_plane_scaled(const VxPlane *plane, const uint8_t *sample)
+{
+    return vx_plane_load(plane, sample) << plane->shift & plane->mask;
 }
 
 VX_INLINE unsigned vx_plane_sample(const VxPlane *plane, int x, int y)
 {
-    return vx_plane_stored(plane, x, y) << plane->shift & plane->mask;
+    return vx_plane_scaled(plane, plane->data + y * plane->pitch + (ptrdiff_t)x * plane->step);
 }
 
 #endif /* VMAFX_KERNELS_PLANE_H */

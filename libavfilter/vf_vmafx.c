@@ -15,6 +15,9 @@
 /* A reference that goes on after the distorted input is counted this far; it may never end. */
 #define MAX_LEFT_OVER 10000
 
+/* A priority below that of a filter that was asked for a frame. */
+#define AFTER_INPUTS 10
+
 static const AVRational nanosecond = { 1, 1000000000 };
 
 typedef struct VmafxContext {
@@ -217,26 +220,38 @@ static int next_output(VmafxContext *s, AVFrame **frame)
     return 0;
 }
 
+static bool has_room(const VmafxContext *s)
+{
+    return !s->unpaired && !ff_vmafx_run_is_full(&s->run);
+}
+
+/* Input goes before output: a GPU must not run dry while its last results are passed on. */
 static int activate(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
-    int ret;
+    int step = 0, nb_steps = 0, ret;
+    AVFrame *frame;
 
     /* After -t or trim, frames in flight lie beyond the end, and are left out of the log. */
     if (s->reported || ff_outlink_get_status(ctx->outputs[0]))
         return finish(ctx);
 
-    do {
-        AVFrame *frame;
+    while (has_room(s) && !(step = take_step(ctx)))
+        nb_steps++;
+    if (step < 0 && step != FFERROR_NOT_READY)
+        return step;
+    if (step == FFERROR_NOT_READY && nb_steps) {
+        ff_filter_set_ready(ctx, AFTER_INPUTS);
+        return 0;
+    }
 
-        if ((ret = next_output(s, &frame)) >= 0) {
-            ff_filter_set_ready(ctx, 10);
-            return ff_filter_frame(ctx->outputs[0], frame);
-        }
-        if (ret == AVERROR(EAGAIN))
-            ret = take_step(ctx);
-    } while (!ret);
-    return ret > 0 ? finish(ctx) : ret;
+    if ((ret = next_output(s, &frame)) >= 0) {
+        ff_filter_set_ready(ctx, AFTER_INPUTS);
+        return ff_filter_frame(ctx->outputs[0], frame);
+    }
+    if (ret != AVERROR(EAGAIN))
+        return ret;
+    return step > 0 ? finish(ctx) : FFERROR_NOT_READY;
 }
 
 /* With -frames:v, or after an error, the graph is freed without an end of stream. */

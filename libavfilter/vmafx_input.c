@@ -39,6 +39,12 @@ void *ff_vmafx_cuda_context(const AVBufferRef *device)
     return context;
 }
 
+bool ff_vmafx_is_decoder_surface(const AVFrame *frame)
+{
+    /* The second buffer unmaps the surface; a copy has none. */
+    return frame->format == AV_PIX_FMT_CUDA && frame->buf[1];
+}
+
 static const AVHWFramesContext *frames_context(const AVBufferRef *ref)
 {
     return ref ? (const AVHWFramesContext *)ref->data : NULL;

@@ -38,6 +38,9 @@ int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture
 
 void ff_vmafx_input_close(VmafxInput *input);
 
+/* Whether it is one of NVDEC's few own surfaces, as with -hwaccel_flags +unsafe_output. */
+bool ff_vmafx_is_decoder_surface(const AVFrame *frame);
+
 /* The CUcontext of a device, or NULL if it is no CUDA device or NULL itself. */
 void *ff_vmafx_cuda_context(const AVBufferRef *device);
 

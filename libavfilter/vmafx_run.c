@@ -126,7 +126,7 @@ static int warn_of_inputs(VmafxRun *run)
     return ret;
 }
 
-static int open_scorer(VmafxRun *run)
+static int open_scorer(VmafxRun *run, bool scarce_frames)
 {
     const VmafxInput *dis = &run->inputs[VMAFX_DISTORTED], *ref = &run->inputs[VMAFX_REFERENCE];
     const VmafxScorerOptions options = {
@@ -135,6 +135,7 @@ static int open_scorer(VmafxRun *run)
         .distorted = dis->format,
         .reference = ref->format,
         .subsample = run->options->n_subsample,
+        .max_in_flight = scarce_frames ? 1 : 0,
     };
     const VmafxMetric *metrics;
     int ret, count;
@@ -170,7 +171,7 @@ int ff_vmafx_run_config(VmafxRun *run)
         return ret;
 
     /* The size of CUDA frames after cropping shows only in the frames themselves. */
-    return dis->device || ref->device ? 0 : open_scorer(run);
+    return dis->device || ref->device ? 0 : open_scorer(run, false);
 }
 
 bool ff_vmafx_run_is_full(const VmafxRun *run)
@@ -188,7 +189,8 @@ static int send_pair(VmafxRun *run, const AVFrame *distorted, const AVFrame *ref
     if (!run->scorer) {
         ff_vmafx_input_set_size(dis, distorted);
         ff_vmafx_input_set_size(ref, reference);
-        if ((ret = open_scorer(run)) < 0)
+        if ((ret = open_scorer(run, ff_vmafx_is_decoder_surface(distorted) ||
+                                        ff_vmafx_is_decoder_surface(reference))) < 0)
             return ret;
     }
     if (!av_fifo_can_write(run->waiting) && (ret = av_fifo_grow2(run->waiting, 64)) < 0)

@@ -102,7 +102,7 @@ static void draw_component(const VxPlane *view, Drawing drawing)
             /* The bits outside the depth keep their noise. */
             const unsigned value = vx_clamp(sample_at(drawing, x, y), 0, PEAK) >> view->shift;
             const unsigned stored =
-                (value & significant) | (vx_plane_stored(view, x, y) & ~significant);
+                (value & significant) | (vx_plane_load(view, sample) & ~significant);
 
             for (int i = 0; i < view->bytes; i++)
                 sample[i] = (uint8_t)(stored >> 8 * i);

@@ -106,8 +106,11 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
                const VmafxLogger *logger)
 {
     const VmafxScorerOptions options = {
-        metrics,          backend, trial->formats[VX_DISTORTED], trial->formats[VX_REFERENCE],
-        trial->subsample,
+        .metrics = metrics,
+        .backend = backend,
+        .distorted = trial->formats[VX_DISTORTED],
+        .reference = trial->formats[VX_REFERENCE],
+        .subsample = trial->subsample,
     };
     const VxCudaBackend *cuda = backend->ops->submit == vx_cuda_submit ? (void *)backend : NULL;
     DeviceMemory memory = { 0 };

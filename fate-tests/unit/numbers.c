@@ -5,7 +5,7 @@
 #include "fate-tests/unit/unit.h"
 #include "host/log/format.h"
 #include "host/sha256.h"
-#include "kernels/vif/vif.h"
+#include "kernels/vif/vif_cuda.h"
 
 static void log_polynomial_gives_the_table(void **state)
 {
@@ -22,6 +22,18 @@ static void log_polynomial_gives_the_table(void **state)
             value = fmaf(value, (float)i / VIF_LOG_ENTRIES - 0.5f, terms[k]);
         assert_int_equal((int)floorf(value), table[i]);
     }
+}
+
+static void log_steps_give_the_table(void **state)
+{
+    static uint16_t table[VIF_LOG_ENTRIES];
+    static VifConstants constants;
+
+    vx_vif_log_table(table);
+    vx_vif_cuda_constants(&constants, table);
+    for (uint32_t i = 0; i < VIF_LOG_ENTRIES; i++)
+        assert_int_equal(vif_log_from_steps(&constants.log_steps, (127u + 17) << 23 | i << 8 | 255),
+                         VIF_LOG_OFFSET + VIF_LOG_NOISE + table[i]);
 }
 
 static void mirrors_stay_inside_any_picture(void **state)
@@ -135,6 +147,7 @@ int test_numbers(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_polynomial_gives_the_table),
+        cmocka_unit_test(log_steps_give_the_table),
         cmocka_unit_test(mirrors_stay_inside_any_picture),
         cmocka_unit_test(sha256_gives_the_standard_examples),
         cmocka_unit_test(pools_of_a_few_values),

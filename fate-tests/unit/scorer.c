@@ -107,7 +107,7 @@ static void an_error_is_told_once_and_stays(void **state)
     assert_int_equal(vmafx_scorer_send(clip.scorer, &pair), -EINVAL);
     assert_int_equal(vmafx_scorer_receive(clip.scorer, &scores, true), -EINVAL);
     assert_int_equal(nb_messages, 1);
-    assert_contains(last_message, "too narrow");
+    assert_contains(last_message, "pitch is wrong");
     flat_clip_close(&clip);
 }
 

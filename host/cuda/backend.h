@@ -23,6 +23,7 @@ typedef struct VxCudaBackend {
     CUcontext context;
     int device;
     bool owns_context;
+    bool is_trusted; /* it skips the self-test */
     int nb_threads;
     VxCudaModule modules[]; /* in the order of vx_features */
 } VxCudaBackend;
@@ -40,6 +41,8 @@ void vx_cuda_note(const VxCudaBackend *cuda, int result, const char *function);
 /* They go around cleaning code. The first returns false if it cannot make the context current. */
 bool vx_cuda_begin_cleanup(const VxCudaBackend *cuda);
 void vx_cuda_end_cleanup(const VxCudaBackend *cuda);
+
+int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error);
 
 int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **queue, VxError *error);
 int vx_cuda_submit(VxQueue *queue, VxJob *job, VxError *error);

@@ -43,7 +43,7 @@ static int copy_planes(const VxCudaDriver *driver, const uint8_t *buffer, bool t
 }
 
 int vx_cuda_copy_across(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
-                   const VxLayout *layout, CUstream stream, VxError *error)
+                        const VxLayout *layout, CUstream stream, VxError *error)
 {
     return copy_planes(driver, buffer, true, picture, layout, stream, error);
 }

@@ -12,7 +12,7 @@
 
 /* From another context to the current one, in the order of the stream. */
 int vx_cuda_copy_across(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
-                   const VxLayout *layout, CUstream stream, VxError *error);
+                        const VxLayout *layout, CUstream stream, VxError *error);
 
 /* From device memory to the host. It blocks. */
 int vx_cuda_download(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,

@@ -16,6 +16,28 @@ static size_t sums_size(const VxCudaLane *lane, int nb_jobs)
     return sizeof(uint64_t) * lane->plan->nb_sums * nb_jobs;
 }
 
+static size_t constants_size(const VxPass *pass)
+{
+    return vx_align(pass->cuda_constants_size, VX_ALIGNMENT);
+}
+
+static int upload_constants(VxCudaLane *lane, VxError *error)
+{
+    const VxCudaDriver *driver = lane->cuda->driver;
+    const VxPass *passes = lane->plan->passes;
+    size_t size = 0, offset = 0;
+    int ret;
+
+    for (int i = 0; i < lane->plan->nb_passes; i++)
+        size += constants_size(&passes[i]);
+    ret = size ? VX_CU(driver, error, cuMemAlloc, &lane->constants, size) : 0;
+    for (int i = 0; i < lane->plan->nb_passes && ret >= 0; offset += constants_size(&passes[i++]))
+        if (passes[i].cuda_constants)
+            ret = VX_CU(driver, error, cuMemcpyHtoDAsync, (char *)lane->constants + offset,
+                        passes[i].cuda_constants, passes[i].cuda_constants_size, lane->stream);
+    return ret;
+}
+
 int vx_cuda_lane_open(VxCudaLane *lane, VxCudaBackend *cuda, const VxPlan *plan, int batch_size,
                       VxError *error)
 {
@@ -33,7 +55,8 @@ int vx_cuda_lane_open(VxCudaLane *lane, VxCudaBackend *cuda, const VxPlan *plan,
         (ret = VX_CU(driver, error, cuEventCreate, &lane->finished,
                      CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING)) < 0 ||
         (ret = VX_CU(driver, error, cuMemAlloc, &lane->scratch, scratch * batch_size)) < 0 ||
-        (ret = VX_CU(driver, error, cuMemAlloc, &lane->sums, sums_size(lane, batch_size))) < 0)
+        (ret = VX_CU(driver, error, cuMemAlloc, &lane->sums, sums_size(lane, batch_size))) < 0 ||
+        (ret = upload_constants(lane, error)) < 0)
         return ret;
     return VX_CU(driver, error, cuMemHostAlloc, &lane->results, sums_size(lane, batch_size), 0);
 }
@@ -59,6 +82,10 @@ static int run_pass(const VxCudaLane *lane, const VxPass *pass, VxError *error)
     Launcher launcher = { lane, pass->feature, error };
     VxBatch batch = { .scratch = lane->scratch, .launch = launch_kernel, .opaque = &launcher };
     uint64_t *sums = (uint64_t *)lane->sums + pass->first_sum;
+
+    batch.constants = lane->constants;
+    for (const VxPass *before = lane->plan->passes; before < pass; before++)
+        batch.constants = (const char *)batch.constants + constants_size(before);
 
     for (int i = 0; i < lane->running.count; i++, sums += lane->plan->nb_sums) {
         const VxJob *job = lane->running.jobs[i];
@@ -115,6 +142,7 @@ void vx_cuda_lane_close(VxCudaLane *lane)
     VX_CU_CLEAN(lane->cuda, cuStreamSynchronize, lane->stream);
     VX_CU_CLEAN(lane->cuda, cuMemFreeHost, lane->results);
     VX_CU_CLEAN(lane->cuda, cuMemFree, lane->sums);
+    VX_CU_CLEAN(lane->cuda, cuMemFree, lane->constants);
     VX_CU_CLEAN(lane->cuda, cuMemFree, lane->scratch);
     VX_CU_CLEAN(lane->cuda, cuEventDestroy, lane->finished);
     VX_CU_CLEAN(lane->cuda, cuStreamDestroy, lane->stream);

@@ -20,6 +20,7 @@ typedef struct VxCudaLane {
     const VxPlan *plan;
     CUstream stream;
     CUevent finished;
+    void *constants;      /* on the device, pass after pass */
     void *scratch;        /* on the device; the passes use it in turn */
     void *sums, *results; /* on the device, and their copy in pinned memory */
     VxJobList running;

@@ -14,10 +14,8 @@
 #define NB_LANES 3
 
 /* A batch has enough pixels to fill a large GPU, unless its copies would take too much memory. */
-#define BATCH_PIXELS (8 * 1920 * 1080)
+#define BATCH_PIXELS (16 * 1920 * 1080)
 #define BATCH_BYTES  (72 << 20)
-
-_Static_assert(NB_LANES <= VX_MAX_DEPTH / VX_MAX_BATCH, "too many jobs in flight");
 
 /* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
 #define PATIENCE 0.002
@@ -88,22 +86,24 @@ static int choose_batch_size(const VxPlan *plan)
     const int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
                              (int)(BATCH_BYTES / pair_size));
 
-    return vx_clamp(count, 1, VX_MAX_BATCH);
+    return vx_clamp(vx_min(count, plan->max_depth / NB_LANES), 1, VX_MAX_BATCH);
 }
 
 int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
 {
-    CudaQueue *queue = calloc(1, sizeof(*queue));
+    CudaQueue *queue;
     int ret;
 
-    if (!queue)
+    if ((ret = vx_cuda_self_test((VxCudaBackend *)backend, plan, error)) < 0)
+        return ret;
+    if (!(queue = calloc(1, sizeof(*queue))))
         return vx_fail_memory(error);
     *result = &queue->base;
     queue->cuda = (VxCudaBackend *)backend;
     queue->batch_size = choose_batch_size(plan);
     queue->base.plan = plan;
     queue->base.backend = "cuda";
-    queue->base.depth = NB_LANES * queue->batch_size;
+    queue->base.depth = vx_min(NB_LANES * queue->batch_size, plan->max_depth);
 
     if ((ret = enter(queue, error)) < 0)
         return ret;

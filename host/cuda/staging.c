@@ -54,10 +54,7 @@ int vx_cuda_staging_add(VxCudaStaging *staging, int input, int slot, void *desti
     staging->last = staged;
     vx_workers_submit(staging->workers, &staged->work);
 
-    for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
-        picture->data[i] = (const uint8_t *)destination + layout->planes[i].offset;
-        picture->pitch[i] = (ptrdiff_t)layout->planes[i].pitch;
-    }
+    vx_picture_point_at(picture, destination, layout);
     return 0;
 }
 

@@ -35,27 +35,46 @@ __device__ __forceinline__ int32_t filter(int which, int shift, int32_t a, int32
     return (int32_t)(sum >> shift);
 }
 
+template <int BYTES> using Source = Reader<BYTES, 2 * COLUMNS>;
+
 /* One picture's transform, a row at a time. Source rows are read one step ahead. */
-template <int SCALE, int BYTES> struct Wavelet {
-    using Row = Samples<BYTES, 2 * COLUMNS>;
-    using VerticalSum = std::conditional_t < SCALE<2, int32_t, int64_t>;
-    using HorizontalSum = std::conditional_t < SCALE<1, int32_t, int64_t>;
+template <int SCALE, int BYTES, bool EASY> struct Wavelet {
+    using VerticalSum = std::conditional_t<(SCALE < 2), int32_t, int64_t>;
+    using HorizontalSum = std::conditional_t<(SCALE < 1), int32_t, int64_t>;
 
-    const Reader<BYTES, 2 * COLUMNS> reader;
-    Row rows[ADM_TAPS];
+    const Source<BYTES> &reader;
+    Samples<BYTES, 2 * COLUMNS> rows[ADM_TAPS];
 
-    __device__ __forceinline__ Wavelet(const VxPlane &plane, int x, int y)
-        : reader(plane, 2 * x, ADM_MIRROR)
+    __device__ __forceinline__ Wavelet(const Source<BYTES> &reader, int y) : reader(reader)
     {
 #pragma unroll
         for (int k = 0; k < ADM_TAPS; k++)
-            rows[k] = reader[2 * y - 1 + k];
+            rows[k] = reader.template read<EASY>(2 * y - 1 + k);
+    }
+
+    /* Two taps at a time. The sum is 256 times smaller than that of scaled samples. */
+    __device__ __forceinline__ int32_t filter_bytes(int which, int i) const
+    {
+        int32_t sum = 128;
+
+#pragma unroll
+        for (int k = 0; k < ADM_TAPS; k++)
+            sum -= 128 * adm_tap(which, k);
+#pragma unroll
+        for (int k = 0; k < ADM_TAPS; k += 2)
+            sum =
+                dot_two((adm_tap(which, k) & 0xffff) | (uint32_t)adm_tap(which, k + 1) << 16,
+                        __byte_perm(rows[k].word[0], rows[k + 1].word[0], i < 2 ? 0x5140 : 0x7362),
+                        i % 2, sum);
+        return sum >> 8;
     }
 
     __device__ __forceinline__ int32_t filter_column(int which, int i) const
     {
-        const auto at = [&](int k) { return BYTES == 4 ? rows[k][i] : rows[k].scaled(i) - 32768; };
+        const auto at = [&](int k) { return BYTES == 4 ? rows[k][i] : rows[k][i] - 32768; };
 
+        if constexpr (BYTES == 1)
+            return filter_bytes(which, i);
         return filter<VerticalSum>(which, adm_vertical_shift(SCALE), at(0), at(1), at(2), at(3));
     }
 
@@ -75,8 +94,8 @@ template <int SCALE, int BYTES> struct Wavelet {
         }
         rows[0] = rows[2];
         rows[1] = rows[3];
-        rows[2] = reader[2 * y + 3];
-        rows[3] = reader[2 * y + 4];
+        rows[2] = reader.template read<EASY>(2 * y + 3);
+        rows[3] = reader.template read<EASY>(2 * y + 4);
 
 #pragma unroll
         for (int i = 0; i < COLUMNS; i++) {
@@ -265,29 +284,22 @@ template <int COUNT> __device__ __forceinline__ uint64_t add_lanes(const uint64_
     return total + from_right(total) + __shfl_down_sync(ALL_LANES, total, 2);
 }
 
-template <int SCALE, int BYTES, int MASKS>
-__device__ __forceinline__ void measure(const AdmKernelArgs &args)
+template <int SCALE, int MASKS, bool EASY, int BYTES>
+__device__ __forceinline__ void walk(const AdmKernelArgs &args, const Source<BYTES> (&sources)[2],
+                                     int x, VxRange rows)
 {
     constexpr int SUMS = ADM_BANDS * (1 + MASKS);
     const AdmScale &scale = args.scale;
     const int index = SCALE < 2 ? SCALE : scale.index, lane = lane_index(), frame = blockIdx.z;
-    const int x = args.columns.begin + blockIdx.x * ADM_WARP_COLUMNS + COLUMNS * (lane - 1);
-    const int top = args.rows.begin + (blockIdx.y * WARPS + warp_index()) * args.warp_rows;
-    const VxRange rows = vx_range(top, min(top + args.warp_rows, args.rows.end));
     const VxRange share = vx_range_intersect(rows, scale.rows), weighed = vx_range_grow(share, 1);
     const bool stores = index < ADM_SCALES - 1 && lane > 0 && lane < VX_WARP - 1 && x < scale.width;
     const bool pooled[COLUMNS] = { vx_range_has(scale.columns, x),
                                    vx_range_has(scale.columns, x + 1) };
     uint64_t *partials = adm_partials(&args.partials, frame, lane / 3, blockIdx.x);
-
-    if (!vx_range_length(rows))
-        return;
-
-    Wavelet<SCALE, BYTES> ref(args.ref.frame[frame], x, top - 1);
-    Wavelet<SCALE, BYTES> dis(args.dis.frame[frame], x, top - 1);
+    Wavelet<SCALE, BYTES, EASY> ref(sources[0], rows.begin - 1), dis(sources[1], rows.begin - 1);
     Waiting waiting[MASKS][COLUMNS] = {};
 
-    for (int y = top - 1; y <= rows.end; y++) {
+    for (int y = rows.begin - 1; y <= rows.end; y++) {
         Coefficients o[COLUMNS], t[COLUMNS];
         Weighted weighted[MASKS][COLUMNS];
         uint64_t sums[SUMS] = {};
@@ -325,6 +337,26 @@ __device__ __forceinline__ void measure(const AdmKernelArgs &args)
         if (lane < 3 * SUMS && lane % 3 == 0 && vx_range_has(share, row))
             partials[row - scale.rows.begin] = total;
     }
+}
+
+template <int SCALE, int BYTES, int MASKS>
+__device__ __forceinline__ void measure(const AdmKernelArgs &args)
+{
+    const int x = args.columns.begin + blockIdx.x * ADM_WARP_COLUMNS + COLUMNS * (lane_index() - 1);
+    const int top = args.rows.begin + (blockIdx.y * WARPS + warp_index()) * args.warp_rows;
+    const VxRange rows = vx_range(top, min(top + args.warp_rows, args.rows.end));
+    /* Lanes that nothing depends on read a place that is easy to read. */
+    const int source_x = x < args.columns.end + 2 ? 2 * x : 0;
+    const Source<BYTES> sources[2] = { { args.ref.frame[blockIdx.z], source_x, ADM_MIRROR },
+                                       { args.dis.frame[blockIdx.z], source_x, ADM_MIRROR } };
+    const int first = 2 * top - 3, last = 2 * rows.end + 4;
+
+    if (!vx_range_length(rows))
+        return;
+    if (sources[0].is_easy(first, last) && sources[1].is_easy(first, last))
+        walk<SCALE, MASKS, true>(args, sources, x, rows);
+    else
+        walk<SCALE, MASKS, false>(args, sources, x, rows);
 }
 
 #define MEASURE_KERNELS(name, scale, bytes, min_blocks)                                            \

@@ -252,7 +252,7 @@ static void plan_launch(AdmKernelArgs *args, VxArena *arena, const VxPass *pass,
     args->columns = vx_range(adm->columns[index].begin & ~1, adm->columns[index].end);
     args->rows = rows[index];
     /* A warp transforms two rows more than it pools, but small bands need many warps. */
-    args->warp_rows = vx_clamp(scale->height / 32, 4, 32);
+    args->warp_rows = vx_clamp(scale->height / 16, 6, 32);
     if (index + 1 < ADM_SCALES) {
         vx_batch_take_planes(&args->next_ref, arena, nb_frames, scale->width, scale->height, bytes);
         vx_batch_take_planes(&args->next_dis, arena, nb_frames, scale->width, scale->height, bytes);

@@ -16,13 +16,31 @@ __device__ __forceinline__ float fast_reciprocal(float value)
     return result;
 }
 
+/* In one instruction, where the compiler would multiply all 64 bits. */
+__device__ __forceinline__ const uint8_t *offset_rows(const uint8_t *start, int rows, int pitch)
+{
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(start) : "r"(rows), "r"(pitch));
+    __builtin_assume(__isGlobal(start));
+    return start;
+}
+
+/* sum + two signed 16-bit taps times bytes 0 and 1, or 2 and 3, of unsigned samples. */
+__device__ __forceinline__ int32_t dot_two(uint32_t taps, uint32_t samples, int half, int32_t sum)
+{
+    if (half)
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(taps), "r"(samples), "r"(sum));
+    else
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(taps), "r"(samples), "r"(sum));
+    return sum;
+}
+
 /*
  * A lane's share of a matrix. With g = lane / 4 and t = lane % 4:
  *   16 x 32 bytes   word i holds row g + 8 * (i % 2), the four columns from 4t + 16 * (i / 2)
  *   32 x 8 bytes    word i holds column g, the four rows from 4t + 16i
  *   16 x 8 sums     word i is row g + 8 * (i / 2), column 2t + i % 2
  */
-struct Quad {
+struct alignas(16) Quad {
     uint32_t word[4];
 };
 
@@ -31,19 +49,31 @@ __device__ __forceinline__ Quad multiply_add(const Quad &left, uint32_t right0, 
                                              Quad sums)
 {
 #if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+r"(sums.word[0]), "+r"(sums.word[1]), "+r"(sums.word[2]), "+r"(sums.word[3])
-        : "r"(left.word[0]), "r"(left.word[1]), "r"(left.word[2]), "r"(left.word[3]), "r"(right0),
-          "r"(right1));
+    Quad out;
+
+    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
+                 "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"
+                 : "=r"(out.word[0]), "=r"(out.word[1]), "=r"(out.word[2]), "=r"(out.word[3])
+                 : "r"(left.word[0]), "r"(left.word[1]), "r"(left.word[2]), "r"(left.word[3]),
+                   "r"(right0), "r"(right1), "r"(sums.word[0]), "r"(sums.word[1]),
+                   "r"(sums.word[2]), "r"(sums.word[3]));
+    return out;
 #else /* Turing multiplies a quarter at a time. */
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        asm volatile(
+            "mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
             : "+r"(sums.word[i % 2 * 2]), "+r"(sums.word[i % 2 * 2 + 1])
             : "r"(left.word[i]), "r"(i < 2 ? right0 : right1));
-#endif
     return sums;
+#endif
+}
+
+/* __byte_perm(), but the compiler will not reuse an equal result from an earlier turn of a loop. */
+__device__ __forceinline__ uint32_t permute_afresh(uint32_t a, uint32_t b, uint32_t select)
+{
+    asm volatile("prmt.b32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(select));
+    return a;
 }
 
 /*

@@ -5,7 +5,8 @@
 #ifndef VMAFX_KERNELS_CUDA_READER_CUH
 #define VMAFX_KERNELS_CUDA_READER_CUH
 
-#include "kernels/plane.h"
+#include "kernels/cuda/ptx.cuh"
+#include "kernels/cuda/warp.cuh"
 
 /*
  * COUNT neighbouring samples. BYTES is 1 for 8-bit samples as they are, 2 for any samples scaled
@@ -48,10 +49,23 @@ template <int BYTES, int COUNT> struct Reader {
     {
     }
 
-    __device__ __forceinline__ Row operator[](int y) const
+    /* Whether the whole warp can read these rows with EASY set, which is much less work. */
+    __device__ __forceinline__ bool is_easy(int first, int last) const
     {
-        y = vx_mirror(y, plane.height, mirror);
-        return direct ? normalise(plane, load(start + y * plane.pitch)) : gather(y);
+        return __all_sync(ALL_LANES, direct) && first >= 0 && last < plane.height;
+    }
+
+    template <bool EASY> __device__ __forceinline__ Row read(int y) const
+    {
+        if constexpr (EASY)
+            return normalise(plane, load(offset_rows(start, y, (int)plane.pitch)));
+        return direct ? read_direct(y) : gather(y);
+    }
+
+    __device__ __forceinline__ Row read_direct(int y) const
+    {
+        return normalise(
+            plane, load(offset_rows(start, vx_mirror(y, plane.height, mirror), (int)plane.pitch)));
     }
 
     static __device__ __forceinline__ Row load(const uint8_t *address)
@@ -78,15 +92,16 @@ template <int BYTES, int COUNT> struct Reader {
 
     __device__ __forceinline__ Row gather(int y) const
     {
+        const uint8_t *samples = plane.data + vx_mirror(y, plane.height, mirror) * plane.pitch;
         Row row = {};
 
 #pragma unroll
         for (int i = 0; i < COUNT; i++) {
             const int column = vx_mirror(x + i, plane.width, mirror);
-            const uint8_t *samples = plane.data + y * plane.pitch;
-            const uint32_t value = BYTES == 4   ? ((const uint32_t *)samples)[column]
-                                   : BYTES == 2 ? vx_plane_sample(&plane, column, y)
-                                                : samples[column * plane.step];
+            const uint32_t value = BYTES == 4 ? ((const uint32_t *)samples)[column]
+                                   : BYTES == 2
+                                       ? vx_plane_scaled(&plane, samples + column * plane.step)
+                                       : samples[column * plane.step];
 
             row.word[i * BYTES / 4] |= value << 8 * (i * BYTES % 4);
         }
@@ -94,31 +109,9 @@ template <int BYTES, int COUNT> struct Reader {
     }
 };
 
-/* Four samples inside a plane that may be one of two interleaved ones, as NV12's chroma is. */
-template <int BYTES>
-__device__ __forceinline__ Samples<BYTES, 4> read_maybe_interleaved(const VxPlane &plane, int x,
-                                                                    int y)
-{
-    const uint8_t *start = plane.data + y * plane.pitch + x * plane.step;
-    const unsigned offset = (uintptr_t)start % (8 * BYTES);
-
-    if (plane.bytes == BYTES && plane.step == 2 * BYTES && (offset == 0 || offset == BYTES) &&
-        x + 4 < plane.width) { /* the last sample may have no neighbour after it */
-        const Samples<BYTES, 8> both = Reader<BYTES, 8>::load(start - offset);
-        const uint32_t select = (BYTES == 1 ? 0x6420 : 0x5410) + offset * 0x1111;
-        Samples<BYTES, 4> row;
-
-#pragma unroll
-        for (int i = 0; i < BYTES; i++)
-            row.word[i] = __byte_perm(both.word[2 * i], both.word[2 * i + 1], select);
-        return Reader<BYTES, 4>::normalise(plane, row);
-    }
-    return Reader<BYTES, 4>(plane, x, VX_MIRROR_PLAIN)[y];
-}
-
 template <typename T> __device__ __forceinline__ T *plane_row(const VxPlane &plane, int y)
 {
-    return (T *)(plane.data + y * plane.pitch);
+    return (T *)offset_rows(plane.data, y, (int)plane.pitch);
 }
 
 #endif /* VMAFX_KERNELS_CUDA_READER_CUH */

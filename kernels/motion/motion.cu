@@ -38,36 +38,50 @@ __device__ __forceinline__ void add_row(uint32_t (&sums)[COLUMNS], const Window 
         sums[i] += abs(MOTION_BLUR(row[i], row[i + 1], row[i + 2], row[i + 3], row[i + 4]));
 }
 
-template <int BYTES> __device__ __forceinline__ void measure(const MotionKernelArgs &args)
+/* The rows from `top` up to `end` are read, in whole turns of the ring. */
+template <bool EASY, int BYTES>
+__device__ __forceinline__ void add_rows(uint32_t (&sums)[COLUMNS],
+                                         const Reader<BYTES, COLUMNS> &older,
+                                         const Reader<BYTES, COLUMNS> &newer, int top, int end)
 {
-    const VxPlane &plane = args.newer.frame[blockIdx.z];
-    const int lane = lane_index(), x = blockIdx.x * MOTION_WARP_COLUMNS + COLUMNS * (lane - 1);
-    const int top = (blockIdx.y * (MOTION_THREADS / VX_WARP) + warp_index()) * MOTION_WARP_ROWS;
-    const int end = min(top + MOTION_WARP_ROWS, plane.height) + MOTION_RADIUS;
-    const Reader<BYTES, COLUMNS> older(args.older.frame[blockIdx.z], x, VX_MIRROR_PLAIN);
-    const Reader<BYTES, COLUMNS> newer(plane, x, VX_MIRROR_PLAIN);
-    uint32_t sums[COLUMNS] = {}, sum = 0;
     Window window = {};
 
-    if (top >= plane.height)
-        return;
-    for (int y = top - MOTION_RADIUS; y < end; y += MOTION_TAPS) {
+    for (int y = top; y < end; y += MOTION_TAPS) {
         Samples<BYTES, COLUMNS> p[MOTION_TAPS], q[MOTION_TAPS];
 
 #pragma unroll
         for (int k = 0; k < MOTION_TAPS; k++) {
-            p[k] = older[y + k];
-            q[k] = newer[y + k];
+            p[k] = older.template read<EASY>(y + k);
+            q[k] = newer.template read<EASY>(y + k);
         }
 #pragma unroll
         for (int k = 0; k < MOTION_TAPS; k++) {
 #pragma unroll
             for (int i = 0; i < COLUMNS; i++)
                 window[k][i] = p[k].scaled(i) - q[k].scaled(i);
-            if (y + k >= top + MOTION_RADIUS && y + k < end)
+            if ((y > top || k == MOTION_TAPS - 1) && (EASY || y + k < end))
                 add_row(sums, window, k + 1);
         }
     }
+}
+
+template <int BYTES> __device__ __forceinline__ void measure(const MotionKernelArgs &args)
+{
+    const VxPlane &plane = args.newer.frame[blockIdx.z];
+    const int lane = lane_index(), x = blockIdx.x * MOTION_WARP_COLUMNS + COLUMNS * (lane - 1);
+    const int first = (blockIdx.y * (MOTION_THREADS / VX_WARP) + warp_index()) * MOTION_WARP_ROWS;
+    const int top = first - MOTION_RADIUS;
+    const int end = min(first + MOTION_WARP_ROWS, plane.height) + MOTION_RADIUS;
+    const Reader<BYTES, COLUMNS> older(args.older.frame[blockIdx.z], x, VX_MIRROR_PLAIN);
+    const Reader<BYTES, COLUMNS> newer(plane, x, VX_MIRROR_PLAIN);
+    uint32_t sums[COLUMNS] = {}, sum = 0;
+
+    if (first >= plane.height)
+        return;
+    if (older.is_easy(top, end - 1) && newer.is_easy(top, end - 1))
+        add_rows<true>(sums, older, newer, top, end);
+    else
+        add_rows<false>(sums, older, newer, top, end);
 #pragma unroll
     for (int i = 0; i < COLUMNS; i++)
         sum += lane > 0 && lane < VX_WARP - 1 && x + i < plane.width ? sums[i] : 0;

@@ -109,9 +109,10 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
     }
 }
 
-enum { KERNEL_REDUCE, KERNEL_COMPARE };
+enum { KERNEL_REDUCE_8BIT, KERNEL_REDUCE_16BIT, KERNEL_COMPARE };
 
-static const char *const cuda_kernels[] = { "ssim_reduce", "ssim_compare" };
+static const char *const cuda_kernels[] = { "ssim_reduce_8bit", "ssim_reduce_16bit",
+                                            "ssim_compare" };
 
 static void take_reduced(SsimKernelArgs *args, VxArena *arena, int nb_frames)
 {
@@ -131,10 +132,10 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
         .reduction = *reduction,
     };
     const VxLaunch reduce = {
-        .kernel = KERNEL_REDUCE,
-        .blocks_x = vx_ceil_div(reduction->width, VX_WARP),
-        .blocks_y = vx_ceil_div(reduction->height, SSIM_THREADS / VX_WARP),
-        .threads = SSIM_THREADS,
+        .kernel = vx_batch_is_8bit(&args.ref, &args.dis) ? KERNEL_REDUCE_8BIT : KERNEL_REDUCE_16BIT,
+        .blocks_x = 2 * vx_ceil_div(reduction->width, ssim_block_boxes(reduction)),
+        .blocks_y = reduction->height,
+        .threads = SSIM_REDUCE_THREADS,
         .args = &args,
     };
     const VxLaunch compare = {

@@ -11,32 +11,55 @@ constexpr int SPAN = SSIM_TILE + SSIM_TAPS - 1;
 
 static_assert(SSIM_TILE == VX_WARP);
 
-__device__ __forceinline__ float reduce(const VxPlane &plane, const SsimReduction &reduction, int x,
-                                        int y)
+/*
+ * A block makes some samples of one row, of one picture. Each thread first adds up a few columns of
+ * the boxes, and then one box.
+ */
+template <int BYTES> __device__ __forceinline__ void reduce(const SsimKernelArgs &args)
 {
-    const int left = ssim_box_start(&reduction, x), top = ssim_box_start(&reduction, y);
-    int32_t sum = 0;
+    constexpr int COLUMNS = SSIM_REDUCE_SPAN / SSIM_REDUCE_THREADS;
+    __shared__ alignas(16) int32_t columns[SSIM_REDUCE_SPAN];
+    const SsimReduction &reduction = args.reduction;
+    const int y = blockIdx.y, distorted = blockIdx.x % 2, count = ssim_block_boxes(&reduction);
+    const int first = blockIdx.x / 2 * count, end = min(first + count, reduction.width);
+    const int left = ssim_box_start(&reduction, first) & -COLUMNS;
+    const Reader<BYTES, COLUMNS> reader((distorted ? args.dis : args.ref).frame[blockIdx.z],
+                                        left + COLUMNS * threadIdx.x, SSIM_MIRROR);
+    const VxPlane &reduced = (distorted ? args.reduced_dis : args.reduced_ref).frame[blockIdx.z];
+    int32_t sums[COLUMNS] = {};
 
-    for (int i = 0; i < reduction.factor; i++) {
-        const int row = vx_mirror(top + i, plane.height, SSIM_MIRROR);
+    if (reader.x < ssim_box_start(&reduction, end)) {
+#pragma unroll 4
+        for (int k = 0; k < reduction.factor; k++) {
+            const auto row = reader.template read<false>(ssim_box_start(&reduction, y) + k);
+
+#pragma unroll
+            for (int i = 0; i < COLUMNS; i++)
+                sums[i] += row.scaled(i);
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < COLUMNS; i++)
+        columns[COLUMNS * threadIdx.x + i] = sums[i];
+    __syncthreads();
+
+    for (int x = first + threadIdx.x; x < end; x += SSIM_REDUCE_THREADS) {
+        int32_t sum = 0;
 
         for (int k = 0; k < reduction.factor; k++)
-            sum += vx_plane_sample(&plane, vx_mirror(left + k, plane.width, SSIM_MIRROR), row);
+            sum += columns[ssim_box_start(&reduction, x) - left + k];
+        plane_row<float>(reduced, y)[x] = (float)sum * reduction.unit;
     }
-    return (float)sum * reduction.unit;
 }
 
-/* A thread makes one sample of both pictures. */
-KERNEL(ssim_reduce, SsimKernelArgs, SSIM_THREADS, 4)
+KERNEL(ssim_reduce_8bit, SsimKernelArgs, SSIM_REDUCE_THREADS, 8)
 {
-    const int x = blockIdx.x * VX_WARP + lane_index(), y = blockIdx.y * WARPS + warp_index();
+    reduce<1>(args);
+}
 
-    if (x >= args.reduction.width || y >= args.reduction.height)
-        return;
-    plane_row<float>(args.reduced_ref.frame[blockIdx.z], y)[x] =
-        reduce(args.ref.frame[blockIdx.z], args.reduction, x, y);
-    plane_row<float>(args.reduced_dis.frame[blockIdx.z], y)[x] =
-        reduce(args.dis.frame[blockIdx.z], args.reduction, x, y);
+KERNEL(ssim_reduce_16bit, SsimKernelArgs, SSIM_REDUCE_THREADS, 8)
+{
+    reduce<2>(args);
 }
 
 /* A lane keeps to one column of positions. The horizontal pass goes to shared memory. */

@@ -109,6 +109,14 @@ SsimCompare vx_ssim_compare_c, vx_ssim_compare_avx2;
 #define SSIM_TILE    32
 #define SSIM_THREADS 256
 
+#define SSIM_REDUCE_THREADS 128
+#define SSIM_REDUCE_SPAN    (8 * SSIM_REDUCE_THREADS) /* columns, from a multiple of 8 on */
+
+VX_INLINE int ssim_block_boxes(const SsimReduction *reduction)
+{
+    return (SSIM_REDUCE_SPAN - 8) / reduction->factor;
+}
+
 typedef struct SsimKernelArgs {
     VxBatchPlanes ref, dis;
     VxBatchPlanes reduced_ref, reduced_dis; /* of floats */

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "kernels/feature.h"
+#include "kernels/vif/vif_cuda.h"
 
 enum { OPTION_GAIN_LIMIT, OPTION_SKIP_SCALE0, OPTION_DEBUG };
 
@@ -42,6 +43,7 @@ typedef struct VifPass {
     VifMeasure *measure;
     VifReduce *reduce;
     uint16_t log_table[VIF_LOG_ENTRIES];
+    VifConstants cuda_constants;
 } VifPass;
 
 typedef struct VifInstance {
@@ -146,66 +148,9 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
 
 /* CUDA: one launch per level. */
 
-static const char *const cuda_kernels[] = { "vif_8bit", "vif_8bit_two_limits", "vif_16bit",
-                                            "vif_16bit_two_limits" };
-
-static void take_next_level(VifKernelArgs *args, VxArena *arena, const VxSetup *setup, int level,
-                            int nb_frames)
-{
-    const int width = setup->width >> (level + 1), height = setup->height >> (level + 1);
-
-    if (level + 1 < VIF_LEVELS) {
-        vx_batch_take_planes(&args->next_ref, arena, nb_frames, width, height, sizeof(uint16_t));
-        vx_batch_take_planes(&args->next_dis, arena, nb_frames, width, height, sizeof(uint16_t));
-    }
-}
-
-static void split_taps(VifTapBytes *bytes, int level)
-{
-    for (int i = 0; i < 2 * VIF_TAPS_CENTRE; i++) {
-        const int tap = level < VIF_LEVELS ? vif_tap(level, i - VIF_TAPS_CENTRE) : 0;
-
-        bytes->low[i] = tap & 0xff;
-        bytes->high[i] = tap >> 8;
-    }
-}
-
 static int run_cuda(const VxPass *pass, const VxBatch *batch)
 {
-    const VifPass *vif = pass->priv;
-    VxArena arena = { batch->scratch, 0 };
-    VifKernelArgs args = {
-        .ref = batch->ref[0],
-        .dis = batch->dis[0],
-        .sums = batch->sums,
-        .limits = vif->limits,
-        .safe_gain = INFINITY,
-    };
-    int ret = 0;
-
-    for (int i = 0; i < vif->limits.count; i++) {
-        if (vif->limits.gain[i] > 1) {
-            args.cap_bits[i] = INT32_MAX;
-            args.safe_gain = fminf(args.safe_gain, (float)vif->limits.gain[i] * (1 - 0x1p-20f));
-        }
-    }
-    for (args.level = 0; args.level < VIF_LEVELS && !ret; args.level++) {
-        const VxLaunch launch = {
-            .kernel = (vx_batch_is_8bit(&args.ref, &args.dis) ? 0 : 2) + vif->limits.count - 1,
-            .blocks_x = vx_ceil_div(args.ref.frame[0].width, VIF_TILE_WIDTH),
-            .blocks_y = vx_ceil_div(args.ref.frame[0].height, VIF_TILE_HEIGHT),
-            .threads = VIF_THREADS,
-            .args = &args,
-        };
-
-        take_next_level(&args, &arena, pass->setup, args.level, batch->nb_frames);
-        split_taps(&args.taps[0], args.level);
-        split_taps(&args.taps[1], args.level + 1);
-        ret = batch->launch(batch, &launch);
-        args.ref = args.next_ref;
-        args.dis = args.next_dis;
-    }
-    return ret;
+    return vx_vif_cuda_launch(pass->setup, &((const VifPass *)pass->priv)->limits, batch);
 }
 
 static uint32_t available(const double *values, const VxSetup *setup)
@@ -218,24 +163,24 @@ static void init_pass(VxPass *pass)
 {
     const VxSetup *setup = pass->setup;
     VifPass *vif = pass->priv;
-    VxArena cpu = { 0 }, cuda = { 0 };
-    VifKernelArgs args;
+    VxArena cpu = { 0 };
     Pyramid pyramid;
 
     vif->fetch_row = vx_select_fetch_row(setup->cpu_flags);
     vif->measure = VX_SELECT(setup->cpu_flags, vx_vif_measure);
     vif->reduce = VX_SELECT(setup->cpu_flags, vx_vif_reduce);
     vx_vif_log_table(vif->log_table);
+    vx_vif_cuda_constants(&vif->cuda_constants, vif->log_table);
 
     take_pyramid(&pyramid, &cpu, setup);
-    for (int level = 0; level < VIF_LEVELS; level++)
-        take_next_level(&args, &cuda, setup, level, 1);
 
     pass->nb_sums = VIF_LEVELS * VIF_NB_SUMS;
     pass->nb_planes = 1;
     pass->nb_strips = vx_ceil_div(setup->height >> (VIF_LEVELS - 1), STRIP_ROWS);
     pass->cpu_scratch = cpu.used;
-    pass->cuda_scratch = cuda.used;
+    pass->cuda_scratch = vx_vif_cuda_scratch(setup);
+    pass->cuda_constants = &vif->cuda_constants;
+    pass->cuda_constants_size = sizeof(vif->cuda_constants);
 }
 
 static int join(VxPass *pass, VxInstance *instance, VxError *error)
@@ -296,7 +241,7 @@ const VxFeature vx_vif = {
     .run_cpu = run_cpu,
     .run_cuda = run_cuda,
     .cuda_module = "vif",
-    .cuda_kernels = cuda_kernels,
-    .nb_cuda_kernels = VX_COUNT(cuda_kernels),
+    .cuda_kernels = vx_vif_cuda_kernels,
+    .nb_cuda_kernels = VIF_NB_CUDA_KERNELS,
     .finish = finish,
 };

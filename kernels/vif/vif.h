@@ -118,27 +118,4 @@ typedef void VifReduce(uint16_t *dst, const VxStrip *src, int level, int y, uint
 VifMeasure vx_vif_measure_c, vx_vif_measure_avx2;
 VifReduce vx_vif_reduce_c, vx_vif_reduce_avx2;
 
-/* CUDA kernels: each measures one level and makes the next */
-
-#define VIF_TILE_WIDTH  128
-#define VIF_TILE_HEIGHT 64
-#define VIF_THREADS     128
-
-/* Taps by byte, centred at VIF_TAPS_CENTRE among zeros. */
-#define VIF_TAPS_CENTRE 24
-typedef struct VifTapBytes {
-    uint8_t low[2 * VIF_TAPS_CENTRE], high[2 * VIF_TAPS_CENTRE];
-} VifTapBytes;
-
-typedef struct VifKernelArgs {
-    VxBatchPlanes ref, dis;
-    VxBatchPlanes next_ref, next_dis; /* unused at the last level */
-    VxBatchSums sums;
-    int level;
-    VifTapBytes taps[2]; /* of this level and the next */
-    VifLimits limits;
-    int32_t cap_bits[VIF_MAX_LIMITS]; /* a | cap_bits bounds the signal: 0 for a limit of 1 */
-    float safe_gain;                  /* below every limit other than 1 */
-} VifKernelArgs;
-
 #endif /* VMAFX_KERNELS_VIF_H */

@@ -24,65 +24,56 @@ template <int N> struct Bytes {
     uint32_t plane[N];
 };
 
+/*
+ * Four values halfway to Bytes. Words j and j + 1 hold bytes j and j + 1, of the first two values
+ * and of the last two.
+ */
+template <int N> struct Pairs {
+    uint32_t word[N];
+
+    __device__ __forceinline__ Bytes<N> bytes() const
+    {
+        Bytes<N> out;
+
+#pragma unroll
+        for (int j = 0; j < N; j++)
+            out.plane[j] = permute_afresh(word[j & ~1], word[j | 1], j % 2 ? 0x7632 : 0x5410);
+        return out;
+    }
+};
+
 /* Takes bytes FIRST to FIRST + N - 1 of four values. */
 template <int N, int FIRST = 0>
-__device__ __forceinline__ Bytes<N> split(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+__device__ __forceinline__ Pairs<N> split(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    Bytes<N> out;
+    Pairs<N> out;
 
 #pragma unroll
     for (int j = 0; j < N; j += 2) {
-        const uint32_t select = 0x5140 + 0x1111 * (FIRST + j);
-        const uint32_t left = __byte_perm(a, b, select), right = __byte_perm(c, d, select);
-
-        out.plane[j] = __byte_perm(left, right, 0x5410);
-        out.plane[j + 1] = __byte_perm(left, right, 0x7632);
+        out.word[j] = __byte_perm(a, b, 0x5140 + 0x1111 * (FIRST + j));
+        out.word[j + 1] = __byte_perm(c, d, 0x5140 + 0x1111 * (FIRST + j));
     }
     return out;
 }
 
-template <int BYTES> __device__ __forceinline__ int sample_position(int t, int i)
-{
-    return BYTES == 1 ? 4 * t + i : 2 * t + i % 2 + 8 * (i / 2);
-}
-
-/* One word of a band: taps for half 0 or 1 of the samples, from the output at `centre`. */
-template <int BYTES>
-__device__ __forceinline__ uint32_t band_word(const uint8_t *taps, int half, int centre)
-{
-    uint32_t word = 0;
-
-#pragma unroll
-    for (int i = 0; i < 4; i++)
-        word |= taps[VIF_TAPS_CENTRE + 16 * half + sample_position<BYTES>(lane_index() % 4, i) -
-                     (VIF_MAX_RADIUS + centre)]
-                << 8 * i;
-    return word;
-}
-
-template <int BYTES> struct Window {
+struct Window {
     Quad low, high; /* bytes of the taps */
+    Quad halves;
 
-    __device__ __forceinline__ Window(const VifTapBytes &taps)
+    /*
+     * The weighted sums, plus half of 256^ROUND unless that is 0. Those of four-byte values are
+     * then divided by 65536.
+     */
+    template <int ROUND, int N>
+    __device__ __forceinline__ Quad filter(const Bytes<N> &first, const Bytes<N> &second) const
     {
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            low.word[i] = band_word<BYTES>(taps.low, i / 2, lane_index() / 4 + 8 * (i % 2));
-            high.word[i] = band_word<BYTES>(taps.high, i / 2, lane_index() / 4 + 8 * (i % 2));
-        }
-    }
-
-    /* The weighted sums plus a bias. Those of four-byte values are then divided by 65536. */
-    template <int N>
-    __device__ __forceinline__ Quad filter(const Bytes<N> &first, const Bytes<N> &second,
-                                           uint32_t bias) const
-    {
-        Quad digits[N + 1] = { { bias, bias, bias, bias } }, out;
+        Quad digits[N + 1] = { ROUND == 1 ? halves : Quad{} }, out;
 
 #pragma unroll
         for (int j = 0; j < N; j++) {
             digits[j] = multiply_add(low, first.plane[j], second.plane[j], digits[j]);
-            digits[j + 1] = multiply_add(high, first.plane[j], second.plane[j], {});
+            digits[j + 1] = multiply_add(high, first.plane[j], second.plane[j],
+                                         ROUND == j + 2 ? halves : Quad{});
         }
 #pragma unroll
         for (int i = 0; i < 4; i++) {
@@ -98,16 +89,8 @@ template <int BYTES> struct Window {
 };
 
 /* The next level's filter, at every other position: half a band, so both tap bytes fit in one. */
-template <int BYTES> struct Reducer {
+struct Reducer {
     Quad taps;
-
-    __device__ __forceinline__ Reducer(const VifTapBytes &next)
-    {
-#pragma unroll
-        for (int i = 0; i < 4; i++)
-            taps.word[i] =
-                band_word<BYTES>(i % 2 ? next.high : next.low, i / 2, lane_index() / 4 * 2);
-    }
 
     /* The weighted sums plus half of 256^N. */
     template <int N>
@@ -129,7 +112,7 @@ template <int BYTES> struct Reducer {
 
 /* The results of a vertical pass for one row, as the horizontal pass wants them. */
 template <int BYTES, int N, int FIRST>
-__device__ __forceinline__ Bytes<N> regroup(uint2 first, uint2 second)
+__device__ __forceinline__ Pairs<N> regroup(uint2 first, uint2 second)
 {
     return BYTES == 1 ? split<N, FIRST>(first.x, second.x, first.y, second.y)
                       : split<N, FIRST>(first.x, first.y, second.x, second.y);
@@ -140,50 +123,64 @@ template <int N> struct Patch {
     Bytes<N> part[2][2];
 };
 
-/* From shared memory. Also gives each of the lane's samples by itself, for the products. */
-template <int BYTES>
-__device__ __forceinline__ Patch<BYTES> load_patch(const uint8_t *start, int pitch,
-                                                   uint32_t (&samples)[2][2][4])
-{
-    const int lane = lane_index();
-    const int row = BYTES == 1 ? (lane & 17) + 2 * (lane & 6) + (lane & 8) / 4 : lane;
+/* The lane's samples of a patch, two to a word if BYTES is 2, else two of each set. */
+template <int BYTES> struct LaneSamples {
     Quad words[BYTES];
-    Patch<BYTES> patch;
+
+    __device__ __forceinline__ LaneSamples(const uint8_t *start, int pitch)
+    {
+        const int lane = lane_index();
+        const int row = BYTES == 1 ? (lane & 17) + 2 * (lane & 6) + (lane & 8) / 4 : lane;
 
 #pragma unroll
-    for (int set = 0; set < BYTES; set++)
-        words[set] = load_transposed(start + row * pitch + 16 * set);
-#pragma unroll
-    for (int set = 0; set < 2; set++) {
-#pragma unroll
-        for (int half = 0; half < 2; half++) {
-            const uint32_t *pair = words[set % BYTES].word + 2 * half;
-
-#pragma unroll
-            for (int j = 0; j < BYTES; j++)
-                patch.part[set][half].plane[j] =
-                    __byte_perm(pair[0], pair[1], 0x6420 + 0x1111 * (BYTES == 1 ? set : j));
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                samples[set][half][i] = __byte_perm(
-                    pair[i / 2], 0, BYTES == 1 ? 0x4440 + set + i % 2 * 2 : 0x4410 + i % 2 * 0x22);
-        }
+        for (int set = 0; set < BYTES; set++)
+            words[set] = load_transposed(start + row * pitch + 16 * set);
     }
-    return patch;
+
+    __device__ __forceinline__ Bytes<BYTES> bytes(int set, int half) const
+    {
+        const uint32_t *pair = words[set % BYTES].word + 2 * half;
+        Bytes<BYTES> out;
+
+#pragma unroll
+        for (int j = 0; j < BYTES; j++)
+            out.plane[j] = __byte_perm(pair[0], pair[1], 0x6420 + 0x1111 * (BYTES == 1 ? set : j));
+        return out;
+    }
+
+    /* Odd 8-bit samples come times 256, so that their products land in the upper half of a word. */
+    __device__ __forceinline__ uint32_t factor(int set, int half, int i) const
+    {
+        const uint32_t word = words[set % BYTES].word[2 * half + i / 2];
+
+        if constexpr (BYTES == 1)
+            return __byte_perm(word, 0, i % 2 ? 0x4424 + 0x10 * set : 0x4440 + set);
+        return i % 2 ? word >> 16 : word & 0xffff;
+    }
+};
+
+template <int BYTES> __device__ __forceinline__ Patch<BYTES> as_patch(const LaneSamples<BYTES> &in)
+{
+    return { { { in.bytes(0, 0), in.bytes(0, 1) }, { in.bytes(1, 0), in.bytes(1, 1) } } };
 }
 
 template <int BYTES>
-__device__ __forceinline__ Patch<2 * BYTES> multiply(const uint32_t (&p)[2][2][4],
-                                                     const uint32_t (&q)[2][2][4])
+__device__ __forceinline__ Patch<2 * BYTES> multiply(const LaneSamples<BYTES> &p,
+                                                     const LaneSamples<BYTES> &q)
 {
     Patch<2 * BYTES> patch;
 
 #pragma unroll
-    for (int i = 0; i < 4; i++) {
-        const uint32_t *a = p[i / 2][i % 2], *b = q[i / 2][i % 2];
+    for (int k = 0; k < 4; k++) {
+        const auto at = [&](int i) {
+            return p.factor(k / 2, k % 2, i) * q.factor(k / 2, k % 2, i);
+        };
 
-        patch.part[i / 2][i % 2] =
-            split<2 * BYTES>(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]);
+        if constexpr (BYTES == 1)
+            patch.part[k / 2][k % 2] = { __byte_perm(at(0) + at(1), at(2) + at(3), 0x6420),
+                                         __byte_perm(at(0) + at(1), at(2) + at(3), 0x7531) };
+        else
+            patch.part[k / 2][k % 2] = split<4>(at(0), at(1), at(2), at(3)).bytes();
     }
     return patch;
 }

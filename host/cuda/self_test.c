@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Before a plan runs on a GPU, a small clip must get the same scores there as on the CPU. Users
+ * combine cards, drivers and compilers that we have never tried, and compilers have got these
+ * kernels wrong.
+ */
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "host/cuda/backend.h"
+#include "host/message.h"
+#include "host/scorer.h"
+
+/* More than one tile of each kernel, and enough for every feature and option. */
+#define WIDTH     250
+#define HEIGHT    134
+#define NB_FRAMES (VX_MAX_LAG + 1)
+
+typedef struct Test {
+    VmafxScorer *scorers[2];
+    VmafxBackend *cpu;
+    uint8_t *memory[NB_FRAMES][VX_NB_INPUTS];
+} Test;
+
+static uint32_t noise(uint32_t seed)
+{
+    seed *= 0x9e3779b1;
+    return (seed ^ seed >> 15) * 0x85ebca6b >> 16;
+}
+
+/* Texture that fades to flat, and in the distorted picture some noise of its own. 16 bits. */
+static unsigned level_at(int x, int y, int frame, int input)
+{
+    const uint32_t place = (frame * HEIGHT + y) * WIDTH + x;
+
+    return (noise(place) >> (1 + x / 28)) +
+           (input == VX_DISTORTED ? noise(~place) >> (1 + y / 15) : 0);
+}
+
+static VmafxPicture draw(const uint8_t *memory, const VxLayout *layout, int frame, int input)
+{
+    VmafxPicture picture = { 0 };
+    VxPlane views[VX_MAX_PLANES];
+
+    vx_picture_point_at(&picture, memory, layout);
+    vx_picture_views(views, &picture, layout);
+    for (const VxPlane *view = views; view < views + layout->nb_components; view++) {
+        for (int y = 0; y < view->height; y++) {
+            uint8_t *sample = (uint8_t *)view->data + y * view->pitch;
+
+            for (int x = 0; x < view->width; x++, sample += view->step) {
+                const unsigned stored = level_at(x, y, frame, input) >> view->shift;
+
+                sample[view->bytes - 1] = (uint8_t)(stored >> 8);
+                sample[0] = (uint8_t)stored;
+            }
+        }
+    }
+    return picture;
+}
+
+static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
+                        const VmafxLogger *logger)
+{
+    VmafxScorerOptions options = {
+        .metrics = plan->metrics,
+        .backend = &cuda->base,
+        .distorted = plan->formats[VX_DISTORTED],
+        .reference = plan->formats[VX_REFERENCE],
+        .max_in_flight = 1,
+    };
+    int ret;
+
+    options.distorted.width = options.reference.width = vx_min(plan->setup.width, WIDTH);
+    options.distorted.height = options.reference.height = vx_min(plan->setup.height, HEIGHT);
+    if ((ret = vmafx_scorer_open(&test->scorers[0], &options, logger)) < 0 ||
+        (ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger)) <
+            0)
+        return ret;
+    options.backend = test->cpu;
+    return vmafx_scorer_open(&test->scorers[1], &options, logger);
+}
+
+static int send_frame(Test *test, int frame, VxError *error)
+{
+    const VxLayout *layouts = test->scorers[0]->plan.layouts;
+    VmafxPair pair = { 0 };
+    int ret;
+
+    for (int i = 0; i < VX_NB_INPUTS; i++) {
+        if (!(test->memory[frame][i] = calloc(1, layouts[i].size)))
+            return vx_fail_memory(error);
+        *(i == VX_DISTORTED ? &pair.distorted : &pair.reference) =
+            draw(test->memory[frame][i], &layouts[i], frame, i);
+    }
+    ret = vmafx_scorer_send(test->scorers[0], &pair);
+    return ret < 0 ? ret : vmafx_scorer_send(test->scorers[1], &pair);
+}
+
+static int compare_scores(Test *test, VxError *error)
+{
+    const VxTable *table = &test->scorers[0]->table;
+    VmafxScores gpu, cpu;
+
+    while (!vmafx_scorer_receive(test->scorers[0], &gpu, true) &&
+           !vmafx_scorer_receive(test->scorers[1], &cpu, true))
+        for (int i = 0; i < table->nb_metrics; i++)
+            if (gpu.values[i] != cpu.values[i] && !(isnan(gpu.values[i]) && isnan(cpu.values[i])))
+                return vx_fail(error,
+                               "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
+                               "with another nvcc",
+                               table->metrics[i].name);
+    return test->scorers[0]->failure ? test->scorers[0]->failure : test->scorers[1]->failure;
+}
+
+int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
+{
+    const VmafxLogger keeper = vx_error_keeper(error);
+    Test test = { 0 };
+    int ret;
+
+    if (cuda->is_trusted)
+        return 0;
+    cuda->is_trusted = true; /* for the test's own scorer */
+    ret = open_scorers(&test, cuda, plan, &keeper);
+    cuda->is_trusted = false;
+
+    for (int frame = 0; frame < NB_FRAMES && ret >= 0; frame++) {
+        ret = send_frame(&test, frame, error);
+        for (int i = 0; frame == NB_FRAMES - 1 && i < 2; i++)
+            vmafx_scorer_end(test.scorers[i]);
+        if (ret >= 0)
+            ret = compare_scores(&test, error);
+    }
+
+    for (int i = 0; i < 2; i++)
+        vmafx_scorer_close(&test.scorers[i]);
+    vmafx_backend_close(&test.cpu);
+    for (int frame = 0; frame < NB_FRAMES; frame++)
+        for (int i = 0; i < VX_NB_INPUTS; i++)
+            free(test.memory[frame][i]);
+    return ret;
+}
