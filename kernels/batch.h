@@ -41,11 +41,11 @@ typedef struct VxBatch {
     void *opaque;
 } VxBatch;
 
-/* Takes an intermediate plane for every frame. Rows are aligned, and padded by 16 bytes or more. */
+/* Takes an intermediate plane for every frame. Rows are aligned, and padded by 32 bytes or more. */
 VX_INLINE void vx_batch_take_planes(VxBatchPlanes *planes, VxArena *arena, int nb_frames, int width,
                                     int height, int bytes)
 {
-    const size_t pitch = vx_align((size_t)width * bytes + 16, VX_ALIGNMENT);
+    const size_t pitch = vx_align((size_t)width * bytes + 32, VX_ALIGNMENT);
 
     for (int i = 0; i < nb_frames; i++) {
         VxPlane *plane = &planes->frame[i];

@@ -60,6 +60,8 @@ cuda_sources = \
 	kernels/ssim/ssim.cu \
 	kernels/vif/vif.cu
 EXTRA_DIST += $(cuda_sources) \
+	kernels/adm/adm_restore.cuh \
+	kernels/adm/adm_wavelet.cuh \
 	kernels/cuda/ptx.cuh \
 	kernels/cuda/reader.cuh \
 	kernels/cuda/warp.cuh \

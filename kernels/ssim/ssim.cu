@@ -62,42 +62,76 @@ KERNEL(ssim_reduce_16bit, SsimKernelArgs, SSIM_REDUCE_THREADS, 8)
     reduce<2>(args);
 }
 
-/* A lane keeps to one column of positions. The horizontal pass goes to shared memory. */
-KERNEL(ssim_compare, SsimKernelArgs, SSIM_THREADS, 3)
+/* In both passes a thread makes a run of positions, whose windows share most of their values. */
+constexpr int RUN = 4, RUN_SPAN = RUN + SSIM_TAPS - 1;
+
+static_assert(SSIM_TILE == RUN * WARPS);
+
+using Filtered = float[SSIM_MOMENTS][SPAN][SSIM_TILE];
+
+/* Rows are padded, so a run that starts inside may read whole vectors. */
+__device__ __forceinline__ void filter_run(Filtered &filtered, const float *ref, const float *dis,
+                                           int row, int column)
 {
-    __shared__ float filtered[SSIM_MOMENTS][SPAN][SSIM_TILE];
-    const int lane = lane_index(), warp = warp_index();
-    const int x = blockIdx.x * SSIM_TILE + lane, top = blockIdx.y * SSIM_TILE;
+    constexpr int VECTORS = (RUN_SPAN + 3) / 4;
+    float samples[2][4 * VECTORS];
+
+#pragma unroll
+    for (int i = 0; i < 2 * VECTORS; i++) {
+        const float4 vector = __ldg((const float4 *)(i % 2 ? dis : ref) + i / 2);
+
+        memcpy(samples[i % 2] + i / 2 * 4, &vector, sizeof(vector));
+    }
+#pragma unroll
+    for (int moment = 0; moment < SSIM_MOMENTS; moment++) {
+        const auto at = [&](int i) { return ssim_moment(moment, samples[0] + i, samples[1] + i); };
+
+        *(float4 *)&filtered[moment][row][column] = make_float4(at(0), at(1), at(2), at(3));
+    }
+}
+
+__device__ __forceinline__ void compare_run(int64_t (&sums)[SSIM_NB_SUMS], const Filtered &filtered,
+                                            int row, int column, int count)
+{
+    float moments[RUN][SSIM_MOMENTS];
+
+#pragma unroll
+    for (int moment = 0; moment < SSIM_MOMENTS; moment++) {
+        float values[RUN_SPAN];
+
+#pragma unroll
+        for (int k = 0; k < RUN_SPAN; k++)
+            values[k] = filtered[moment][row + k][column];
+#pragma unroll
+        for (int i = 0; i < RUN; i++)
+            moments[i][moment] = ssim_window(values + i);
+    }
+#pragma unroll
+    for (int i = 0; i < RUN; i++)
+        if (i < count)
+            ssim_add_position(sums, moments[i]);
+}
+
+/* A block takes a tile of positions. The horizontal pass goes to shared memory. */
+KERNEL(ssim_compare, SsimKernelArgs, SSIM_THREADS, 4)
+{
+    __shared__ alignas(16) Filtered filtered;
+    const int left = blockIdx.x * SSIM_TILE, top = blockIdx.y * SSIM_TILE;
+    const int columns = args.reduction.width - (SSIM_TAPS - 1) - left;
     const int rows = min(args.reduction.height - top, SPAN);
-    const bool inside = x + SSIM_TAPS <= args.reduction.width;
+    const int x = threadIdx.x * RUN % SSIM_TILE, first = RUN * warp_index();
     int64_t sums[SSIM_NB_SUMS] = {};
 
-    for (int y = warp; inside && y < rows; y += WARPS) {
-        float ref[SSIM_TAPS], dis[SSIM_TAPS];
-
-#pragma unroll
-        for (int k = 0; k < SSIM_TAPS; k++) {
-            ref[k] = plane_row<const float>(args.reduced_ref.frame[blockIdx.z], top + y)[x + k];
-            dis[k] = plane_row<const float>(args.reduced_dis.frame[blockIdx.z], top + y)[x + k];
-        }
-#pragma unroll
-        for (int moment = 0; moment < SSIM_MOMENTS; moment++)
-            filtered[moment][y][lane] = ssim_moment(moment, ref, dis);
-    }
+    for (int y = threadIdx.x * RUN / SSIM_TILE; x < columns && y < rows; y += SSIM_TILE)
+        filter_run(filtered,
+                   plane_row<float>(args.reduced_ref.frame[blockIdx.z], top + y) + left + x,
+                   plane_row<float>(args.reduced_dis.frame[blockIdx.z], top + y) + left + x, y, x);
     __syncthreads();
 
-    for (int y = warp; inside && y + SSIM_TAPS <= rows; y += WARPS) {
-        float moments[SSIM_MOMENTS], column[SSIM_TAPS];
-
-#pragma unroll
-        for (int moment = 0; moment < SSIM_MOMENTS; moment++) {
-#pragma unroll
-            for (int k = 0; k < SSIM_TAPS; k++)
-                column[k] = filtered[moment][y + k][lane];
-            moments[moment] = ssim_window(column);
-        }
-        ssim_add_position(sums, moments);
-    }
+    if (first + SSIM_TAPS > rows)
+        return;
+    if (lane_index() < columns)
+        compare_run(sums, filtered, first, lane_index(), rows - (SSIM_TAPS - 1) - first);
 #pragma unroll
     for (int i = 0; i < SSIM_NB_SUMS; i++)
         add_to_total(args.sums.frame[blockIdx.z] + i, sums[i]);

@@ -45,8 +45,8 @@ template <int BYTES> struct Walker {
 
     /*
      * The last 16 x 16 results of the vertical pass, by upper and lower eight rows. They are not
-     * kept as Bytes: when operands of the tensor cores live on into the next step, nvcc 13.0
-     * spills them, and some of its builds then compute wrongly.
+     * kept as Bytes: when operands of the tensor cores live on into the next step, ptxas (13.0
+     * and 13.5) spills half of such a register pair, and may then take it from the wrong register.
      */
     Pairs<2> mean[2][2];
     Pairs<4> product[PRODUCTS][2];
