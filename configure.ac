@@ -24,18 +24,31 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes],
       [AC_SUBST([WERROR], [-Werror]) AC_SUBST([NVCC_WERROR], ["-Werror all-warnings"])])
 
-AC_ARG_ENABLE([avx2], [AS_HELP_STRING([--disable-avx2], [build only the plain C kernels])])
-AS_CASE([$enable_avx2,$host_cpu], [no,*], [have_avx2=0], [*,x86_64], [have_avx2=1], [have_avx2=0])
+dnl VMAFX_TRY_FLAGS(FLAGS, IF-THEY-WORK)
+AC_DEFUN([VMAFX_TRY_FLAGS], [
+    AC_MSG_CHECKING([whether $CC takes $1])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $1"
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes]); $2], [AC_MSG_RESULT([no])])
+    CFLAGS=$saved_CFLAGS
+])
+
+AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [build only the plain C kernels])])
+have_avx2=0 have_avx512=0 have_neon=0
+AS_CASE([$enable_simd,$host_cpu],
+        [no,*], [],
+        [*,x86_64], [have_avx2=1
+                     VMAFX_TRY_FLAGS([-mavx512vnni -mavxvnni], [have_avx512=1])],
+        [*,aarch64|*,arm64], [have_neon=1])
 AC_DEFINE_UNQUOTED([HAVE_AVX2], [$have_avx2], [Whether the AVX2 kernels are built.])
-AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = 1])
+AC_DEFINE_UNQUOTED([HAVE_AVX512], [$have_avx512], [Likewise for AVX-512 and both kinds of VNNI.])
+AC_DEFINE_UNQUOTED([HAVE_NEON], [$have_neon], [Likewise for NEON.])
+AM_CONDITIONAL([HAVE_AVX2], [test $have_avx2 = 1])
+AM_CONDITIONAL([HAVE_AVX512], [test $have_avx512 = 1])
+AM_CONDITIONAL([HAVE_NEON], [test $have_neon = 1])
 
 dnl At -O2, GCC keeps two-step loops over vectors, and their arrays in memory: half the speed.
-AC_MSG_CHECKING([whether $CC takes -fpeel-loops])
-saved_CFLAGS=$CFLAGS
-CFLAGS="$CFLAGS -Werror -fpeel-loops"
-AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [AC_SUBST([PEEL_LOOPS], [-fpeel-loops])])
-CFLAGS=$saved_CFLAGS
-AC_MSG_RESULT([${PEEL_LOOPS:-no}])
+VMAFX_TRY_FLAGS([-fpeel-loops], [AC_SUBST([PEEL_LOOPS], [-fpeel-loops])])
 
 AC_ARG_ENABLE([cuda],
     [AS_HELP_STRING([--disable-cuda], [leave out the CUDA kernels; by default nvcc decides])])

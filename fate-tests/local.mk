@@ -16,6 +16,7 @@ endif
 fate_tests_unit_unit_CFLAGS = $(AM_CFLAGS) -Wno-unused-parameter $(CMOCKA_CFLAGS)
 fate_tests_unit_unit_LDADD = host/libinternal.la $(CMOCKA_LIBS)
 fate_tests_unit_unit_SOURCES = \
+	fate-tests/unit/cores.c \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
 	fate-tests/unit/log.c \

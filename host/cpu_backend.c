@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "host/workers.h"
+#include "host/cores.h"
 #include "host/cuda/copy.h"
 #include "host/message.h"
 
@@ -172,6 +173,21 @@ static const VxBackendOps cpu_ops = {
     .close = close_backend,
 };
 
+static unsigned usable_flags(unsigned disabled)
+{
+    unsigned flags = vx_cpu_flags();
+
+    if (disabled & VMAFX_CPU_NEON)
+        flags &= ~VX_CPU_NEON;
+    if (disabled & VMAFX_CPU_AVX2)
+        flags &= VX_CPU_NEON;
+    if (disabled & VMAFX_CPU_AVX512)
+        flags &= ~(VX_CPU_AVX512 | VX_CPU_AVX512_VNNI);
+    if (disabled & VMAFX_CPU_VNNI)
+        flags &= ~(VX_CPU_AVX2_VNNI | VX_CPU_AVX512_VNNI);
+    return flags;
+}
+
 int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
                            const VmafxLogger *logger)
 {
@@ -190,7 +206,7 @@ int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *option
         return vx_report(logger, ret, &error);
     }
     cpu->base.ops = &cpu_ops;
-    cpu->base.cpu_flags = options->no_simd ? 0 : vx_cpu_flags();
+    cpu->base.cpu_flags = usable_flags(options->disabled);
     snprintf(cpu->base.description, sizeof(cpu->base.description), "CPU (%s, %d thread%s)",
              vx_cpu_name(cpu->base.cpu_flags), cpu->nb_threads, cpu->nb_threads > 1 ? "s" : "");
     *backend = &cpu->base;

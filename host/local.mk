@@ -16,6 +16,8 @@ host_libinternal_la_SOURCES = \
 	host/backend.c \
 	host/backend.h \
 	host/clock.h \
+	host/cores.c \
+	host/cores.h \
 	host/cpu_backend.c \
 	host/cuda/backend.c \
 	host/cuda/backend.h \

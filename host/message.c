@@ -64,11 +64,11 @@ int vx_fail_errno(VxError *error, const char *format, ...)
 {
     /* -EAGAIN means "try again" to our callers. */
     const int number = errno && errno != EAGAIN ? errno : EIO;
-    char buffer[128];
+    const char *reason = strerror(errno ? errno : EIO); /* a constant for every known number */
     va_list arguments;
 
     va_start(arguments, format);
-    set_text(error, strerror_r(errno ? errno : EIO, buffer, sizeof(buffer)), format, arguments);
+    set_text(error, reason, format, arguments);
     va_end(arguments);
     return -number;
 }

@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 /* Puts a point for the locale's separator, which may take several bytes. */
 static const char *restore_point(char *text, double value)

@@ -86,9 +86,16 @@ void vmafx_metrics_free(VmafxMetrics **metrics);
 
 typedef struct VmafxBackend VmafxBackend;
 
+enum {
+    VMAFX_CPU_NEON = 1 << 0,
+    VMAFX_CPU_AVX2 = 1 << 1, /* and all that builds on it */
+    VMAFX_CPU_AVX512 = 1 << 2,
+    VMAFX_CPU_VNNI = 1 << 3,
+};
+
 typedef struct VmafxCpuOptions {
-    int nb_threads; /* 0: one per core; 1: no thread but the caller's */
-    bool no_simd;
+    int nb_threads;    /* 0: one per core; 1: no thread but the caller's */
+    unsigned disabled; /* VMAFX_CPU_* that must not be used */
 } VmafxCpuOptions;
 
 typedef struct VmafxCudaOptions {

@@ -4,9 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "host/message.h"
 
@@ -23,17 +21,6 @@ struct VxWorkers {
     int nb_threads;
     Thread threads[];
 };
-
-int vx_count_cores(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-
-    if (!sched_getaffinity(0, sizeof(allowed), &allowed))
-        return CPU_COUNT(&allowed);
-#endif
-    return vx_max((int)sysconf(_SC_NPROCESSORS_ONLN), 1);
-}
 
 static void *run_thread(void *argument)
 {

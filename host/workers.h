@@ -18,9 +18,6 @@ typedef struct VxWork {
     struct VxWork *next;
 } VxWork;
 
-/* The cores that this process may run on. */
-int vx_count_cores(void);
-
 /* With one thread none is started, and work runs in the caller. */
 int vx_workers_start(VxWorkers **workers, int nb_threads, VxError *error);
 

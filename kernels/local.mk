@@ -32,26 +32,43 @@ kernels_libkernels_la_SOURCES = \
 	kernels/vif/vif_cuda.c \
 	kernels/vif/vif_cuda.h
 
-if HAVE_AVX2
-noinst_LTLIBRARIES += kernels/libavx2.la
-kernels_libkernels_la_LIBADD = kernels/libavx2.la
-endif
-kernels_libavx2_la_CFLAGS = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv -mavx2 -mfma
-kernels_libavx2_la_SOURCES = \
-	kernels/adm/adm_avx2.c \
-	kernels/adm/adm_simd.h \
-	kernels/motion/motion_avx2.c \
-	kernels/motion/motion_simd.h \
-	kernels/psnr/psnr_avx2.c \
-	kernels/psnr/psnr_simd.h \
+# These are compiled once for each instruction set.
+simd_sources = \
+	kernels/adm/adm_simd.c \
+	kernels/motion/motion_simd.c \
+	kernels/psnr/psnr_simd.c \
 	kernels/simd/avx2.h \
-	kernels/simd/derived.h \
-	kernels/ssim/ssim_avx2.c \
-	kernels/ssim/ssim_simd.h \
-	kernels/strip_avx2.c \
-	kernels/strip_simd.h \
-	kernels/vif/vif_avx2.c \
-	kernels/vif/vif_simd.h
+	kernels/simd/avx512.h \
+	kernels/simd/neon.h \
+	kernels/simd/vec.h \
+	kernels/ssim/ssim_simd.c \
+	kernels/strip_simd.c \
+	kernels/vif/vif_simd.c
+simd_flags = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv
+
+simd_libraries =
+if HAVE_AVX2
+simd_libraries += kernels/libavx2.la
+endif
+if HAVE_AVX512
+simd_libraries += kernels/libavx2_vnni.la kernels/libavx512.la kernels/libavx512_vnni.la
+endif
+if HAVE_NEON
+simd_libraries += kernels/libneon.la
+endif
+noinst_LTLIBRARIES += $(simd_libraries)
+kernels_libkernels_la_LIBADD = $(simd_libraries)
+
+kernels_libavx2_la_SOURCES = $(simd_sources)
+kernels_libavx2_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=avx2 -mavx2 -mfma
+kernels_libavx2_vnni_la_SOURCES = $(simd_sources)
+kernels_libavx2_vnni_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=avx2_vnni -mavx2 -mfma -mavxvnni
+kernels_libavx512_la_SOURCES = $(simd_sources)
+kernels_libavx512_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=avx512 -mavx2 -mfma -mavx512bw -mavx512dq
+kernels_libavx512_vnni_la_SOURCES = $(simd_sources)
+kernels_libavx512_vnni_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=avx512_vnni -mavx2 -mfma -mavx512bw -mavx512dq -mavx512vnni
+kernels_libneon_la_SOURCES = $(simd_sources)
+kernels_libneon_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=neon
 
 cuda_sources = \
 	kernels/adm/adm.cu \

@@ -14,11 +14,6 @@ void vx_fetch_row_c(uint16_t *dst, const VxPlane *plane, int y)
         dst[x] = (uint16_t)vx_plane_sample(&view, x, y);
 }
 
-VxFetchRow vx_select_fetch_row(unsigned cpu_flags)
-{
-    return VX_SELECT(cpu_flags, vx_fetch_row);
-}
-
 void *vx_row_take(VxArena *arena, int width, int bytes)
 {
     return vx_strip_take(arena, width, 1, 1, bytes).data;
@@ -70,7 +65,7 @@ void vx_strip_mirror(const VxStrip *strip, int reach, VxMirror mirror)
 }
 
 void vx_strip_fetch(VxStrip *strip, const VxPlane *plane, VxRange rows, int reach, VxMirror mirror,
-                    VxFetchRow fetch_row)
+                    VxFetchRow *fetch_row)
 {
     strip->rows = rows;
     for (int y = rows.begin; y < rows.end; y++) {

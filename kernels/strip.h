@@ -10,6 +10,7 @@
 #define VMAFX_KERNELS_STRIP_H
 
 #include "kernels/arena.h"
+#include "kernels/cpu.h"
 #include "kernels/plane.h"
 
 /* Samples before and after every row that may be read and written. */
@@ -24,11 +25,8 @@ typedef struct VxStrip {
 } VxStrip;
 
 /* Scales one row of a plane to 16 bits. Reads nothing outside the row. */
-typedef void (*VxFetchRow)(uint16_t *dst, const VxPlane *plane, int y);
-
-void vx_fetch_row_c(uint16_t *dst, const VxPlane *plane, int y);
-void vx_fetch_row_avx2(uint16_t *dst, const VxPlane *plane, int y);
-VxFetchRow vx_select_fetch_row(unsigned cpu_flags);
+typedef void VxFetchRow(uint16_t *dst, const VxPlane *plane, int y);
+VxFetchRow VX_VERSIONS(vx_fetch_row);
 
 /* One padded row; returns its column 0. */
 void *vx_row_take(VxArena *arena, int width, int bytes);
@@ -49,6 +47,6 @@ void vx_strip_mirror(const VxStrip *strip, int reach, VxMirror mirror);
 
 /* Makes a strip of 16-bit samples hold the given rows of a plane, with borders. */
 void vx_strip_fetch(VxStrip *strip, const VxPlane *plane, VxRange rows, int reach, VxMirror mirror,
-                    VxFetchRow fetch_row);
+                    VxFetchRow *fetch_row);
 
 #endif /* VMAFX_KERNELS_STRIP_H */

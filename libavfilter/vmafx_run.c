@@ -66,6 +66,16 @@ int ff_vmafx_run_init(VmafxRun *run, AVFilterContext *ctx, const VmafxRunOptions
     return vmafx_log_open(&run->log, &log, &run->logger);
 }
 
+/* FFmpeg has no flag for VNNI. Its flags mean other things on other architectures. */
+static unsigned disabled_instructions(void)
+{
+    const int flags = av_get_cpu_flags();
+
+    return (flags & AV_CPU_FLAG_NEON ? 0 : VMAFX_CPU_NEON) |
+           (flags & AV_CPU_FLAG_AVX2 ? 0 : VMAFX_CPU_AVX2) |
+           (flags & AV_CPU_FLAG_AVX512 ? 0 : VMAFX_CPU_AVX512);
+}
+
 static int open_backend(VmafxRun *run)
 {
     const VmafxRunOptions *options = run->options;
@@ -79,7 +89,7 @@ static int open_backend(VmafxRun *run)
     };
     const VmafxCpuOptions cpu = {
         .nb_threads = options->n_threads,
-        .no_simd = !(av_get_cpu_flags() & AV_CPU_FLAG_AVX2),
+        .disabled = disabled_instructions(),
     };
 
     if (options->backend == VMAFX_BACKEND_CUDA)

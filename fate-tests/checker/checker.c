@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Compares the integer sums of the AVX2 and CUDA kernels with those of plain C, which must be
+ * Compares the integer sums of the vector and CUDA kernels with those of plain C, which must be
  * equal, on random and extreme pictures. It prints TAP.
  *
- * Usage: checker [--seed=N] [--trials=N] [--only=TEXT] [--need-cuda]
+ * Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need-cuda]
  */
 
 #include <inttypes.h>
@@ -16,7 +16,8 @@
 #include "fate-tests/checker/trial.h"
 #include "host/cuda/backend.h"
 
-#define ALL_TRIALS 56 /* each pattern meets each kind of size */
+#define ALL_TRIALS 56  /* each pattern meets each kind of size */
+#define ALL_WIDTHS 264 /* every remainder of the widest vector, at the smallest scale too */
 
 /* Between them they reach every kernel and each of its branches. */
 static const char *const feature_lists[] = {
@@ -34,14 +35,19 @@ static const char *const feature_lists[] = {
     "ssim:enable_lcs=true:scale=3",
 };
 
-enum { PLAIN, AVX2, CUDA, NB_BACKENDS };
+enum { PLAIN, NEON, AVX2, AVX2_VNNI, AVX512, AVX512_VNNI, CUDA, NB_BACKENDS };
 
-static const char *const backend_names[] = { "c", "avx2", "cuda" };
+static const char *const backend_names[] = { "c",      "neon",        "avx2", "avx2 vnni",
+                                             "avx512", "avx512 vnni", "cuda" };
+static const unsigned backend_flags[] = {
+    0, VX_CPU_NEON, VX_CPU_AVX2, VX_CPU_AVX2_VNNI, VX_CPU_AVX512, VX_CPU_AVX512_VNNI
+};
 
 typedef struct Checker {
     VmafxBackend *backends[NB_BACKENDS]; /* NULL where one cannot run */
     uint64_t seed;
     int nb_trials;
+    int nb_widths; /* further trials, one at each width from the least on */
     const char *only;
     bool need_cuda;
     int nb_tests, nb_failed;
@@ -102,7 +108,12 @@ static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int
     Trial trial;
     bool has_expected;
 
-    choose_size(index, least, &width, &height, random);
+    if (index < checker->nb_trials) {
+        choose_size(index, least, &width, &height, random);
+    } else {
+        width = least + index - checker->nb_trials;
+        height = random_between(random, least, least + 3);
+    }
     has_expected = trial_make(&trial, width, height, index % NB_PATTERNS, random) &&
                    trial_run(&trial, metrics, checker->backends[PLAIN], &expected, &logger);
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++) {
@@ -124,9 +135,11 @@ static void check_features(Checker *checker, int list)
     Random random = { (checker->seed * 100 + list) << 32 };
     VmafxMetrics *metrics;
     const bool parsed = !vmafx_metrics_parse(&metrics, NULL, feature_lists[list], &logger);
-    bool passed[NB_BACKENDS] = { parsed, parsed, parsed };
+    bool passed[NB_BACKENDS];
 
-    for (int i = 0; parsed && i < checker->nb_trials; i++)
+    for (int i = 0; i < NB_BACKENDS; i++)
+        passed[i] = parsed;
+    for (int i = 0; parsed && i < checker->nb_trials + checker->nb_widths; i++)
         check_trial(checker, metrics, i, &random, passed);
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++)
         report(checker, i, feature_lists[list], passed[i]);
@@ -155,6 +168,8 @@ static bool parse_argument(Checker *checker, const char *argument)
         checker->seed = strtoull(value + 1, NULL, 10);
     else if (!strncmp(argument, "--trials=", strlen("--trials=")))
         checker->nb_trials = (int)strtol(value + 1, NULL, 10);
+    else if (!strncmp(argument, "--widths=", strlen("--widths=")))
+        checker->nb_widths = (int)strtol(value + 1, NULL, 10);
     else if (!strncmp(argument, "--only=", strlen("--only=")))
         checker->only = value + 1;
     else if (!strcmp(argument, "--need-cuda"))
@@ -166,21 +181,28 @@ static bool parse_argument(Checker *checker, const char *argument)
 
 int main(int argc, char **argv)
 {
-    Checker checker = { .seed = time(NULL) % 1000000, .nb_trials = ALL_TRIALS };
+    Checker checker = { .seed = time(NULL) % 1000000,
+                        .nb_trials = ALL_TRIALS,
+                        .nb_widths = ALL_WIDTHS };
     VmafxBackend **backends = checker.backends;
 
     for (int i = 1; i < argc; i++) {
         if (!parse_argument(&checker, argv[i])) {
-            fputs("Usage: checker [--seed=N] [--trials=N] [--only=TEXT] [--need-cuda]\n", stderr);
+            fputs(
+                "Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need-cuda]\n",
+                stderr);
             return 2;
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("# --seed=%" PRIu64 "\n", checker.seed);
-    if (vmafx_backend_open_cpu(&backends[PLAIN], &(VmafxCpuOptions){ .no_simd = true }, &logger) ||
-        (vx_cpu_flags() & VX_CPU_AVX2 &&
-         vmafx_backend_open_cpu(&backends[AVX2], &(VmafxCpuOptions){ .nb_threads = 3 }, &logger)))
-        return 1;
+    for (int i = PLAIN; i < CUDA; i++) {
+        if (backend_flags[i] & ~vx_cpu_flags())
+            continue;
+        if (vmafx_backend_open_cpu(&backends[i], &(VmafxCpuOptions){ .nb_threads = 3 }, &logger))
+            return 1;
+        backends[i]->cpu_flags = backend_flags[i];
+    }
     if (!vmafx_backend_open_cuda(&backends[CUDA], &(VmafxCudaOptions){ 0 }, &logger))
         ((VxCudaBackend *)backends[CUDA])->is_trusted = true; /* its self-test would say less */
 

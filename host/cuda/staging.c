@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "host/cores.h"
+
 #define MAX_THREADS 8         /* enough to outrun the bus */
 #define TASK_SIZE   (1 << 20) /* bytes; less is copied sooner than a thread wakes */
 

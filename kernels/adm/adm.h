@@ -199,10 +199,10 @@ typedef void AdmSumReference(uint64_t sums[ADM_BANDS], const AdmBands *ref, cons
 typedef void AdmSumMasked(uint64_t sums[ADM_BANDS], const AdmWeighted *const rows[3],
                           const AdmScale *scale);
 
-AdmTransform vx_adm_transform_c, vx_adm_transform_avx2;
-AdmWeigh vx_adm_weigh_c, vx_adm_weigh_avx2;
-AdmSumReference vx_adm_sum_reference_c, vx_adm_sum_reference_avx2;
-AdmSumMasked vx_adm_sum_masked_c, vx_adm_sum_masked_avx2;
+AdmTransform VX_VERSIONS(vx_adm_transform);
+AdmWeigh VX_VERSIONS(vx_adm_weigh);
+AdmSumReference VX_VERSIONS(vx_adm_sum_reference);
+AdmSumMasked VX_VERSIONS(vx_adm_sum_masked);
 
 /* CUDA kernels: one per scale leaves sums of parts of rows, and a last one pools those */
 

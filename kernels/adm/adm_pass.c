@@ -309,7 +309,7 @@ void vx_adm_init_pass(VxPass *pass)
     AdmKernelArgs args;
     Workspace work;
 
-    adm->fetch_row = vx_select_fetch_row(setup->cpu_flags);
+    adm->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     adm->transform = VX_SELECT(setup->cpu_flags, vx_adm_transform);
     adm->weigh = VX_SELECT(setup->cpu_flags, vx_adm_weigh);
     adm->sum_reference = VX_SELECT(setup->cpu_flags, vx_adm_sum_reference);

@@ -15,7 +15,7 @@ typedef struct AdmPass {
     VxRange columns[ADM_SCALES]; /* that are transformed */
     int strip_rows[ADM_SCALES];  /* the most that a strip transforms */
 
-    VxFetchRow fetch_row;
+    VxFetchRow *fetch_row;
     AdmTransform *transform;
     AdmWeigh *weigh;
     AdmSumReference *sum_reference;

@@ -40,7 +40,7 @@ static const VxOutput outputs[] = {
 };
 
 typedef struct MotionPass {
-    VxFetchRow fetch_row;
+    VxFetchRow *fetch_row;
     MotionSubtract *subtract;
     MotionSum *sum;
 } MotionPass;
@@ -125,7 +125,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     if (pass->nb_instances)
         return pass->lag == lag ? 0 : VX_PASS_UNSUITED;
 
-    motion->fetch_row = vx_select_fetch_row(setup->cpu_flags);
+    motion->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     motion->subtract = VX_SELECT(setup->cpu_flags, vx_motion_subtract);
     motion->sum = VX_SELECT(setup->cpu_flags, vx_motion_sum);
     take_rows(&rows, &arena, setup->width);

@@ -26,8 +26,8 @@ typedef void MotionSubtract(int32_t *dst, const uint16_t *older, const uint16_t 
 /* The blurred magnitudes of one row, from the rows of differences around it, with borders. */
 typedef uint64_t MotionSum(const int32_t *const rows[MOTION_TAPS], int32_t *temp, int width);
 
-MotionSubtract vx_motion_subtract_c, vx_motion_subtract_avx2;
-MotionSum vx_motion_sum_c, vx_motion_sum_avx2;
+MotionSubtract VX_VERSIONS(vx_motion_subtract);
+MotionSum VX_VERSIONS(vx_motion_sum);
 
 /* CUDA kernels */
 

@@ -29,7 +29,7 @@ static const VxOutput outputs[] = {
 };
 
 typedef struct PsnrPass {
-    VxFetchRow fetch_row;
+    VxFetchRow *fetch_row;
     PsnrError *error;
 } PsnrPass;
 
@@ -106,7 +106,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
         return vx_fail(error, "%dx%d is too small to have a whole chroma sample", setup->width,
                        setup->height);
 
-    psnr->fetch_row = vx_select_fetch_row(setup->cpu_flags);
+    psnr->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     psnr->error = VX_SELECT(setup->cpu_flags, vx_psnr_error);
     vx_row_take(&arena, setup->width, sizeof(uint16_t));
 

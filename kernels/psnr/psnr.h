@@ -11,7 +11,7 @@
 /* The squared error of two padded rows. */
 typedef uint64_t PsnrError(const uint16_t *ref, const uint16_t *dis, int width);
 
-PsnrError vx_psnr_error_c, vx_psnr_error_avx2;
+PsnrError VX_VERSIONS(vx_psnr_error);
 
 /* CUDA kernels: blockIdx.x is the plane */
 

@@ -1,31 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/*
- * The vector vocabulary of the *_simd.h kernels, for AVX2.
- *
- * Plain arithmetic uses the compiler's vector operators, and a cast between vector types keeps the
- * bits. Signed lanes wrap (-fwrapv): those past the end of a row hold anything. "Words" are 16-bit
- * lanes.
- */
+/* The vector vocabulary for AVX2. This is also where each word is explained. */
 
 #ifndef VMAFX_KERNELS_SIMD_AVX2_H
 #define VMAFX_KERNELS_SIMD_AVX2_H
 
 #include <immintrin.h>
-
-#include "kernels/common.h"
-
-#define VEC_NAME(stem) stem##_avx2
-#define VEC_BYTES      32
-#define VEC_LANES      8  /* of 32 bits */
-#define VEC_WORDS      16 /* of 16 bits */
-
-typedef uint16_t VecU16 __attribute__((vector_size(VEC_BYTES)));
-typedef int32_t VecI32 __attribute__((vector_size(VEC_BYTES)));
-typedef uint32_t VecU32 __attribute__((vector_size(VEC_BYTES)));
-typedef uint64_t VecU64 __attribute__((vector_size(VEC_BYTES)));
-typedef float VecF32 __attribute__((vector_size(VEC_BYTES)));
-typedef double VecF64 __attribute__((vector_size(VEC_BYTES)));
 
 /* Memory, at any alignment */
 
@@ -147,7 +127,11 @@ VX_INLINE VecI32 vec_merge_products(VecU64 even, VecU64 odd, int shift)
 /* sum + a.low * b.low + a.high * b.high in each lane, with signed words. */
 VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 {
+#ifdef __AVXVNNI__
+    sum = (VecI32)_mm256_dpwssd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)b);
+#else
     sum += (VecI32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#endif
     /* Left to reorder a chain of these, GCC forms all products first and spills them. */
     __asm__("" : "+x"(sum));
     return sum;
@@ -262,7 +246,5 @@ VX_INLINE VecF64 vec_min_double(VecF64 value, double limit)
 {
     return _mm256_min_pd(value, _mm256_set1_pd(limit));
 }
-
-#include "kernels/simd/derived.h"
 
 #endif /* VMAFX_KERNELS_SIMD_AVX2_H */

@@ -26,7 +26,7 @@ static const VxOutput outputs[SSIM_NB_SUMS] = {
 
 typedef struct SsimPass {
     SsimReduction reduction;
-    VxFetchRow fetch_row;
+    VxFetchRow *fetch_row;
     SsimAccumulate *accumulate;
     SsimFilter *filter;
     SsimCompare *compare;
@@ -189,7 +189,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
                        factor, reduction.width, reduction.height, SSIM_TAPS, SSIM_TAPS);
 
     ssim->reduction = reduction;
-    ssim->fetch_row = vx_select_fetch_row(setup->cpu_flags);
+    ssim->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     ssim->accumulate = VX_SELECT(setup->cpu_flags, vx_ssim_accumulate);
     ssim->filter = VX_SELECT(setup->cpu_flags, vx_ssim_filter);
     ssim->compare = VX_SELECT(setup->cpu_flags, vx_ssim_compare);

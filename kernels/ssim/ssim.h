@@ -100,9 +100,9 @@ typedef void SsimFilter(const SsimMoments *dst, const float *ref, const float *d
 typedef void SsimCompare(int64_t sums[SSIM_NB_SUMS], const SsimMoments *const rows[SSIM_TAPS],
                          int count);
 
-SsimAccumulate vx_ssim_accumulate_c, vx_ssim_accumulate_avx2;
-SsimFilter vx_ssim_filter_c, vx_ssim_filter_avx2;
-SsimCompare vx_ssim_compare_c, vx_ssim_compare_avx2;
+SsimAccumulate VX_VERSIONS(vx_ssim_accumulate);
+SsimFilter VX_VERSIONS(vx_ssim_filter);
+SsimCompare VX_VERSIONS(vx_ssim_compare);
 
 /* CUDA kernels: one reduces, and one compares tiles of positions */
 

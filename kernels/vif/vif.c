@@ -39,7 +39,7 @@ static const VxOutput outputs[] = {
 
 typedef struct VifPass {
     VifLimits limits;
-    VxFetchRow fetch_row;
+    VxFetchRow *fetch_row;
     VifMeasure *measure;
     VifReduce *reduce;
     uint16_t log_table[VIF_LOG_ENTRIES];
@@ -166,7 +166,7 @@ static void init_pass(VxPass *pass)
     VxArena cpu = { 0 };
     Pyramid pyramid;
 
-    vif->fetch_row = vx_select_fetch_row(setup->cpu_flags);
+    vif->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     vif->measure = VX_SELECT(setup->cpu_flags, vx_vif_measure);
     vif->reduce = VX_SELECT(setup->cpu_flags, vx_vif_reduce);
     vx_vif_log_table(vif->log_table);

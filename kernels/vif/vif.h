@@ -96,7 +96,7 @@ void vx_vif_log_table(uint16_t table[VIF_LOG_ENTRIES]);
 /* CPU kernels */
 
 #define VIF_MAX_ROWS    1024
-#define VIF_BLOCK_BYTES 49152
+#define VIF_BLOCK_BYTES 114688
 
 /* Some rows of one level. The strips hold them with a border, and have room for one more row. */
 typedef struct VifLevel {
@@ -115,7 +115,7 @@ typedef void VifMeasure(const VifLevel *level, uint64_t sums[VIF_NB_SUMS]);
 /* Makes row y of `level` from the level before. temp is a padded row of the source's width. */
 typedef void VifReduce(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp);
 
-VifMeasure vx_vif_measure_c, vx_vif_measure_avx2;
-VifReduce vx_vif_reduce_c, vx_vif_reduce_avx2;
+VifMeasure VX_VERSIONS(vx_vif_measure);
+VifReduce VX_VERSIONS(vx_vif_reduce);
 
 #endif /* VMAFX_KERNELS_VIF_H */

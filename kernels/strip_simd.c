@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Row fetching in vectors. Included once per instruction set. */
+/* Row fetching in vectors. Compiled once per instruction set. */
 
+#include "kernels/simd/vec.h"
 #include "kernels/strip.h"
 
 VX_INLINE VecU16 load_samples(const uint8_t *src, int bytes, int step)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Motion in vectors. Included once per instruction set. */
+/* Motion in vectors. Compiled once per instruction set. */
 
+#include "kernels/simd/vec.h"
 #include "kernels/motion/motion.h"
 
 void VEC_NAME(vx_motion_subtract)(int32_t *dst, const uint16_t *older, const uint16_t *newer,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* PSNR in vectors. Included once per instruction set. */
+/* PSNR in vectors. Compiled once per instruction set. */
 
+#include "kernels/simd/vec.h"
 #include "kernels/psnr/psnr.h"
 
 /* Errors are cut into bytes, so a lane's sums hold the longest row. */

@@ -1,9 +1,45 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The part of the vector vocabulary that is the same for every instruction set. */
+/*
+ * The vocabulary that the *_simd.c kernels are written in, for the instruction set that the
+ * compiler's flags allow. The build names that set in VEC_SUFFIX.
+ *
+ * Plain arithmetic uses the compiler's vector operators, and a cast between vector types keeps the
+ * bits. Signed lanes wrap (-fwrapv): those past the end of a row hold anything. "Words" are 16-bit
+ * lanes.
+ */
 
-#ifndef VMAFX_KERNELS_SIMD_DERIVED_H
-#define VMAFX_KERNELS_SIMD_DERIVED_H
+#ifndef VMAFX_KERNELS_SIMD_VEC_H
+#define VMAFX_KERNELS_SIMD_VEC_H
+
+#include "kernels/common.h"
+
+#define VEC_JOIN(stem, suffix)   stem##_##suffix
+#define VEC_EXPAND(stem, suffix) VEC_JOIN(stem, suffix)
+#define VEC_NAME(stem)           VEC_EXPAND(stem, VEC_SUFFIX)
+
+#if defined(__aarch64__)
+#define VEC_BYTES      16
+#define VEC_VOCABULARY "kernels/simd/neon.h"
+#elif defined(__AVX512BW__)
+#define VEC_BYTES      64
+#define VEC_VOCABULARY "kernels/simd/avx512.h"
+#else
+#define VEC_BYTES      32
+#define VEC_VOCABULARY "kernels/simd/avx2.h"
+#endif
+
+#define VEC_LANES (VEC_BYTES / 4)
+#define VEC_WORDS (VEC_BYTES / 2)
+
+typedef uint16_t VecU16 __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t VecI32 __attribute__((vector_size(VEC_BYTES)));
+typedef uint32_t VecU32 __attribute__((vector_size(VEC_BYTES)));
+typedef uint64_t VecU64 __attribute__((vector_size(VEC_BYTES)));
+typedef float VecF32 __attribute__((vector_size(VEC_BYTES)));
+typedef double VecF64 __attribute__((vector_size(VEC_BYTES)));
+
+#include VEC_VOCABULARY
 
 /* The operand of vec_dot2() that weights low words by `low` and high words by `high`. */
 VX_INLINE VecI32 vec_taps(int low, int high)
@@ -71,4 +107,4 @@ VX_INLINE int64_t vec_sum_total(VecSum sum)
     return vec_total(sum.low) + 65536 * vec_total(sum.high);
 }
 
-#endif /* VMAFX_KERNELS_SIMD_DERIVED_H */
+#endif /* VMAFX_KERNELS_SIMD_VEC_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * VIF in vectors. Included once per instruction set.
+ * VIF in vectors. Compiled once per instruction set.
  *
  * Every filter is a chain of 16-bit dot products. Samples and products are cut into 16-bit limbs,
  * and each limb is stored minus 32768 so that it is signed; as the taps sum to 65536, that only
@@ -9,12 +9,15 @@
  * lanes give two outputs, an even and an odd one, under taps that are one place apart.
  */
 
+#include "kernels/simd/vec.h"
 #include "kernels/vif/vif.h"
 
 /* Columns that are worked on together, so that the rows under the window stay in the L1 cache. */
+#ifndef BLOCK_WIDTH
 #define BLOCK_WIDTH 128
-#define BLOCK_SPAN  (BLOCK_WIDTH + 2 * VIF_MAX_RADIUS)
-#define CHUNKS      (BLOCK_SPAN / VEC_WORDS)
+#endif
+#define CHUNKS     ((BLOCK_WIDTH + 2 * VIF_MAX_RADIUS + VEC_WORDS - 1) / VEC_WORDS)
+#define BLOCK_SPAN (CHUNKS * VEC_WORDS)
 
 enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };

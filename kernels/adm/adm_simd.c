@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* ADM in vectors. Included once per instruction set. */
+/* ADM in vectors. Compiled once per instruction set. */
 
+#include "kernels/simd/vec.h"
 #include "kernels/adm/adm.h"
 
 /*

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* SSIM in vectors, operation for operation as in ssim.h. Included once per instruction set. */
+/* SSIM in vectors, operation for operation as in ssim.h. Compiled once per instruction set. */
 
+#include "kernels/simd/vec.h"
 #include "kernels/ssim/ssim.h"
 
 void VEC_NAME(vx_ssim_accumulate)(int32_t *columns, const uint16_t *samples, int width)

@@ -1,5 +1,0 @@
-/* SPDX-License-Identifier: LGPL-2.1-or-later */
-
-#include "kernels/simd/avx2.h"
-
-#include "kernels/vif/vif_simd.h"
