@@ -26,6 +26,13 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)_mm256_cvtepu16_epi32(_mm_loadu_si128(src));
 }
 
+/* The value, in a register. GCC would load it again for each use. */
+VX_INLINE VecI32 vec_hold(VecI32 value)
+{
+    __asm__("" : "+x"(value));
+    return value;
+}
+
 VX_INLINE void vec_store(void *dst, VecI32 value)
 {
     _mm256_storeu_si256(dst, (__m256i)value);

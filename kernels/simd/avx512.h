@@ -22,6 +22,12 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(src));
 }
 
+VX_INLINE VecI32 vec_hold(VecI32 value)
+{
+    __asm__("" : "+v"(value));
+    return value;
+}
+
 VX_INLINE void vec_store(void *dst, VecI32 value)
 {
     _mm512_storeu_si512(dst, (__m512i)value);

@@ -22,6 +22,12 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)vmovl_u16((uint16x4_t)vld1_u8(src));
 }
 
+VX_INLINE VecI32 vec_hold(VecI32 value)
+{
+    __asm__("" : "+w"(value));
+    return value;
+}
+
 VX_INLINE void vec_store(void *dst, VecI32 value)
 {
     vst1q_u8(dst, (uint8x16_t)value);

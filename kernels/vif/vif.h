@@ -96,7 +96,7 @@ void vx_vif_log_table(uint16_t table[VIF_LOG_ENTRIES]);
 /* CPU kernels */
 
 #define VIF_MAX_ROWS    1024
-#define VIF_BLOCK_BYTES 114688
+#define VIF_BLOCK_BYTES 65536
 
 /* Some rows of one level. The strips hold them with a border, and have room for one more row. */
 typedef struct VifLevel {

@@ -13,9 +13,7 @@
 #include "kernels/vif/vif.h"
 
 /* Columns that are worked on together, so that the rows under the window stay in the L1 cache. */
-#ifndef BLOCK_WIDTH
 #define BLOCK_WIDTH 128
-#endif
 #define CHUNKS     ((BLOCK_WIDTH + 2 * VIF_MAX_RADIUS + VEC_WORDS - 1) / VEC_WORDS)
 #define BLOCK_SPAN (CHUNKS * VEC_WORDS)
 
@@ -46,7 +44,7 @@ typedef struct Statistics {
 
 typedef struct Block {
     RowPair ring[VIF_MAX_RADIUS + 1];
-    Statistics statistics;
+    Statistics statistics[2];
     Columns columns[2];
 } Block;
 
@@ -86,12 +84,14 @@ VX_INLINE Filtered filter(int level, const uint8_t *const *pairs, size_t offset,
 
 #pragma GCC unroll 9
     for (int k = 0; k <= vif_radius(level); k++) {
-        const VecI32 first = vec_load(pairs[k] + offset);
-        const VecI32 second = vec_load(pairs[k] + offset + distance);
+        const VecI32 first = vec_hold(vec_load(pairs[k] + offset));
+        const VecI32 second = vec_hold(vec_load(pairs[k] + offset + distance));
 
         for (int phase = EVEN; phase <= ODD; phase++) {
-            out.sum[phase][0] = vec_dot2(out.sum[phase][0], first, tap_pair(level, k, phase));
-            out.sum[phase][1] = vec_dot2(out.sum[phase][1], second, tap_pair(level, k, phase));
+            const VecI32 taps = tap_pair(level, k, phase);
+
+            out.sum[phase][0] = vec_dot2(out.sum[phase][0], first, taps);
+            out.sum[phase][1] = vec_dot2(out.sum[phase][1], second, taps);
         }
     }
     for (int phase = EVEN; phase <= ODD; phase++) {
@@ -213,35 +213,51 @@ VX_INLINE void filter_row(Statistics *out, const Columns *in, int index, int chu
     }
 }
 
-/* The logarithm plus LOG_OFFSET, which is the bias of the exponent. */
-#define LOG_OFFSET (127 * VIF_LOG_ONE)
+#define LOG_OFFSET (127 * VIF_LOG_ONE) /* the bias of the exponent */
 
-VX_INLINE VecI32 logarithm(VecI32 value)
+/* Vectors whose polynomials go in step; one alone would stall the processor. */
+#define LOG_GROUP 4
+
+/* The sum of the logarithms, less that of VIF_NOISE each. There must be room for a whole group. */
+VX_INLINE VecI32 sum_logarithms(VecI32 *values, int count)
 {
     static const float coefficients[] = { VIF_LOG_POLYNOMIAL };
-    /* With the 17th leading bit cleared, the conversion cannot round up into the 16 above it. */
-    const VecI32 bits = (VecI32)vec_to_float(value & ~(value >> 16));
-    const VecF32 x = (VecF32)((bits & 0x007fff00) | 0x3f800000) - 1.5f;
-    VecF32 sum = vec_splat_float(coefficients[0]);
+    VecI32 fractions = { 0 }, exponents = { 0 };
+    int done = 0;
 
+    for (int i = 0; i < LOG_GROUP - 1; i++)
+        values[count + i] = vec_splat(VIF_NOISE);
+    for (; done < count; done += LOG_GROUP) {
+        VecF32 x[LOG_GROUP], sum[LOG_GROUP];
+
+        for (int i = 0; i < LOG_GROUP; i++) {
+            /* With the 17th leading bit cleared, the conversion cannot round up into the 16. */
+            const VecI32 value = values[done + i], bits = (VecI32)vec_to_float(value & ~(value >> 16));
+
+            exponents += bits >> 23;
+            x[i] = (VecF32)((bits & 0x007fff00) | 0x3f800000) - 1.5f;
+            sum[i] = vec_splat_float(coefficients[0]);
+        }
 #pragma GCC unroll 8
-    for (int i = 1; i < VX_COUNT(coefficients); i++)
-        sum = vec_fma(sum, x, vec_splat_float(coefficients[i]));
-    return vec_truncate(sum) + (bits >> 23 << 11);
+        for (int k = 1; k < VX_COUNT(coefficients); k++)
+            for (int i = 0; i < LOG_GROUP; i++)
+                sum[i] = (VecF32)vec_hold((VecI32)vec_fma(sum[i], x[i], vec_splat_float(coefficients[k])));
+        for (int i = 0; i < LOG_GROUP; i++)
+            fractions += vec_truncate(sum[i]);
+    }
+    return fractions + exponents * VIF_LOG_ONE - done * (LOG_OFFSET + VIF_LOG_NOISE);
 }
 
-/* The arguments of the logarithms of one row. They are VIF_NOISE where a pixel adds nothing. */
+/* The arguments of the logarithms of two rows. They are VIF_NOISE where a pixel adds nothing. */
+#define MAX_CHANNELS (2 * BLOCK_WIDTH / VEC_LANES + LOG_GROUP)
 typedef struct Channels {
-    VecI32 reference[BLOCK_WIDTH / VEC_LANES], noise[BLOCK_WIDTH / VEC_LANES];
-    VecI32 received[VIF_MAX_LIMITS][BLOCK_WIDTH / VEC_LANES];
+    VecI32 reference[MAX_CHANNELS], noise[MAX_CHANNELS], received[VIF_MAX_LIMITS][MAX_CHANNELS];
 } Channels;
 
-/* vif_channel() for the vectors that have a textured pixel. Returns their number. */
-VX_INLINE int find_channels(Channels *out, Totals *totals, const Statistics *in, int width,
-                            const VifLimits *limits)
+/* vif_channel() for the vectors that have a textured pixel. Appends them, and returns the count. */
+VX_INLINE int find_channels(Channels *out, int count, Totals *totals, const Statistics *in, int width,
+                            const VifLimits *limits, int nb_limits)
 {
-    int count = 0;
-
     for (int i = 0; i < 2 * vx_ceil_div(width, VEC_WORDS); i++) {
         const VecI32 inside = 2 * vec_lane_index() < width - i / 2 * VEC_WORDS - i % 2;
         const VecI32 a = in->a[i], c = in->c[i], t = vec_max(in->t[i], vec_splat(0)) & inside;
@@ -265,7 +281,7 @@ VX_INLINE int find_channels(Channels *out, Totals *totals, const Statistics *in,
         noise = vec_max(vec_truncate_doubles(residual[0], residual[1]), vec_splat(0)) & correlated;
         out->noise[count] = noise += VIF_NOISE;
         out->reference[count] = (a & textured) + VIF_NOISE;
-        for (int j = 0; j < limits->count; j++) {
+        for (int j = 0; j < nb_limits; j++) {
             const VecF64 first = vec_min_double(gain[0], limits->gain[j]);
             const VecF64 second = vec_min_double(gain[1], limits->gain[j]);
             const VecI32 signal =
@@ -278,21 +294,21 @@ VX_INLINE int find_channels(Channels *out, Totals *totals, const Statistics *in,
     return count;
 }
 
-/* Two short loops, where one long chain of dependent operations would stall the processor. */
-static void add_row(Totals *totals, const Statistics *in, int width, const VifLimits *limits)
+/* In short loops, where one long chain of dependent operations would stall the processor. */
+static __attribute__((noinline)) void add_rows(Totals *totals, const Statistics *rows, int nb_rows, int width, VifLimits limits)
 {
     Totals sums = *totals;
     Channels channels;
-    const int count = find_channels(&channels, &sums, in, width, limits);
+    VecI32 noise;
+    int count = 0;
 
-    for (int i = 0; i < count; i++) {
-        const VecI32 noise = logarithm(channels.noise[i]);
-
-        sums.reference += logarithm(channels.reference[i]) - (LOG_OFFSET + VIF_LOG_NOISE);
-        sums.information[0] += logarithm(channels.received[0][i]) - noise;
-        if (limits->count > 1)
-            sums.information[1] += logarithm(channels.received[1][i]) - noise;
-    }
+    for (int i = 0; i < nb_rows; i++)
+        count = limits.count == 1 ? find_channels(&channels, count, &sums, &rows[i], width, &limits, 1)
+                                  : find_channels(&channels, count, &sums, &rows[i], width, &limits, 2);
+    sums.reference += sum_logarithms(channels.reference, count);
+    noise = sum_logarithms(channels.noise, count);
+    for (int i = 0; i < limits.count; i++)
+        sums.information[i] += sum_logarithms(channels.received[i], count) - noise;
     *totals = sums;
 }
 
@@ -308,17 +324,17 @@ VX_INLINE void measure_block(const VifLevel *level, int x, int index, bool is_8b
                   is_8bit);
 
     for (int y = level->rows.begin, top = 0; y < level->rows.end; y += 2, top++) {
+        const int nb_rows = vx_min(2, level->rows.end - y);
+
         load_pair(&block->ring[(top + radius) % (radius + 1)], level, x - radius, y + radius,
                   chunks, is_8bit);
         for (int k = 0; k <= radius; k++)
             pairs[k] = (const uint8_t *)&block->ring[(top + k) % (radius + 1)];
         filter_columns(block->columns, pairs, index, chunks, is_8bit);
 
-        for (int row = 0; row < vx_min(2, level->rows.end - y); row++) {
-            filter_row(&block->statistics, &block->columns[row], index,
-                       vx_ceil_div(width, VEC_WORDS));
-            add_row(totals, &block->statistics, width, level->limits);
-        }
+        for (int row = 0; row < nb_rows; row++)
+            filter_row(&block->statistics[row], &block->columns[row], index, vx_ceil_div(width, VEC_WORDS));
+        add_rows(totals, block->statistics, nb_rows, width, *level->limits);
     }
 }
 
