@@ -25,11 +25,14 @@ VX_INLINE int fetch_vectors(uint16_t *dst, const VxPlane *plane, int y, int byte
     /* An interleaved load also covers the gap after its last sample. */
     const int width = plane->width - (step != bytes), shift = plane->shift;
     const uint16_t mask = plane->mask;
+    /* Callers go down the picture, and work on each row long enough for a later one to arrive. */
+    const ptrdiff_t ahead = y + 2 < plane->height ? 2 * plane->pitch : 0;
     int x = 0;
 
-    for (; x + VEC_WORDS <= width; x += VEC_WORDS)
-        vec_store(dst + x,
-                  (VecI32)(load_samples(src + (ptrdiff_t)x * step, bytes, step) << shift & mask));
+    for (; x + VEC_WORDS <= width; x += VEC_WORDS, src += (ptrdiff_t)VEC_WORDS * step) {
+        __builtin_prefetch(src + ahead);
+        vec_store(dst + x, (VecI32)(load_samples(src, bytes, step) << shift & mask));
+    }
     return x;
 }
 

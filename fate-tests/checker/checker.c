@@ -4,7 +4,7 @@
  * Compares the integer sums of the vector and CUDA kernels with those of plain C, which must be
  * equal, on random and extreme pictures. It prints TAP.
  *
- * Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need-cuda]
+ * Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need=cuda]
  */
 
 #include <inttypes.h>
@@ -32,6 +32,9 @@ static const char *const feature_lists[] = {
     "motion|motion:motion_five_frame_window=true",
     "psnr",
     "ssim",
+    "ssim:scale=2",
+    "ssim:scale=4",
+    "ssim:scale=6",
     "ssim:enable_lcs=true:scale=3",
 };
 
@@ -49,7 +52,7 @@ typedef struct Checker {
     int nb_trials;
     int nb_widths; /* further trials, one at each width from the least on */
     const char *only;
-    bool need_cuda;
+    const char *need; /* the backend that must not be skipped */
     int nb_tests, nb_failed;
 } Checker;
 
@@ -63,12 +66,24 @@ static const VmafxLogger logger = { print_message, NULL };
 
 static void report(Checker *checker, int backend, const char *name, bool passed)
 {
-    const bool skipped = !checker->backends[backend] && !(backend == CUDA && checker->need_cuda);
+    const bool skipped =
+        !checker->backends[backend] && strcmp(backend_names[backend], checker->need) != 0;
 
     passed = skipped || (passed && checker->backends[backend]);
     checker->nb_failed += !passed;
     printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests,
            backend_names[backend], name, skipped ? " # SKIP it cannot run here" : "");
+}
+
+/* PSNR needs a whole chroma sample, and SSIM's window must fit after its reduction. */
+static int least_side(const VxRequest *request)
+{
+    int factor = 1;
+
+    for (int i = 0; i < request->feature->nb_options; i++)
+        if (!strcmp(request->feature->options[i].name, "scale"))
+            factor = vx_max((int)request->options[i], 1);
+    return vx_max(request->feature->min_size * factor, 2);
 }
 
 /* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
@@ -101,8 +116,7 @@ static bool sums_agree(const Sums *expected, const Sums *actual)
 static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int index,
                         Random *random, bool passed[NB_BACKENDS])
 {
-    const VxFeature *feature = metrics->requests[0].feature;
-    const int least = strcmp(feature->name, "float_ssim") ? vx_max(feature->min_size, 2) : 33;
+    const int least = least_side(&metrics->requests[0]);
     Sums expected, actual;
     int width, height;
     Trial trial;
@@ -172,8 +186,8 @@ static bool parse_argument(Checker *checker, const char *argument)
         checker->nb_widths = (int)strtol(value + 1, NULL, 10);
     else if (!strncmp(argument, "--only=", strlen("--only=")))
         checker->only = value + 1;
-    else if (!strcmp(argument, "--need-cuda"))
-        checker->need_cuda = true;
+    else if (!strncmp(argument, "--need=", strlen("--need=")))
+        checker->need = value + 1;
     else
         return false;
     return checker->nb_trials > 0;
@@ -181,15 +195,15 @@ static bool parse_argument(Checker *checker, const char *argument)
 
 int main(int argc, char **argv)
 {
-    Checker checker = { .seed = time(NULL) % 1000000,
-                        .nb_trials = ALL_TRIALS,
-                        .nb_widths = ALL_WIDTHS };
+    Checker checker = {
+        .seed = time(NULL) % 1000000, .nb_trials = ALL_TRIALS, .nb_widths = ALL_WIDTHS, .need = ""
+    };
     VmafxBackend **backends = checker.backends;
 
     for (int i = 1; i < argc; i++) {
         if (!parse_argument(&checker, argv[i])) {
             fputs(
-                "Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need-cuda]\n",
+                "Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need=cuda]\n",
                 stderr);
             return 2;
         }

@@ -81,6 +81,13 @@ VX_INLINE VecI32 vec_abs(VecI32 value)
     return (VecI32)_mm256_abs_epi32((__m256i)value);
 }
 
+/* The sums of neighbouring lanes, in order. */
+VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
+{
+    return (VecI32)_mm256_permute4x64_epi64(_mm256_hadd_epi32((__m256i)first, (__m256i)second),
+                                            0xd8);
+}
+
 /* value times -1, 0 or 1. */
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {

@@ -73,6 +73,14 @@ VX_INLINE VecI32 vec_abs(VecI32 value)
     return (VecI32)_mm512_abs_epi32((__m512i)value);
 }
 
+VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
+{
+    const VecI32 even = 2 * vec_lane_index();
+
+    return (VecI32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)even, (__m512i)second) +
+           (VecI32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)(even + 1), (__m512i)second);
+}
+
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {
     const __m512i kept = _mm512_maskz_mov_epi32(

@@ -73,6 +73,11 @@ VX_INLINE VecI32 vec_abs(VecI32 value)
     return vabsq_s32(value);
 }
 
+VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
+{
+    return vpaddq_s32(first, second);
+}
+
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {
     return value * ((sign < 0) - (sign > 0));

@@ -28,6 +28,7 @@ typedef struct SsimPass {
     SsimReduction reduction;
     VxFetchRow *fetch_row;
     SsimAccumulate *accumulate;
+    SsimAddBoxes *add_boxes;
     SsimFilter *filter;
     SsimCompare *compare;
 } SsimPass;
@@ -52,8 +53,8 @@ static void take_rows(Rows *rows, VxArena *arena, const VxPass *pass)
     const SsimReduction *reduction = &((const SsimPass *)pass->priv)->reduction;
 
     rows->samples = vx_row_take(arena, pass->setup->width, sizeof(uint16_t));
-    /* The largest factor, 128, reaches as far left and right as the padding. */
-    rows->columns = vx_row_take(arena, pass->setup->width, sizeof(int32_t));
+    /* The largest factor, 128, reaches as far as the padding, and vectors run further. */
+    rows->columns = vx_row_take(arena, pass->setup->width + VX_ROW_PADDING, sizeof(int32_t));
     rows->ref = vx_row_take(arena, reduction->width, sizeof(float));
     rows->dis = vx_row_take(arena, reduction->width, sizeof(float));
     for (int k = 0; k < SSIM_TAPS; k++)
@@ -65,7 +66,7 @@ static void reduce_row(const SsimPass *ssim, const Rows *rows, float *dst, const
                        int y)
 {
     const SsimReduction reduction = ssim->reduction;
-    const int32_t *box = rows->columns + ssim_box_start(&reduction, 0);
+    int32_t *box = rows->columns + ssim_box_start(&reduction, 0);
 
     memset(rows->columns, 0, plane->width * sizeof(*rows->columns));
     for (int k = 0; k < reduction.factor; k++) {
@@ -75,13 +76,7 @@ static void reduce_row(const SsimPass *ssim, const Rows *rows, float *dst, const
     }
     vx_row_mirror(rows->columns, plane->width, sizeof(*rows->columns),
                   vx_ceil_div(reduction.factor, 2), SSIM_MIRROR);
-    for (int x = 0; x < reduction.width; x++) {
-        int32_t sum = 0;
-
-        for (int k = 0; k < reduction.factor; k++)
-            sum += *box++;
-        dst[x] = (float)sum * reduction.unit;
-    }
+    ssim->add_boxes(dst, box, &reduction);
     /* Vectors run past the end, where leftovers could be slow denormal numbers. */
     memset(dst + reduction.width, 0, VX_ROW_PADDING * sizeof(*dst));
 }
@@ -191,6 +186,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     ssim->reduction = reduction;
     ssim->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     ssim->accumulate = VX_SELECT(setup->cpu_flags, vx_ssim_accumulate);
+    ssim->add_boxes = VX_SELECT(setup->cpu_flags, vx_ssim_add_boxes);
     ssim->filter = VX_SELECT(setup->cpu_flags, vx_ssim_filter);
     ssim->compare = VX_SELECT(setup->cpu_flags, vx_ssim_compare);
     take_rows(&rows, &cpu, pass);

@@ -93,6 +93,10 @@ typedef struct SsimMoments {
 /* Adds a row of samples to the columns of the boxes. */
 typedef void SsimAccumulate(int32_t *columns, const uint16_t *samples, int width);
 
+/* Makes a reduced row from those columns, of which the first box begins at 0. It may change them.
+ */
+typedef void SsimAddBoxes(float *dst, int32_t *columns, const SsimReduction *reduction);
+
 /* The horizontal pass, for `count` positions. */
 typedef void SsimFilter(const SsimMoments *dst, const float *ref, const float *dis, int count);
 
@@ -101,6 +105,7 @@ typedef void SsimCompare(int64_t sums[SSIM_NB_SUMS], const SsimMoments *const ro
                          int count);
 
 SsimAccumulate VX_VERSIONS(vx_ssim_accumulate);
+SsimAddBoxes VX_VERSIONS(vx_ssim_add_boxes);
 SsimFilter VX_VERSIONS(vx_ssim_filter);
 SsimCompare VX_VERSIONS(vx_ssim_compare);
 

@@ -10,6 +10,17 @@ void vx_ssim_accumulate_c(int32_t *columns, const uint16_t *samples, int width)
         columns[x] += samples[x];
 }
 
+void vx_ssim_add_boxes_c(float *dst, int32_t *columns, const SsimReduction *reduction)
+{
+    for (int x = 0; x < reduction->width; x++) {
+        int32_t sum = 0;
+
+        for (int k = 0; k < reduction->factor; k++)
+            sum += *columns++;
+        dst[x] = (float)sum * reduction->unit;
+    }
+}
+
 void vx_ssim_filter_c(const SsimMoments *dst, const float *ref, const float *dis, int count)
 {
     for (int moment = 0; moment < SSIM_MOMENTS; moment++)

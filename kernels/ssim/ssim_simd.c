@@ -11,6 +11,23 @@ void VEC_NAME(vx_ssim_accumulate)(int32_t *columns, const uint16_t *samples, int
         vec_store(columns + x, vec_load(columns + x) + vec_load_widen16(samples + x));
 }
 
+/* Neighbours are added in pairs for as long as the factor is even, as the usual ones are. */
+void VEC_NAME(vx_ssim_add_boxes)(float *dst, int32_t *columns, const SsimReduction *reduction)
+{
+    SsimReduction rest = *reduction;
+
+    for (; rest.factor % 2 == 0; rest.factor /= 2)
+        for (int x = 0; x < rest.width * rest.factor; x += 2 * VEC_LANES)
+            vec_store(columns + x / 2,
+                      vec_add_pairs(vec_load(columns + x), vec_load(columns + x + VEC_LANES)));
+    if (rest.factor > 1) {
+        vx_ssim_add_boxes_c(dst, columns, &rest);
+        return;
+    }
+    for (int x = 0; x < rest.width; x += VEC_LANES)
+        vec_store(dst + x, (VecI32)(vec_to_float(vec_load(columns + x)) * rest.unit));
+}
+
 VX_INLINE VecF32 window(const VecF32 values[SSIM_TAPS])
 {
     VecF32 sum = ssim_tap(0) * (values[0] + values[SSIM_TAPS - 1]);

@@ -14,8 +14,8 @@
 
 /* Columns that are worked on together, so that the rows under the window stay in the L1 cache. */
 #define BLOCK_WIDTH 128
-#define CHUNKS     ((BLOCK_WIDTH + 2 * VIF_MAX_RADIUS + VEC_WORDS - 1) / VEC_WORDS)
-#define BLOCK_SPAN (CHUNKS * VEC_WORDS)
+#define CHUNKS      ((BLOCK_WIDTH + 2 * VIF_MAX_RADIUS + VEC_WORDS - 1) / VEC_WORDS)
+#define BLOCK_SPAN  (CHUNKS * VEC_WORDS)
 
 enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };
@@ -232,7 +232,8 @@ VX_INLINE VecI32 sum_logarithms(VecI32 *values, int count)
 
         for (int i = 0; i < LOG_GROUP; i++) {
             /* With the 17th leading bit cleared, the conversion cannot round up into the 16. */
-            const VecI32 value = values[done + i], bits = (VecI32)vec_to_float(value & ~(value >> 16));
+            const VecI32 value = values[done + i],
+                         bits = (VecI32)vec_to_float(value & ~(value >> 16));
 
             exponents += bits >> 23;
             x[i] = (VecF32)((bits & 0x007fff00) | 0x3f800000) - 1.5f;
@@ -241,7 +242,8 @@ VX_INLINE VecI32 sum_logarithms(VecI32 *values, int count)
 #pragma GCC unroll 8
         for (int k = 1; k < VX_COUNT(coefficients); k++)
             for (int i = 0; i < LOG_GROUP; i++)
-                sum[i] = (VecF32)vec_hold((VecI32)vec_fma(sum[i], x[i], vec_splat_float(coefficients[k])));
+                sum[i] = (VecF32)vec_hold(
+                    (VecI32)vec_fma(sum[i], x[i], vec_splat_float(coefficients[k])));
         for (int i = 0; i < LOG_GROUP; i++)
             fractions += vec_truncate(sum[i]);
     }
@@ -255,8 +257,8 @@ typedef struct Channels {
 } Channels;
 
 /* vif_channel() for the vectors that have a textured pixel. Appends them, and returns the count. */
-VX_INLINE int find_channels(Channels *out, int count, Totals *totals, const Statistics *in, int width,
-                            const VifLimits *limits, int nb_limits)
+VX_INLINE int find_channels(Channels *out, int count, Totals *totals, const Statistics *in,
+                            int width, const VifLimits *limits, int nb_limits)
 {
     for (int i = 0; i < 2 * vx_ceil_div(width, VEC_WORDS); i++) {
         const VecI32 inside = 2 * vec_lane_index() < width - i / 2 * VEC_WORDS - i % 2;
@@ -295,7 +297,8 @@ VX_INLINE int find_channels(Channels *out, int count, Totals *totals, const Stat
 }
 
 /* In short loops, where one long chain of dependent operations would stall the processor. */
-static __attribute__((noinline)) void add_rows(Totals *totals, const Statistics *rows, int nb_rows, int width, VifLimits limits)
+static __attribute__((noinline)) void add_rows(Totals *totals, const Statistics *rows, int nb_rows,
+                                               int width, VifLimits limits)
 {
     Totals sums = *totals;
     Channels channels;
@@ -303,8 +306,9 @@ static __attribute__((noinline)) void add_rows(Totals *totals, const Statistics 
     int count = 0;
 
     for (int i = 0; i < nb_rows; i++)
-        count = limits.count == 1 ? find_channels(&channels, count, &sums, &rows[i], width, &limits, 1)
-                                  : find_channels(&channels, count, &sums, &rows[i], width, &limits, 2);
+        count = limits.count == 1
+                    ? find_channels(&channels, count, &sums, &rows[i], width, &limits, 1)
+                    : find_channels(&channels, count, &sums, &rows[i], width, &limits, 2);
     sums.reference += sum_logarithms(channels.reference, count);
     noise = sum_logarithms(channels.noise, count);
     for (int i = 0; i < limits.count; i++)
@@ -333,7 +337,8 @@ VX_INLINE void measure_block(const VifLevel *level, int x, int index, bool is_8b
         filter_columns(block->columns, pairs, index, chunks, is_8bit);
 
         for (int row = 0; row < nb_rows; row++)
-            filter_row(&block->statistics[row], &block->columns[row], index, vx_ceil_div(width, VEC_WORDS));
+            filter_row(&block->statistics[row], &block->columns[row], index,
+                       vx_ceil_div(width, VEC_WORDS));
         add_rows(totals, block->statistics, nb_rows, width, *level->limits);
     }
 }
