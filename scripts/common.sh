@@ -36,6 +36,11 @@ logged() {
     die "'$1' failed; the whole output is in $log"
 }
 
+# can_score_on_gpu FFMPEG
+can_score_on_gpu() {
+    "$1" -nostdin -loglevel quiet -lavfi color=d=0.04,split,vmafx=backend=cuda -f null -
+}
+
 has_checksum() {
     [ -f "$2" ] && [ "$(sha256sum <"$2" | cut -d' ' -f1)" = "$1" ]
 }

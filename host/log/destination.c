@@ -13,7 +13,7 @@
 
 #define MAX_ATTEMPTS 1000
 
-static int fail(const VxDestination *destination, VxError *error)
+int vx_destination_fail(const VxDestination *destination, VxError *error)
 {
     return vx_fail_errno(error, "cannot write the log '%s'", destination->path);
 }
@@ -101,15 +101,15 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
     exists = !stat(path, &status);
     if (exists && S_ISDIR(status.st_mode)) {
         errno = EISDIR;
-        return fail(destination, error);
+        return vx_destination_fail(destination, error);
     }
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
-        return fail(destination, error);
+        return vx_destination_fail(destination, error);
 
     /* Renaming would cut a link, or put a file where a device was. */
     destination->kind = VX_DESTINATION_IN_PLACE;
     if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || status.st_nlink > 1))
-        return exists || can_create_target(path) ? 0 : fail(destination, error);
+        return exists || can_create_target(path) ? 0 : vx_destination_fail(destination, error);
 
     destination->kind = VX_DESTINATION_REPLACE;
     if ((trial = create_nameless(destination)))
@@ -117,7 +117,7 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
     else if (exists)
         destination->kind = VX_DESTINATION_IN_PLACE;
     else
-        return fail(destination, error);
+        return vx_destination_fail(destination, error);
     return 0;
 }
 
@@ -139,7 +139,7 @@ int vx_destination_begin(VxDestination *destination, VxError *error)
     else
         destination->file = create_beside(destination->path, &destination->draft, 0666);
     if (!destination->file)
-        return fail(destination, error);
+        return vx_destination_fail(destination, error);
 
     /* The new log keeps the old one's permissions, on file systems that have any. */
     if (destination->draft && !stat(destination->path, &old))
@@ -168,11 +168,11 @@ int vx_destination_commit(VxDestination *destination, VxError *error)
 
     destination->file = NULL;
     if ((file != stdout && fclose(file)) || !written)
-        return fail(destination, error);
+        return vx_destination_fail(destination, error);
     if (!destination->draft)
         return 0;
     if (rename(destination->draft, destination->path))
-        return overwrite_with_draft(destination) ? 0 : fail(destination, error);
+        return overwrite_with_draft(destination) ? 0 : vx_destination_fail(destination, error);
     free(destination->draft);
     destination->draft = NULL;
     return 0;

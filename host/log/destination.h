@@ -31,6 +31,9 @@ int vx_destination_begin(VxDestination *destination, VxError *error);
 /* Fails if any write has failed. */
 int vx_destination_commit(VxDestination *destination, VxError *error);
 
+/* Says that the log cannot be written, for the reason in errno, and returns that negated. */
+int vx_destination_fail(const VxDestination *destination, VxError *error);
+
 /* Removes a draft that was not committed. */
 void vx_destination_free(VxDestination *destination);
 

@@ -73,11 +73,6 @@ int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLo
     return vx_report(logger, ret, &error);
 }
 
-static int fail_write(const VmafxLog *log, VxError *error)
-{
-    return vx_fail_errno(error, "cannot write the log '%s'", log->destination.path);
-}
-
 int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
 {
     VxWriter writer = { .file = log->spool, .precision = log->precision, .table = &scorer->table };
@@ -88,7 +83,8 @@ int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *s
     log->format->frame(&writer, scores, !log->has_frames);
     log->has_frames = true;
     if (ferror(log->spool))
-        log->failure = vx_report(&log->logger, fail_write(log, &error), &error);
+        log->failure =
+            vx_report(&log->logger, vx_destination_fail(&log->destination, &error), &error);
     return log->failure;
 }
 
@@ -103,7 +99,7 @@ static int write_log(VmafxLog *log, const VxSummary *summary, VxError *error)
     if (log->format->head)
         log->format->head(&writer, summary);
     if (!vx_copy_file(writer.file, log->spool))
-        return fail_write(log, error);
+        return vx_destination_fail(&log->destination, error);
     if (log->format->tail)
         log->format->tail(&writer, summary);
     return vx_destination_commit(&log->destination, error);
