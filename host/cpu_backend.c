@@ -15,6 +15,7 @@
 
 #define MAX_THREADS      256
 #define TASKS_PER_THREAD 3 /* queued, so that no thread idles while the caller fetches frames */
+#define STRIP_ROWS       360 /* strips overlap, so they are cut finer only to occupy threads */
 
 typedef struct CpuBackend {
     VmafxBackend base;
@@ -26,11 +27,13 @@ typedef struct Slot {
     VxWork work;
     const struct CpuQueue *queue;
     const VxJob *job;
+    int nb_strips;
 } Slot;
 
 typedef struct CpuQueue {
     VxQueue base;
     VxWorkers *workers;
+    int nb_threads;
     Slot slots[VX_MAX_SLOTS];
     uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
     uint8_t *scratch;
@@ -38,9 +41,16 @@ typedef struct CpuQueue {
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
 } CpuQueue;
 
-static int count_tasks(const VxPass *pass, const VxJob *job)
+/* The first frames may be all there are, so they have to spread over every thread by themselves. */
+static int count_strips(const CpuQueue *queue, int64_t frame)
 {
-    return vx_pass_runs(pass, job) ? pass->nb_strips : 0;
+    return vx_max(vx_ceil_div(queue->base.plan->setup.height, STRIP_ROWS),
+                  (int)(queue->nb_threads / (frame + 1)));
+}
+
+static int count_tasks(const VxPass *pass, const Slot *slot)
+{
+    return vx_pass_runs(pass, slot->job) ? vx_min(slot->nb_strips, pass->max_strips) : 0;
 }
 
 static void run_task(VxWork *work, int index, int thread)
@@ -50,8 +60,8 @@ static void run_task(VxWork *work, int index, int thread)
     const VxPass *pass = slot->queue->base.plan->passes;
     uint64_t sums[VX_MAX_PASS_SUMS] = { 0 };
 
-    while (index >= count_tasks(pass, job))
-        index -= count_tasks(pass++, job);
+    while (index >= count_tasks(pass, slot))
+        index -= count_tasks(pass++, slot);
 
     pass->feature->run_cpu(pass,
                            &(VxTask){
@@ -59,6 +69,7 @@ static void run_task(VxWork *work, int index, int thread)
                                .dis = job->views[VX_DISTORTED],
                                .earlier = vx_job_earlier(job, pass),
                                .strip = index,
+.nb_strips = count_tasks(pass, slot),
                                .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
                                .sums = sums,
                            });
@@ -78,13 +89,14 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     if (!queue)
         return vx_fail_memory(error);
     *result = &queue->base;
+    queue->base.plan = plan;
+    queue->nb_threads = cpu->nb_threads;
     for (int i = 0; i < plan->nb_passes; i++) {
-        tasks += plan->passes[i].nb_strips;
+        tasks += vx_min(count_strips(queue, MAX_THREADS), plan->passes[i].max_strips);
         if (plan->passes[i].cpu_scratch > scratch)
             scratch = plan->passes[i].cpu_scratch;
     }
 
-    queue->base.plan = plan;
     queue->base.backend = "cpu";
     queue->base.depth =
         cpu->nb_threads == 1
@@ -127,9 +139,10 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
 
     slot->queue = queue;
     slot->job = job;
+    slot->nb_strips = count_strips(queue, job->frame);
     slot->work = (VxWork){ .run = run_task };
     for (int i = 0; i < base->plan->nb_passes; i++)
-        slot->work.nb_tasks += count_tasks(&base->plan->passes[i], job);
+        slot->work.nb_tasks += count_tasks(&base->plan->passes[i], slot);
     vx_workers_submit(queue->workers, &slot->work);
     return 0;
 }

@@ -79,7 +79,7 @@ typedef struct VxPass {
     int lag;             /* it also reads the reference so many frames back; skipped before */
     bool reference_only; /* it does not read the distorted picture */
     bool every_frame;    /* it runs on frames that subsampling leaves out, too */
-    int nb_strips;       /* independent CPU tasks */
+    int max_strips;      /* the most CPU tasks that a frame is worth cutting into */
     size_t cpu_scratch;  /* bytes per thread */
     size_t cuda_scratch; /* bytes per frame */
     const void *cuda_constants; /* tables for the kernels, or NULL */
@@ -98,10 +98,18 @@ typedef struct VxInstance {
 typedef struct VxTask {
     const VxPlane *ref, *dis; /* pass->nb_planes of each */
     const VxPlane *earlier;   /* the reference's luma, pass->lag frames before */
-    int strip;
+    int strip, nb_strips;
     uint8_t *scratch; /* pass->cpu_scratch bytes of anything */
     uint64_t *sums;   /* zeroed */
 } VxTask;
+
+/* The task's share of some rows. */
+VX_INLINE VxRange vx_task_rows(const VxTask *task, VxRange rows)
+{
+    const VxRange part = vx_range_part(vx_range_length(rows), task->nb_strips, task->strip);
+
+    return vx_range(rows.begin + part.begin, rows.begin + part.end);
+}
 
 /* A pass's sums around the frame that is being finished. */
 typedef struct VxHistory {

@@ -43,6 +43,7 @@ simd_sources = \
 	kernels/simd/vec.h \
 	kernels/ssim/ssim_simd.c \
 	kernels/strip_simd.c \
+	kernels/vif/vif_information_simd.h \
 	kernels/vif/vif_simd.c
 simd_flags = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv
 

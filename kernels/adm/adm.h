@@ -190,9 +190,17 @@ typedef struct AdmWeighted {
     int32_t *spread, *centre;
 } AdmWeighted;
 
+typedef struct AdmWeighing {
+    AdmWeighted dst[ADM_MAX_MASKS];
+    AdmBands ref, dis;
+    int scale;
+    VxRange columns;
+    const AdmMask *masks;
+    int nb_masks;
+} AdmWeighing;
+
 typedef void AdmTransform(const AdmWavelet *wavelet);
-typedef void AdmWeigh(const AdmWeighted *dst, const AdmBands *ref, const AdmBands *dis, int scale,
-                      const AdmMask *mask, VxRange columns);
+typedef void AdmWeigh(const AdmWeighing *weighing);
 
 /* These two give the sums of the pooled columns, before the row's rounding. */
 typedef void AdmSumReference(uint64_t sums[ADM_BANDS], const AdmBands *ref, const AdmScale *scale);

@@ -44,8 +44,8 @@ void vx_adm_transform_c(const AdmWavelet *wavelet)
     }
 }
 
-void vx_adm_weigh_c(const AdmWeighted *dst, const AdmBands *ref, const AdmBands *dis, int scale,
-                    const AdmMask *mask, VxRange columns)
+static void weigh(const AdmWeighted *dst, const AdmBands *ref, const AdmBands *dis, int scale,
+                  const AdmMask *mask, VxRange columns)
 {
     for (int x = columns.begin; x < columns.end; x++) {
         const bool aligned = adm_aligned(ref->band[ADM_H][x], ref->band[ADM_V][x],
@@ -65,6 +65,13 @@ void vx_adm_weigh_c(const AdmWeighted *dst, const AdmBands *ref, const AdmBands 
         dst->spread[x] = spread;
         dst->centre[x] = own - spread;
     }
+}
+
+void vx_adm_weigh_c(const AdmWeighing *weighing)
+{
+    for (int i = 0; i < weighing->nb_masks; i++)
+        weigh(&weighing->dst[i], &weighing->ref, &weighing->dis, weighing->scale,
+              &weighing->masks[i], weighing->columns);
 }
 
 void vx_adm_sum_reference_c(uint64_t sums[ADM_BANDS], const AdmBands *ref, const AdmScale *scale)

@@ -69,17 +69,27 @@ static void widen_to_needed(VxRange ranges[ADM_SCALES], int picture_length)
     }
 }
 
-/* CPU: a strip is the same share of every scale's pooled rows. */
+/*
+ * CPU: a strip is the same share of every scale's pooled rows. A scale's rows are made as the next
+ * scale calls for them, and pooled on the way.
+ */
 
-#define STRIP_ROWS   20 /* of the last scale */
-#define MIRROR_REACH 2
+#define LEAST_STRIP_ROWS 8 /* of the last scale */
+#define MIRROR_REACH     2
+
+typedef struct ScaleRows {
+    VxRing sources[2]; /* the pictures, or the approximations of the scale before */
+    AdmWeighted weighted[ADM_MAX_MASKS][3]; /* rings of rows */
+    VxRange share, unmade;
+} ScaleRows;
 
 typedef struct Workspace {
-    uint16_t *picture[2][ADM_TAPS]; /* rings of rows */
-    VxStrip approximation[ADM_SCALES][2];
+    const AdmPass *adm;
+    const VxTask *task;
+    ScaleRows scales[ADM_SCALES];
+    int nb_fetched; /* rows of the pictures, those above the strip counted in */
     AdmBands details[2];
-    AdmWeighted weighted[ADM_MAX_MASKS][3]; /* rings of rows */
-    int32_t *temp[2];
+    int32_t *temp[2], *last_approximation;
 } Workspace;
 
 static void take_bands(AdmBands *bands, VxArena *arena, int width)
@@ -88,142 +98,158 @@ static void take_bands(AdmBands *bands, VxArena *arena, int width)
         bands->band[band] = vx_row_take(arena, width, sizeof(int32_t));
 }
 
+static void take_scale(ScaleRows *rows, VxArena *arena, const VxSetup *setup, int index)
+{
+    const int width = vx_ceil_div(setup->width, 1 << index);
+    const int height = vx_ceil_div(setup->height, 1 << index), band_width = vx_ceil_div(width, 2);
+
+    for (int side = 0; side < 2; side++)
+        rows->sources[side] = vx_ring_take(
+            arena, width, height, index ? sizeof(int32_t) : sizeof(uint16_t), ADM_TAPS, ADM_MIRROR);
+    for (int i = 0; i < 3 * ADM_MAX_MASKS; i++) {
+        AdmWeighted *row = &rows->weighted[i / 3][i % 3];
+
+        take_bands(&row->signal, arena, band_width);
+        row->spread = vx_row_take(arena, band_width, sizeof(int32_t));
+        row->centre = vx_row_take(arena, band_width, sizeof(int32_t));
+    }
+}
+
 static void take_workspace(Workspace *work, VxArena *arena, const VxPass *pass)
 {
-    const AdmPass *adm = pass->priv;
-    const int width = adm->scales[0].width;
+    const AdmPass *adm = work->adm = pass->priv;
 
+    for (int i = 0; i < ADM_SCALES; i++)
+        take_scale(&work->scales[i], arena, pass->setup, i);
     for (int side = 0; side < 2; side++) {
-        for (int k = 0; k < ADM_TAPS; k++)
-            work->picture[side][k] = vx_row_take(arena, pass->setup->width, sizeof(uint16_t));
-        for (int i = 0; i < ADM_SCALES; i++)
-            work->approximation[i][side] =
-                vx_strip_take(arena, adm->scales[i].width, adm->scales[i].height,
-                              adm->strip_rows[i], sizeof(int32_t));
-        take_bands(&work->details[side], arena, width);
+        take_bands(&work->details[side], arena, adm->scales[0].width);
         work->temp[side] = vx_row_take(arena, pass->setup->width, sizeof(int32_t));
     }
-    for (int i = 0; i < 3 * ADM_MAX_MASKS; i++) {
-        AdmWeighted *row = &work->weighted[i / 3][i % 3];
+    work->last_approximation =
+        vx_row_take(arena, adm->scales[ADM_SCALES - 1].width, sizeof(int32_t));
+}
 
-        take_bands(&row->signal, arena, width);
-        row->spread = vx_row_take(arena, width, sizeof(int32_t));
-        row->centre = vx_row_take(arena, width, sizeof(int32_t));
+static void fetch_rows(Workspace *work, int end)
+{
+    const VxPlane *planes[2] = { work->task->ref, work->task->dis };
+
+    for (; work->nb_fetched < vx_min(end, planes[0]->height); work->nb_fetched++) {
+        for (int side = 0; side < 2; side++) {
+            uint16_t *row = vx_ring_row(&work->scales[0].sources[side], work->nb_fetched);
+
+            work->adm->fetch_row(row, planes[side], work->nb_fetched);
+            vx_row_mirror(row, planes[side]->width, sizeof(*row), MIRROR_REACH, ADM_MIRROR);
+        }
     }
 }
 
-static VxRange strip_share(const VxPass *pass, int strip, int scale)
+static void transform_row(Workspace *work, int index, int side, int y, bool with_details)
 {
-    const VxRange rows = ((const AdmPass *)pass->priv)->scales[scale].rows;
-    const VxRange part = vx_range_part(vx_range_length(rows), pass->nb_strips, strip);
-
-    return vx_range(rows.begin + part.begin, rows.begin + part.end);
-}
-
-static void strip_needs(const VxPass *pass, int strip, VxRange rows[ADM_SCALES])
-{
-    for (int scale = 0; scale < ADM_SCALES; scale++)
-        rows[scale] = strip_share(pass, strip, scale);
-    widen_to_needed(rows, pass->setup->height);
-}
-
-/* Makes row y of one picture's bands. Rows come in order, from the strip's first. */
-static void transform_row(const AdmPass *adm, Workspace *work, const VxPlane *plane, int side,
-                          int scale, int y, bool with_details)
-{
-    const VxStrip *dst = &work->approximation[scale][side];
+    const AdmPass *adm = work->adm;
     AdmWavelet wavelet = {
-        .scale = scale,
-        .approximation = vx_strip_row(dst, y),
+        .scale = index,
+        .approximation = index + 1 < ADM_SCALES
+                             ? vx_ring_row(&work->scales[index + 1].sources[side], y)
+                             : work->last_approximation,
         .details = with_details ? &work->details[side] : NULL,
-        .columns = adm->columns[scale],
+        .columns = adm->columns[index],
         .temp = { work->temp[0], work->temp[1] },
     };
 
-    for (int k = 0; k < ADM_TAPS; k++) {
-        const int row = 2 * y - 1 + k;
-
-        if (scale) {
-            const VxStrip *src = &work->approximation[scale - 1][side];
-
-            wavelet.src[k] = vx_strip_row(src, vx_mirror(row, src->height, ADM_MIRROR));
-        } else {
-            uint16_t *samples = work->picture[side][(row + ADM_TAPS) % ADM_TAPS];
-
-            if (k >= 2 || y == dst->rows.begin) {
-                adm->fetch_row(samples, plane, vx_mirror(row, plane->height, ADM_MIRROR));
-                vx_row_mirror(samples, plane->width, sizeof(*samples), MIRROR_REACH, ADM_MIRROR);
-            }
-            wavelet.src[k] = samples;
-        }
-    }
+    for (int k = 0; k < ADM_TAPS; k++)
+        wavelet.src[k] = vx_ring_row(&work->scales[index].sources[side], 2 * y - 1 + k);
     adm->transform(&wavelet);
-    vx_row_mirror(wavelet.approximation, dst->width, sizeof(int32_t), MIRROR_REACH, ADM_MIRROR);
+    vx_row_mirror(wavelet.approximation, adm->scales[index].width, sizeof(int32_t), MIRROR_REACH,
+                  ADM_MIRROR);
 }
 
-static void add_row(uint64_t *sums, const uint64_t row[ADM_BANDS], AdmCube cube)
+static void weigh_row(Workspace *work, const AdmScale *scale, int y)
 {
+    const AdmPass *adm = work->adm;
+    AdmWeighing weighing = {
+        .ref = work->details[0],
+        .dis = work->details[1],
+        .scale = scale->index,
+        .columns = with_neighbours(scale->columns, scale->width),
+        .masks = adm->masks,
+        .nb_masks = adm->nb_masks,
+    };
+
+    for (int mask = 0; mask < adm->nb_masks; mask++)
+        weighing.dst[mask] = work->scales[scale->index].weighted[mask][y % 3];
+    adm->weigh(&weighing);
+    for (int mask = 0; mask < adm->nb_masks; mask++)
+        vx_row_mirror(weighing.dst[mask].spread, scale->width, sizeof(int32_t), 1, ADM_MIRROR);
+}
+
+/* Which is 0 for the reference's sums, then one for each mask's. */
+static void add_row(const Workspace *work, int index, ptrdiff_t which,
+                    const uint64_t row[ADM_BANDS], AdmCube cube)
+{
+    uint64_t *sums = work->task->sums + (ptrdiff_t)index * ADM_NB_SUMS + which * ADM_BANDS;
+
     for (int band = 0; band < ADM_BANDS; band++)
         sums[band] += vx_round_shift_unsigned(row[band], cube.row_shift);
 }
 
-static void pool_masked_row(const AdmPass *adm, const Workspace *work, const AdmScale *scale, int y,
-                            uint64_t *sums)
+static void pool_masked_row(const Workspace *work, const AdmScale *scale, int y)
 {
-    for (ptrdiff_t mask = 0; mask < adm->nb_masks; mask++) {
+    const ScaleRows *own = &work->scales[scale->index];
+
+    for (int mask = 0; vx_range_has(own->share, y) && mask < work->adm->nb_masks; mask++) {
         const AdmWeighted *rows[3];
         uint64_t row[ADM_BANDS];
 
         for (int i = 0; i < 3; i++)
-            rows[i] = &work->weighted[mask][vx_mirror(y - 1 + i, scale->height, ADM_MIRROR) % 3];
-        adm->sum_masked(row, rows, scale);
-        add_row(sums + ADM_BANDS * (1 + mask), row, scale->masked_cube[0]);
+            rows[i] = &own->weighted[mask][vx_mirror(y - 1 + i, scale->height, ADM_MIRROR) % 3];
+        work->adm->sum_masked(row, rows, scale);
+        add_row(work, scale->index, 1 + mask, row, scale->masked_cube[0]);
     }
 }
 
-static void run_scale(const VxPass *pass, const VxTask *task, Workspace *work, int index,
-                      VxRange needed)
+static void make_rows(Workspace *work, int index, int end)
 {
-    const AdmPass *adm = pass->priv;
-    const AdmScale *scale = &adm->scales[index];
-    const VxRange share = strip_share(pass, task->strip, index);
-    uint64_t *sums = task->sums + (ptrdiff_t)index * ADM_NB_SUMS;
+    const AdmScale *scale = &work->adm->scales[index];
+    ScaleRows *rows = &work->scales[index];
 
-    work->approximation[index][0].rows = work->approximation[index][1].rows = needed;
-    for (int y = needed.begin; y < needed.end; y++) {
-        const bool with_details = vx_range_has(vx_range_grow(share, 1), y);
+    while (rows->unmade.begin < vx_min(end, rows->unmade.end)) {
+        const int y = rows->unmade.begin++, sources_end = adm_sources(vx_range(y, y + 1)).end;
+        const bool with_details = vx_range_has(vx_range_grow(rows->share, 1), y);
         uint64_t row[ADM_BANDS];
 
-        transform_row(adm, work, task->ref, 0, index, y, with_details);
-        transform_row(adm, work, task->dis, 1, index, y, with_details);
-        for (int mask = 0; with_details && mask < adm->nb_masks; mask++) {
-            const AdmWeighted *weighted = &work->weighted[mask][y % 3];
-
-            adm->weigh(weighted, &work->details[0], &work->details[1], index, &adm->masks[mask],
-                       with_neighbours(scale->columns, scale->width));
-            vx_row_mirror(weighted->spread, scale->width, sizeof(int32_t), 1, ADM_MIRROR);
+        if (index)
+            make_rows(work, index - 1, sources_end);
+        else
+            fetch_rows(work, sources_end);
+        transform_row(work, index, 0, y, with_details);
+        transform_row(work, index, 1, y, with_details);
+        if (with_details)
+            weigh_row(work, scale, y);
+        if (vx_range_has(rows->share, y)) {
+            work->adm->sum_reference(row, &work->details[0], scale);
+            add_row(work, index, 0, row, scale->reference_cube);
         }
-        if (vx_range_has(share, y)) {
-            adm->sum_reference(row, &work->details[0], scale);
-            add_row(sums, row, scale->reference_cube);
-        }
-        if (vx_range_has(share, y - 1))
-            pool_masked_row(adm, work, scale, y - 1, sums);
+        pool_masked_row(work, scale, y - 1);
+        if (y == scale->height - 1)
+            pool_masked_row(work, scale, y);
     }
-    if (share.end == scale->height)
-        pool_masked_row(adm, work, scale, scale->height - 1, sums);
 }
 
 void vx_adm_run_cpu(const VxPass *pass, const VxTask *task)
 {
     VxArena arena = { task->scratch, 0 };
     VxRange needed[ADM_SCALES];
-    Workspace work;
+    Workspace work = { .task = task };
 
     take_workspace(&work, &arena, pass);
-    strip_needs(pass, task->strip, needed);
-    for (int scale = 0; scale < ADM_SCALES; scale++)
-        run_scale(pass, task, &work, scale, needed[scale]);
+    for (int i = 0; i < ADM_SCALES; i++)
+        needed[i] = work.scales[i].share = vx_task_rows(task, work.adm->scales[i].rows);
+    widen_to_needed(needed, pass->setup->height);
+    for (int i = 0; i < ADM_SCALES; i++)
+        work.scales[i].unmade = needed[i];
+    work.nb_fetched = vx_max(adm_sources(needed[0]).begin, 0);
+    for (int i = ADM_SCALES - 1; i >= 0; i--)
+        make_rows(&work, i, pass->setup->height);
 }
 
 /* CUDA: one launch per scale, and one that pools the rows of all. */
@@ -321,14 +347,8 @@ void vx_adm_init_pass(VxPass *pass)
     }
     widen_to_needed(adm->columns, setup->width);
 
-    pass->nb_strips = vx_ceil_div(vx_range_length(adm->scales[ADM_SCALES - 1].rows), STRIP_ROWS);
-    for (int strip = 0; strip < pass->nb_strips; strip++) {
-        VxRange rows[ADM_SCALES];
-
-        strip_needs(pass, strip, rows);
-        for (int scale = 0; scale < ADM_SCALES; scale++)
-            adm->strip_rows[scale] = vx_max(adm->strip_rows[scale], vx_range_length(rows[scale]));
-    }
+    pass->max_strips =
+        vx_ceil_div(vx_range_length(adm->scales[ADM_SCALES - 1].rows), LEAST_STRIP_ROWS);
     take_workspace(&work, &cpu, pass);
     for (int scale = 0; scale < ADM_SCALES; scale++)
         plan_launch(&args, &cuda, pass, scale, 1);

@@ -13,7 +13,6 @@ typedef struct AdmPass {
     int nb_masks;
     AdmScale scales[ADM_SCALES];
     VxRange columns[ADM_SCALES]; /* that are transformed */
-    int strip_rows[ADM_SCALES];  /* the most that a strip transforms */
 
     VxFetchRow *fetch_row;
     AdmTransform *transform;

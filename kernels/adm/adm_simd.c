@@ -176,8 +176,8 @@ VX_INLINE VecI32 reciprocal(VecI32 divisor)
     return estimate + vec_truncate(vec_floor((remainder + 0.5f) * inverse));
 }
 
-/* adm_restore() for a whole gain limit. */
-VX_INLINE VecI32 restore(VecI32 o, VecI32 t, VecI32 aligned, const AdmMask *mask)
+/* adm_restore() where the coefficients are not aligned. */
+VX_INLINE VecI32 restore(VecI32 o, VecI32 t)
 {
     const VecI32 size = vec_abs(o), zero = vec_splat(0);
     /* The exponent of the upper bits is their number; they convert exactly. */
@@ -189,20 +189,26 @@ VX_INLINE VecI32 restore(VecI32 o, VecI32 t, VecI32 aligned, const AdmMask *mask
     const VecI32 scaled = vec_shift_left(vec_min_unsigned(along, size << 1), 16 - excess_bits);
     const VecI32 ratio =
         vec_min(vec_mul_shift_unsigned(reciprocal(leading), scaled, 1 << 30, 31), vec_splat(32768));
-    const VecI32 restored = vec_mul_shift(ratio, o, 1 << 14, 15);
-    const VecI32 amplified =
-        vec_min_unsigned(vec_abs(restored), vec_splat((int32_t)mask->gain_cap)) *
-        (int32_t)mask->whole_gain;
 
-    return vec_select(aligned, vec_times_sign(vec_min_unsigned(amplified, along), o), restored);
+    return vec_mul_shift(ratio, o, 1 << 14, 15);
 }
 
 /* The same where ADM_EXACT_RATIO holds. */
-VX_INLINE VecI32 restore_small(VecI32 o, VecI32 t, VecI32 gain)
+VX_INLINE VecI32 restore_small(VecI32 o, VecI32 t)
 {
-    const VecI32 limit = o * gain, zero = vec_splat(0);
+    return vec_min(vec_max(t, vec_min(o, vec_splat(0))), vec_max(o, vec_splat(0)));
+}
 
-    return vec_min(vec_max(t, vec_min(limit, zero)), vec_max(limit, zero));
+/* What a whole gain limit makes of that where they are aligned. It has the sign of t, or is 0. */
+VX_INLINE VecI32 amplify(VecI32 restored, VecI32 t, const AdmMask *mask, bool first_scale)
+{
+    const VecI32 gain = vec_splat((int32_t)mask->whole_gain);
+    VecI32 amplified;
+
+    if (first_scale)
+        return restore_small(vec_dot2(vec_splat(0), restored, gain), t);
+    amplified = vec_min_unsigned(vec_abs(restored), vec_splat((int32_t)mask->gain_cap)) * gain;
+    return vec_times_sign(vec_min_unsigned(amplified, vec_abs(t)), restored);
 }
 
 /* One band's part of a position. */
@@ -232,51 +238,79 @@ VX_INLINE Weighted weigh_later_scale(VecI32 weight, VecI32 measured, VecI32 mask
     };
 }
 
-VX_INLINE void weigh(AdmWeighted dst, AdmBands ref, AdmBands dis, const int32_t *weights,
-                     const AdmMask *mask, VxRange columns, bool first_scale)
+/* What the masks have in common. */
+typedef struct Decoupled {
+    VecI32 t[ADM_BANDS], restored[ADM_BANDS], aligned;
+    bool small;
+} Decoupled;
+
+VX_INLINE Decoupled decouple(const AdmWeighing *row, int x, bool first_scale, bool amplifies)
 {
-    for (int x = columns.begin; x < columns.end; x += VEC_LANES) {
-        VecI32 o[ADM_BANDS], t[ADM_BANDS], aligned, gain;
-        VecI32 spread = { 0 }, own = { 0 }, largest = { 0 };
-        bool small;
+    VecI32 o[ADM_BANDS], largest = { 0 };
+    Decoupled out;
 
 #pragma GCC unroll 3
-        for (int band = 0; band < ADM_BANDS; band++) {
-            o[band] = vec_load(ref.band[band] + x);
-            t[band] = vec_load(dis.band[band] + x);
-            largest = vec_max(largest, vec_abs(o[band]));
-        }
-        small = first_scale && !vec_any(largest > ADM_EXACT_RATIO);
-        aligned = small && mask->whole_gain == 1 ? vec_splat(0) : find_aligned(o, t);
-        gain = (aligned & ((int32_t)mask->whole_gain - 1)) + 1;
+    for (int band = 0; band < ADM_BANDS; band++) {
+        o[band] = vec_load(row->ref.band[band] + x);
+        out.t[band] = vec_load(row->dis.band[band] + x);
+        largest = vec_max(largest, vec_abs(o[band]));
+    }
+    out.small = first_scale && !vec_any(largest > ADM_EXACT_RATIO);
+    out.aligned = out.small && !amplifies ? vec_splat(0) : find_aligned(o, out.t);
+#pragma GCC unroll 3
+    for (int band = 0; band < ADM_BANDS; band++)
+        out.restored[band] =
+            out.small ? restore_small(o[band], out.t[band]) : restore(o[band], out.t[band]);
+    return out;
+}
+
+VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, const AdmMask *mask,
+                          int scale, bool first_scale)
+{
+    /* Few coefficients are aligned. */
+    const bool amplifies = !(in->small && mask->whole_gain == 1) && vec_any(in->aligned);
+    VecI32 spread = { 0 }, own = { 0 };
 
 #pragma GCC unroll 3
-        for (int band = 0; band < ADM_BANDS; band++) {
-            const VecI32 restored = small ? restore_small(o[band], t[band], gain)
-                                          : restore(o[band], t[band], aligned, mask);
-            const VecI32 measured = mask->additive ? t[band] - restored : restored;
-            const VecI32 weight = vec_splat(weights[band]), masking = t[band] - measured;
-            const Weighted part = first_scale ? weigh_first_scale(band, weight, measured, masking)
-                                              : weigh_later_scale(weight, measured, masking);
+    for (int band = 0; band < ADM_BANDS; band++) {
+        const VecI32 t = in->t[band], weight = vec_splat(mask->weights[scale][band]);
+        VecI32 restored = in->restored[band], measured;
+        Weighted part;
 
-            vec_store(dst.signal.band[band] + x, part.signal);
-            spread += part.neighbour_share;
-            own += part.own_share;
-        }
-        vec_store(dst.spread + x, spread);
-        vec_store(dst.centre + x, own - spread);
+        if (amplifies)
+            restored = vec_select(in->aligned, amplify(restored, t, mask, first_scale), restored);
+        measured = mask->additive ? t - restored : restored;
+        part = first_scale ? weigh_first_scale(band, weight, measured, t - measured)
+                           : weigh_later_scale(weight, measured, t - measured);
+        vec_store(dst->signal.band[band] + x, part.signal);
+        spread += part.neighbour_share;
+        own += part.own_share;
+    }
+    vec_store(dst->spread + x, spread);
+    vec_store(dst->centre + x, own - spread);
+}
+
+VX_INLINE void weigh(AdmWeighing row, bool first_scale, bool amplifies)
+{
+    for (int x = row.columns.begin; x < row.columns.end; x += VEC_LANES) {
+        const Decoupled parts = decouple(&row, x, first_scale, amplifies);
+
+        for (int i = 0; i < row.nb_masks; i++)
+            weigh_mask(&row.dst[i], x, &parts, &row.masks[i], row.scale, first_scale);
     }
 }
 
-void VEC_NAME(vx_adm_weigh)(const AdmWeighted *dst, const AdmBands *ref, const AdmBands *dis,
-                            int scale, const AdmMask *mask, VxRange columns)
+void VEC_NAME(vx_adm_weigh)(const AdmWeighing *row)
 {
-    if (!mask->whole_gain) /* no published model has a fractional limit */
-        vx_adm_weigh_c(dst, ref, dis, scale, mask, columns);
-    else if (scale == 0)
-        weigh(*dst, *ref, *dis, mask->weights[0], mask, columns, true);
+    const uint32_t gains[2] = { row->masks[0].whole_gain,
+                                row->masks[row->nb_masks - 1].whole_gain };
+
+    if (!gains[0] || !gains[1]) /* no published model has a fractional limit */
+        vx_adm_weigh_c(row);
+    else if (row->scale == 0)
+        weigh(*row, true, gains[0] > 1 || gains[1] > 1);
     else
-        weigh(*dst, *ref, *dis, mask->weights[scale], mask, columns, false);
+        weigh(*row, false, true);
 }
 
 VX_INLINE VecU64 cube_even_lanes(AdmCube cube, VecI32 value)

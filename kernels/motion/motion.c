@@ -45,7 +45,7 @@ typedef struct MotionPass {
     MotionSum *sum;
 } MotionPass;
 
-#define STRIP_ROWS 136
+#define LEAST_STRIP_ROWS 64
 
 typedef struct Rows {
     uint16_t *older, *newer;
@@ -67,7 +67,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
     const MotionPass *motion = pass->priv;
     const int width = pass->setup->width, height = pass->setup->height;
     const VxRange read =
-        vx_range_grow(vx_range_part(height, pass->nb_strips, task->strip), MOTION_RADIUS);
+        vx_range_grow(vx_task_rows(task, vx_range(0, height)), MOTION_RADIUS);
     VxArena arena = { task->scratch, 0 };
     const int32_t *window[MOTION_TAPS];
     Rows rows;
@@ -134,7 +134,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     pass->nb_planes = 1;
     pass->lag = lag;
     pass->reference_only = pass->every_frame = true;
-    pass->nb_strips = vx_ceil_div(setup->height, STRIP_ROWS);
+    pass->max_strips = vx_ceil_div(setup->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = arena.used;
     return 0;
 }

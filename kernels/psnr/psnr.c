@@ -38,7 +38,7 @@ typedef struct PsnrInstance {
     uint64_t total_low[VX_MAX_PLANES], total_high[VX_MAX_PLANES];
 } PsnrInstance;
 
-#define STRIP_ROWS 270
+#define LEAST_STRIP_ROWS 128
 
 static void run_cpu(const VxPass *pass, const VxTask *task)
 {
@@ -48,7 +48,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
     uint16_t *dis = vx_row_take(&arena, pass->setup->width, sizeof(*dis));
 
     for (int i = 0; i < pass->nb_planes; i++) {
-        const VxRange rows = vx_range_part(task->ref[i].height, pass->nb_strips, task->strip);
+        const VxRange rows = vx_task_rows(task, vx_range(0, task->ref[i].height));
 
         for (int y = rows.begin; y < rows.end; y++) {
             psnr->fetch_row(ref, &task->ref[i], y);
@@ -112,7 +112,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
 
     pass->nb_sums = pass->nb_planes = vx_max(pass->nb_planes, nb_planes);
     pass->every_frame |= instance->options[OPTION_APSNR] != 0;
-    pass->nb_strips = vx_ceil_div(setup->height, STRIP_ROWS);
+    pass->max_strips = vx_ceil_div(setup->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = 2 * arena.used;
     return 0;
 }

@@ -147,8 +147,7 @@ VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
     sum += (VecI32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 #endif
     /* Left to reorder a chain of these, GCC forms all products first and spills them. */
-    __asm__("" : "+x"(sum));
-    return sum;
+    return vec_hold(sum);
 }
 
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
@@ -244,11 +243,10 @@ VX_INLINE VecI32 vec_round(VecF32 value)
     return (VecI32)_mm256_cvtps_epi32(value);
 }
 
-/* Half 0 or 1 of the lanes. */
-VX_INLINE VecF64 vec_to_double(VecI32 value, int half)
+/* Half 0 or 1 of a vector in memory, from where it is cheaper to convert. */
+VX_INLINE VecF64 vec_load_double(const VecI32 *src, int half)
 {
-    return _mm256_cvtepi32_pd(half ? _mm256_extracti128_si256((__m256i)value, 1)
-                                   : _mm256_castsi256_si128((__m256i)value));
+    return _mm256_cvtepi32_pd(_mm_loadu_si128((const __m128i *)src + half));
 }
 
 VX_INLINE VecI32 vec_truncate_doubles(VecF64 first, VecF64 second)

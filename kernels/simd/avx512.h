@@ -136,8 +136,7 @@ VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 #else
     sum += (VecI32)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 #endif
-    __asm__("" : "+v"(sum));
-    return sum;
+    return vec_hold(sum);
 }
 
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
@@ -224,10 +223,9 @@ VX_INLINE VecI32 vec_round(VecF32 value)
     return (VecI32)_mm512_cvtps_epi32(value);
 }
 
-VX_INLINE VecF64 vec_to_double(VecI32 value, int half)
+VX_INLINE VecF64 vec_load_double(const VecI32 *src, int half)
 {
-    return _mm512_cvtepi32_pd(half ? _mm512_extracti64x4_epi64((__m512i)value, 1)
-                                   : _mm512_castsi512_si256((__m512i)value));
+    return _mm512_cvtepi32_pd(_mm256_loadu_si256((const __m256i *)src + half));
 }
 
 VX_INLINE VecI32 vec_truncate_doubles(VecF64 first, VecF64 second)

@@ -203,9 +203,9 @@ VX_INLINE VecI32 vec_round(VecF32 value)
     return vcvtnq_s32_f32(value);
 }
 
-VX_INLINE VecF64 vec_to_double(VecI32 value, int half)
+VX_INLINE VecF64 vec_load_double(const VecI32 *src, int half)
 {
-    return vcvtq_f64_s64(half ? vmovl_high_s32(value) : vmovl_s32(vget_low_s32(value)));
+    return vcvtq_f64_s64(half ? vmovl_high_s32(*src) : vmovl_s32(vget_low_s32(*src)));
 }
 
 VX_INLINE VecI32 vec_truncate_doubles(VecF64 first, VecF64 second)

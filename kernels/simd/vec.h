@@ -44,7 +44,8 @@ typedef double VecF64 __attribute__((vector_size(VEC_BYTES)));
 /* The operand of vec_dot2() that weights low words by `low` and high words by `high`. */
 VX_INLINE VecI32 vec_taps(int low, int high)
 {
-    return vec_splat((int32_t)(((uint32_t)low & 0xffff) | (uint32_t)high << 16));
+    /* Where registers are short, GCC would build a known constant anew for each use. */
+    return vec_hold(vec_splat((int32_t)(((uint32_t)low & 0xffff) | (uint32_t)high << 16)));
 }
 
 /* A mask of the first `count` lanes; count may be any number. */
@@ -71,6 +72,12 @@ VX_INLINE VecI32 vec_mul_shift_unsigned(VecI32 a, VecI32 b, uint64_t bias, int s
 VX_INLINE VecF32 vec_abs_float(VecF32 value)
 {
     return (VecF32)((VecI32)value & INT32_MAX);
+}
+
+/* The sums of neighbouring unsigned lanes, in 64 bits. */
+VX_INLINE VecU64 vec_widen_pairs(VecI32 value)
+{
+    return ((VecU64)value & UINT32_MAX) + ((VecU64)value >> 32);
 }
 
 VX_INLINE int64_t vec_total(VecI32 value)

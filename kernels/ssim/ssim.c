@@ -39,7 +39,7 @@ static int positions(int length)
     return length - (SSIM_TAPS - 1);
 }
 
-#define STRIP_ROWS 96 /* of positions */
+#define LEAST_STRIP_ROWS 32 /* of positions */
 
 typedef struct Rows {
     uint16_t *samples;
@@ -86,7 +86,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
     const SsimPass *ssim = pass->priv;
     const int count = positions(ssim->reduction.width);
     const VxRange part =
-        vx_range_part(positions(ssim->reduction.height), pass->nb_strips, task->strip);
+        vx_task_rows(task, vx_range(0, positions(ssim->reduction.height)));
     VxArena arena = { task->scratch, 0 };
     const SsimMoments *window[SSIM_TAPS];
     Rows rows;
@@ -194,7 +194,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
 
     pass->nb_sums = SSIM_NB_SUMS;
     pass->nb_planes = 1;
-    pass->nb_strips = vx_ceil_div(positions(reduction.height), STRIP_ROWS);
+    pass->max_strips = vx_ceil_div(positions(reduction.height), LEAST_STRIP_ROWS);
     pass->cpu_scratch = cpu.used;
     pass->cuda_scratch = cuda.used;
     return 0;

@@ -50,100 +50,125 @@ typedef struct VifInstance {
     int limit; /* which of the pass's */
 } VifInstance;
 
-/* CPU: a strip is some rows of the last level and all that lies under them. */
+/* CPU: a level's rows are made as the next level calls for them, and measured band by band. */
 
-#define STRIP_ROWS 17 /* of the last level */
-#define STRIP_HALO 24 /* more than the rows around a strip that any level needs */
+#define LEAST_STRIP_ROWS 32
+#define RING_ROWS        (VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS)
+
+typedef struct Level {
+    VxRing rings[2];
+    VxRange unmade, unmeasured;
+} Level;
 
 typedef struct Pyramid {
-    VxStrip levels[VIF_LEVELS][2];
+    const VxPass *pass;
+    const VxTask *task;
+    Level levels[VIF_LEVELS];
     uint16_t *row;
     void *temp;
 } Pyramid;
 
 static void take_pyramid(Pyramid *pyramid, VxArena *arena, const VxSetup *setup)
 {
-    for (int level = 0; level < VIF_LEVELS; level++) {
-        const int rows = ((STRIP_ROWS + 1) << (VIF_LEVELS - 1 - level)) + 2 * STRIP_HALO;
-
+    for (int i = 0; i < VIF_LEVELS; i++)
         for (int side = 0; side < 2; side++)
-            pyramid->levels[level][side] = vx_strip_take(
-                arena, setup->width >> level, setup->height >> level, rows, sizeof(uint16_t));
-    }
+            pyramid->levels[i].rings[side] =
+                vx_ring_take(arena, setup->width >> i, setup->height >> i, sizeof(uint16_t),
+                             RING_ROWS, VX_MIRROR_PLAIN);
     pyramid->row = vx_row_take(arena, setup->width, sizeof(uint16_t));
-    pyramid->temp = vx_arena_take(arena, VIF_BLOCK_BYTES + 5 * sizeof(uint32_t) *
-                                                               (setup->width + 2 * VX_ROW_PADDING));
+    pyramid->temp = vx_arena_take(arena, VIF_TILE_BYTES + 5 * sizeof(uint32_t) *
+                                                              (setup->width + 2 * VX_ROW_PADDING));
 }
 
-static VxRange measured_rows(const VxPass *pass, int strip, int level)
-{
-    const int height = pass->setup->height, shift = VIF_LEVELS - 1 - level;
-    const VxRange last = vx_range_part(height >> (VIF_LEVELS - 1), pass->nb_strips, strip);
-
-    return vx_range(last.begin << shift,
-                    strip == pass->nb_strips - 1 ? height >> level : last.end << shift);
-}
-
-/* The rows that each level must hold: for its own windows, and to make the next level. */
-static void held_rows(const VxPass *pass, int strip, VxRange held[VIF_LEVELS])
+/* A level needs rows for its own windows, and to make the next level. */
+static void plan_strip(Pyramid *pyramid)
 {
     VxRange sources = { 0, 0 };
 
-    for (int level = VIF_LEVELS - 1; level >= 0; level--) {
-        const int radius = vif_radius(level);
-        VxRange made;
+    for (int i = VIF_LEVELS - 1; i >= 0; i--) {
+        const int radius = vif_radius(i), height = pyramid->pass->setup->height >> i;
+        Level *level = &pyramid->levels[i];
 
-        held[level] =
-            vx_range_hull(vx_range_grow(measured_rows(pass, strip, level), radius), sources);
-        made = vx_range_clip(held[level], pass->setup->height >> level);
-        sources = vx_range_grow(vx_range(2 * made.begin, 2 * made.end - 1), radius);
+        level->unmeasured = vx_task_rows(pyramid->task, vx_range(0, height));
+        level->unmade =
+            vx_range_clip(vx_range_hull(vx_range_grow(level->unmeasured, radius), sources), height);
+        sources =
+            vx_range_grow(vx_range(2 * level->unmade.begin, 2 * level->unmade.end - 1), radius);
     }
 }
 
-static void reduce_strip(const VifPass *vif, VxStrip *dst, const VxStrip *src, int level,
-                         VxRange rows, uint16_t *temp)
+/* Measures the next band if its windows are complete. */
+static bool measure_band(Pyramid *pyramid, int index)
 {
-    const VxRange made = vx_range_clip(rows, dst->height);
+    const VxSetup *setup = pyramid->pass->setup;
+    const VifPass *vif = pyramid->pass->priv;
+    Level *level = &pyramid->levels[index];
+    const int first = level->unmeasured.begin, radius = vif_radius(index);
+    const int nb_rows = vx_min(vx_range_length(level->unmeasured), VIF_BAND_ROWS);
+    VifBand band;
 
-    dst->rows = rows;
-    for (int y = made.begin; y < made.end; y++)
-        vif->reduce(vx_strip_row(dst, y), src, level, y, temp);
-    vx_strip_mirror(dst, vif_radius(level), VX_MIRROR_PLAIN);
+    if (!nb_rows || level->unmade.begin < vx_min(first + nb_rows + radius, level->unmade.end))
+        return false;
+    band = (VifBand){
+        .level = index,
+        .width = setup->width >> index,
+        .nb_rows = nb_rows,
+        .is_8bit = index == 0 && setup->depth == 8,
+        .limits = &vif->limits,
+        .log_table = vif->log_table,
+        .temp = pyramid->temp,
+    };
+    for (int k = 0; k < RING_ROWS; k++) {
+        band.ref[k] = vx_ring_row(&level->rings[0], first - radius + k);
+        band.dis[k] = vx_ring_row(&level->rings[1], first - radius + k);
+    }
+    vif->measure(&band, &pyramid->task->sums[(ptrdiff_t)index * VIF_NB_SUMS]);
+    level->unmeasured.begin += nb_rows;
+    return true;
+}
+
+static void make_row(const Pyramid *pyramid, int index, int side, int y)
+{
+    const VifPass *vif = pyramid->pass->priv;
+    const int width = pyramid->pass->setup->width, radius = vif_radius(index);
+    uint16_t *dst = vx_ring_row(&pyramid->levels[index].rings[side], y);
+    const uint16_t *window[VIF_MAX_RADIUS + 1];
+
+    if (index) {
+        for (int k = 0; k <= 2 * radius; k++)
+            window[k] = vx_ring_row(&pyramid->levels[index - 1].rings[side], 2 * y - radius + k);
+        vif->reduce(dst, window, width >> (index - 1), index, pyramid->row);
+    } else {
+        vif->fetch_row(dst, side ? pyramid->task->dis : pyramid->task->ref, y);
+    }
+    vx_row_mirror(dst, width >> index, sizeof(*dst), radius, VX_MIRROR_PLAIN);
+}
+
+static void make_rows(Pyramid *pyramid, int index, int end)
+{
+    VxRange *unmade = &pyramid->levels[index].unmade;
+
+    while (unmade->begin < vx_min(end, unmade->end)) {
+        const int y = unmade->begin++;
+
+        if (index)
+            make_rows(pyramid, index - 1, 2 * y + vif_radius(index) + 1);
+        make_row(pyramid, index, 0, y);
+        make_row(pyramid, index, 1, y);
+        while (measure_band(pyramid, index))
+            continue;
+    }
 }
 
 static void run_cpu(const VxPass *pass, const VxTask *task)
 {
-    const VifPass *vif = pass->priv;
-    const VxPlane *planes[2] = { task->ref, task->dis };
     VxArena arena = { task->scratch, 0 };
-    VxRange held[VIF_LEVELS];
-    Pyramid pyramid;
+    Pyramid pyramid = { .pass = pass, .task = task };
 
     take_pyramid(&pyramid, &arena, pass->setup);
-    held_rows(pass, task->strip, held);
-    for (int index = 0; index < VIF_LEVELS; index++) {
-        VxStrip *strips = pyramid.levels[index];
-        const VifLevel level = {
-            .index = index,
-            .ref = &strips[0],
-            .dis = &strips[1],
-            .rows = measured_rows(pass, task->strip, index),
-            .is_8bit = index == 0 && pass->setup->depth == 8,
-            .limits = &vif->limits,
-            .log_table = vif->log_table,
-            .temp = pyramid.temp,
-        };
-
-        for (int side = 0; side < 2; side++) {
-            if (index == 0)
-                vx_strip_fetch(&strips[side], planes[side], held[0], VIF_MAX_RADIUS,
-                               VX_MIRROR_PLAIN, vif->fetch_row);
-            else
-                reduce_strip(vif, &strips[side], &pyramid.levels[index - 1][side], index,
-                             held[index], pyramid.row);
-        }
-        vif->measure(&level, &task->sums[(ptrdiff_t)index * VIF_NB_SUMS]);
-    }
+    plan_strip(&pyramid);
+    for (int index = VIF_LEVELS - 1; index >= 0; index--)
+        make_rows(&pyramid, index, pass->setup->height);
 }
 
 /* CUDA: one launch per level. */
@@ -176,7 +201,7 @@ static void init_pass(VxPass *pass)
 
     pass->nb_sums = VIF_LEVELS * VIF_NB_SUMS;
     pass->nb_planes = 1;
-    pass->nb_strips = vx_ceil_div(setup->height >> (VIF_LEVELS - 1), STRIP_ROWS);
+    pass->max_strips = vx_ceil_div(setup->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = cpu.used;
     pass->cuda_scratch = vx_vif_cuda_scratch(setup);
     pass->cuda_constants = &vif->cuda_constants;

@@ -95,25 +95,28 @@ void vx_vif_log_table(uint16_t table[VIF_LOG_ENTRIES]);
 
 /* CPU kernels */
 
-#define VIF_MAX_ROWS    1024
-#define VIF_BLOCK_BYTES 65536
+#define VIF_BAND_ROWS  16
+#define VIF_TILE_BYTES 49152
 
-/* Some rows of one level. The strips hold them with a border, and have room for one more row. */
-typedef struct VifLevel {
-    int index;
-    const VxStrip *ref, *dis;
-    VxRange rows; /* at most VIF_MAX_ROWS */
+/* A few rows of one level. */
+typedef struct VifBand {
+    int level;
+    int width, nb_rows;
     bool is_8bit; /* the low byte of every sample is 0 */
+    /* With borders, from one radius above the band on. All can be read, whatever nb_rows is. */
+    const uint16_t *ref[VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS];
+    const uint16_t *dis[VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS];
     const VifLimits *limits;
     const uint16_t *log_table;
-    void *temp; /* VIF_BLOCK_BYTES and five padded rows of 32-bit values */
-} VifLevel;
+    void *temp; /* VIF_TILE_BYTES and five padded rows of 32-bit values */
+} VifBand;
 
 /* Adds to the level's sums. */
-typedef void VifMeasure(const VifLevel *level, uint64_t sums[VIF_NB_SUMS]);
+typedef void VifMeasure(const VifBand *band, uint64_t sums[VIF_NB_SUMS]);
 
-/* Makes row y of `level` from the level before. temp is a padded row of the source's width. */
-typedef void VifReduce(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp);
+/* Makes a row of `level` from the rows under its window, which are as wide as temp. */
+typedef void VifReduce(uint16_t *dst, const uint16_t *const *rows, int width, int level,
+                       uint16_t *temp);
 
 VifMeasure VX_VERSIONS(vx_vif_measure);
 VifReduce VX_VERSIONS(vx_vif_reduce);

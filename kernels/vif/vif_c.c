@@ -35,14 +35,14 @@ typedef struct Moments {
     uint32_t x, y, xx, yy, xy;
 } Moments;
 
-static Moments filter_column(const VifLevel *level, const uint32_t *taps, int x, int y)
+static Moments filter_column(const VifBand *band, const uint32_t *taps, int x, int y)
 {
-    const int radius = vif_radius(level->index);
+    const int radius = vif_radius(band->level);
     uint64_t sum_x = 0, sum_y = 0, sum_xx = 0, sum_yy = 0, sum_xy = 0;
 
     for (int k = 0; k <= 2 * radius; k++) {
-        const uint64_t p = ((const uint16_t *)vx_strip_row(level->ref, y + k - radius))[x];
-        const uint64_t q = ((const uint16_t *)vx_strip_row(level->dis, y + k - radius))[x];
+        const uint64_t p = band->ref[y + k][x];
+        const uint64_t q = band->dis[y + k][x];
 
         sum_x += taps[k] * p;
         sum_y += taps[k] * q;
@@ -79,7 +79,7 @@ static Moments filter_row(const Moments *columns, const uint32_t *taps, int radi
     };
 }
 
-static void add_pixel(const VifLevel *level, Moments m, uint64_t sums[VIF_NB_SUMS])
+static void add_pixel(const VifBand *band, Moments m, uint64_t sums[VIF_NB_SUMS])
 {
     const int32_t a = vif_covariance(m.xx, m.x, m.x);
     const int32_t c = vif_covariance(m.xy, m.x, m.y);
@@ -90,47 +90,47 @@ static void add_pixel(const VifLevel *level, Moments m, uint64_t sums[VIF_NB_SUM
         return;
     }
     sums[VIF_SUM_TEXTURED]++;
-    sums[VIF_SUM_REFERENCE] += logarithm(level->log_table, a + VIF_NOISE) - VIF_LOG_NOISE;
+    sums[VIF_SUM_REFERENCE] += logarithm(band->log_table, a + VIF_NOISE) - VIF_LOG_NOISE;
     if (c <= 0 || t == 0)
         return;
-    for (int i = 0; i < level->limits->count; i++) {
-        const VifChannel channel = vif_channel(a, c, t, level->limits->gain[i]);
+    for (int i = 0; i < band->limits->count; i++) {
+        const VifChannel channel = vif_channel(a, c, t, band->limits->gain[i]);
 
         sums[VIF_SUM_INFORMATION + i] +=
-            logarithm(level->log_table, channel.signal + channel.noise) -
-            logarithm(level->log_table, channel.noise);
+            logarithm(band->log_table, channel.signal + channel.noise) -
+            logarithm(band->log_table, channel.noise);
     }
 }
 
-void vx_vif_measure_c(const VifLevel *level, uint64_t sums[VIF_NB_SUMS])
+void vx_vif_measure_c(const VifBand *band, uint64_t sums[VIF_NB_SUMS])
 {
-    const int radius = vif_radius(level->index), width = level->ref->width;
-    Moments *columns = level->temp;
+    const int radius = vif_radius(band->level), width = band->width;
+    Moments *columns = band->temp;
     uint32_t taps[2 * VIF_MAX_RADIUS + 1];
 
-    window(level->index, taps);
-    for (int y = level->rows.begin; y < level->rows.end; y++) {
+    window(band->level, taps);
+    for (int y = 0; y < band->nb_rows; y++) {
         for (int x = -radius; x < width + radius; x++)
-            columns[x + radius] = filter_column(level, taps, x, y);
+            columns[x + radius] = filter_column(band, taps, x, y);
         for (int x = 0; x < width; x++)
-            add_pixel(level, filter_row(columns + x, taps, radius), sums);
+            add_pixel(band, filter_row(columns + x, taps, radius), sums);
     }
 }
 
-void vx_vif_reduce_c(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp)
+void vx_vif_reduce_c(uint16_t *dst, const uint16_t *const *rows, int width, int level, uint16_t *temp)
 {
     const int radius = vif_radius(level);
     uint32_t taps[2 * VIF_MAX_RADIUS + 1];
 
     window(level, taps);
-    for (int x = -radius; x < src->width + radius; x++) {
+    for (int x = -radius; x < width + radius; x++) {
         uint32_t sum = 0;
 
         for (int k = 0; k <= 2 * radius; k++)
-            sum += taps[k] * ((const uint16_t *)vx_strip_row(src, 2 * y + k - radius))[x];
+            sum += taps[k] * rows[k][x];
         temp[x] = (uint16_t)vx_round_shift(sum, 16);
     }
-    for (int x = 0; x < src->width / 2; x++) {
+    for (int x = 0; x < width / 2; x++) {
         uint32_t sum = 0;
 
         for (int k = 0; k <= 2 * radius; k++)

@@ -9,51 +9,49 @@
  * lanes give two outputs, an even and an odd one, under taps that are one place apart.
  */
 
-#include "kernels/simd/vec.h"
-#include "kernels/vif/vif.h"
+#include <string.h>
 
-/* Columns that are worked on together, so that the rows under the window stay in the L1 cache. */
-#define BLOCK_WIDTH 128
-#define CHUNKS      ((BLOCK_WIDTH + 2 * VIF_MAX_RADIUS + VEC_WORDS - 1) / VEC_WORDS)
-#define BLOCK_SPAN  (CHUNKS * VEC_WORDS)
+#include "kernels/vif/vif_information_simd.h"
+
+/* A band is worked on in tiles, from left to right, and a tile stays in the L1 cache. */
+#define TILE_CHUNKS (TILE_WIDTH / VEC_WORDS)
+#define CARRIED      (2 * VIF_MAX_RADIUS) /* columns that a tile takes over from the one before */
 
 enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };
+enum { LOW, HIGH };
 
-/* The limbs of one signal in a chunk of columns of two rows, as halves of vec_zip(). */
-typedef struct Zipped {
-    VecI32 half[2];
-} Zipped;
-
+/* A chunk of columns of two rows. The last index is the half of vec_zip(). */
 typedef struct RowPair {
-    Zipped mean[CHUNKS][2];
-    Zipped high[CHUNKS][NB_PRODUCTS];
-    Zipped low[CHUNKS][NB_PRODUCTS]; /* unused for 8-bit samples */
+    VecI32 mean[2][2];
+    VecI32 product[NB_PRODUCTS][2][2]; /* by limb */
 } RowPair;
 
-/* One row after the vertical pass. Column 0 is one radius left of the block. */
-typedef struct Columns {
-    int16_t mean[2][BLOCK_SPAN];
-    int16_t product[NB_PRODUCTS][2][BLOCK_SPAN]; /* low and high limbs */
-} Columns;
+/* For 8-bit samples, whose products have no low limbs. */
+typedef struct ShortRowPair {
+    VecI32 mean[2][2];
+    VecI32 product[NB_PRODUCTS][2];
+} ShortRowPair;
 
-/* Local statistics of one row: per chunk, the even columns and then the odd ones. */
-typedef struct Statistics {
-    VecI32 a[BLOCK_WIDTH / VEC_LANES], t[BLOCK_WIDTH / VEC_LANES], c[BLOCK_WIDTH / VEC_LANES];
-} Statistics;
+/* One row after the vertical pass: the two means, then the limbs of each product. */
+typedef int16_t Columns[2 + 2 * NB_PRODUCTS][CARRIED + TILE_WIDTH];
 
-typedef struct Block {
-    RowPair ring[VIF_MAX_RADIUS + 1];
-    Statistics statistics[2];
-    Columns columns[2];
-} Block;
+/* For pair k of the window of an even or odd output. */
+typedef struct Taps {
+    VecI32 of[VIF_MAX_RADIUS + 1][2];
+} Taps;
 
-_Static_assert(sizeof(Block) <= VIF_BLOCK_BYTES, "the block outgrew its scratch memory");
+typedef struct Tile {
+    union {
+        RowPair pairs[VIF_BAND_ROWS / 2 + VIF_MAX_RADIUS];
+        ShortRowPair short_pairs[VIF_BAND_ROWS / 2 + VIF_MAX_RADIUS];
+        Channels channels;
+    };
+    Statistics statistics[TILE_VECTORS]; /* a chunk's even columns, then its odd */
+    Columns columns[VIF_BAND_ROWS];
+} Tile;
 
-typedef struct Totals {
-    VecI32 textured, reference, information[VIF_MAX_LIMITS];
-    VecSum flat_variance;
-} Totals;
+_Static_assert(sizeof(Tile) <= VIF_TILE_BYTES, "the tile outgrew its scratch memory");
 
 /* The last level's centre tap does not fit a signed word, but all of its taps are even. */
 VX_INLINE int tap_shift(int level)
@@ -61,7 +59,6 @@ VX_INLINE int tap_shift(int level)
     return level == VIF_LEVELS - 1;
 }
 
-/* The taps for pair k of the window of an even or odd output. */
 VX_INLINE VecI32 tap_pair(int level, int k, int phase)
 {
     const int offset = 2 * k - vif_radius(level) - phase;
@@ -70,69 +67,78 @@ VX_INLINE VecI32 tap_pair(int level, int k, int phase)
                     vif_tap(level, offset + 1) >> tap_shift(level));
 }
 
-/* Two signals, each filtered for even and odd outputs. */
+#define MAX_SIGNALS (2 * NB_PRODUCTS)
+
 typedef struct Filtered {
-    VecI32 sum[2][2];
+    VecI32 sum[2][MAX_SIGNALS]; /* even and odd outputs */
 } Filtered;
 
-/* Pair k of the first signal is at pairs[k] + offset, and the second lies `distance` further. */
-VX_INLINE Filtered filter(int level, const uint8_t *const *pairs, size_t offset, size_t distance,
-                          int32_t bias)
+/*
+ * Filters several signals in step. Pair k of signal i is at src + k * step + i * distance. The
+ * first two signals have a bias of their own.
+ */
+VX_INLINE Filtered filter(const Taps *taps, int level, const void *src, size_t step, size_t distance,
+                          int nb_signals, int32_t first_bias, int32_t bias)
 {
-    const VecI32 start = vec_splat(bias >> tap_shift(level));
-    Filtered out = { { { start, start }, { start, start } } };
+    Filtered out;
 
+    for (int i = 0; i < nb_signals; i++)
+        out.sum[EVEN][i] = out.sum[ODD][i] = vec_splat((i < 2 ? first_bias : bias) >> tap_shift(level));
 #pragma GCC unroll 9
     for (int k = 0; k <= vif_radius(level); k++) {
-        const VecI32 first = vec_hold(vec_load(pairs[k] + offset));
-        const VecI32 second = vec_hold(vec_load(pairs[k] + offset + distance));
+        const VecI32 even = vec_hold(taps->of[k][EVEN]), odd = vec_hold(taps->of[k][ODD]);
 
-        for (int phase = EVEN; phase <= ODD; phase++) {
-            const VecI32 taps = tap_pair(level, k, phase);
+#pragma GCC unroll 6
+        for (int i = 0; i < nb_signals; i++) {
+            const VecI32 pair = vec_hold(vec_load((const uint8_t *)src + k * step + i * distance));
 
-            out.sum[phase][0] = vec_dot2(out.sum[phase][0], first, taps);
-            out.sum[phase][1] = vec_dot2(out.sum[phase][1], second, taps);
+            out.sum[EVEN][i] = vec_dot2(out.sum[EVEN][i], pair, even);
+            out.sum[ODD][i] = vec_dot2(out.sum[ODD][i], pair, odd);
         }
     }
-    for (int phase = EVEN; phase <= ODD; phase++) {
-        out.sum[phase][0] <<= tap_shift(level);
-        out.sum[phase][1] <<= tap_shift(level);
+    for (int i = 0; i < nb_signals; i++) {
+        out.sum[EVEN][i] <<= tap_shift(level);
+        out.sum[ODD][i] <<= tap_shift(level);
     }
     return out;
 }
 
-VX_INLINE Zipped zip_limbs(VecU16 top, VecU16 bottom)
+VX_INLINE VecI32 to_limbs(VecU16 words)
 {
-    top ^= 0x8000;
-    bottom ^= 0x8000;
-    return (Zipped){ { vec_zip(top, bottom, 0), vec_zip(top, bottom, 1) } };
+    return (VecI32)(words ^ 0x8000);
 }
 
-/* Takes rows y and y + 1 from column x on. */
-VX_INLINE void load_pair(RowPair *pair, const VifLevel *level, int x, int y, int chunks,
-                         bool is_8bit)
+VX_INLINE void load_pairs(Tile *tile, const VifBand *band, int x, int nb_pairs, bool is_8bit)
 {
-    const uint16_t *rows[2][2] = {
-        { vx_strip_row(level->ref, y), vx_strip_row(level->ref, y + 1) },
-        { vx_strip_row(level->dis, y), vx_strip_row(level->dis, y + 1) },
-    };
+    for (ptrdiff_t k = 0; k < nb_pairs; k++) {
+        VecU16 rows[2][2];
 
-    for (int i = 0; i < chunks; i++, x += VEC_WORDS) {
-        VecU16 top[2], bottom[2];
-
-        for (int side = 0; side < 2; side++) {
-            top[side] = (VecU16)vec_load(rows[side][0] + x);
-            bottom[side] = (VecU16)vec_load(rows[side][1] + x);
-            pair->mean[i][side] = zip_limbs(top[side], bottom[side]);
+        for (int i = 0; i < 2; i++) {
+            rows[0][i] = (VecU16)vec_load(band->ref[2 * k + i] + x);
+            rows[1][i] = (VecU16)vec_load(band->dis[2 * k + i] + x);
+            __builtin_prefetch(band->ref[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
+            __builtin_prefetch(band->dis[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
         }
-#pragma GCC unroll 3
-        for (int product = XX; product < NB_PRODUCTS; product++) {
-            const int p = product == YY, q = product != XX;
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; half++) {
+            const VecU16 samples[2] = { (VecU16)vec_zip(rows[0][0], rows[0][1], half),
+                                        (VecU16)vec_zip(rows[1][0], rows[1][1], half) };
 
-            pair->high[i][product] = zip_limbs(vec_mul_high_words(top[p], top[q]),
-                                               vec_mul_high_words(bottom[p], bottom[q]));
-            if (!is_8bit)
-                pair->low[i][product] = zip_limbs(top[p] * top[q], bottom[p] * bottom[q]);
+            for (int side = 0; side < 2; side++)
+                (is_8bit ? tile->short_pairs[k].mean : tile->pairs[k].mean)[side][half] =
+                    to_limbs(samples[side]);
+#pragma GCC unroll 3
+            for (int product = XX; product < NB_PRODUCTS; product++) {
+                const VecU16 p = samples[product == YY], q = samples[product != XX];
+                const VecI32 high = to_limbs(vec_mul_high_words(p, q));
+
+                if (is_8bit) {
+                    tile->short_pairs[k].product[product][half] = high;
+                } else {
+                    tile->pairs[k].product[product][LOW][half] = to_limbs(p * q);
+                    tile->pairs[k].product[product][HIGH][half] = high;
+                }
+            }
         }
     }
 }
@@ -143,254 +149,179 @@ VX_INLINE void load_pair(RowPair *pair, const VifLevel *level, int x, int y, int
  */
 #define LIMB_BIAS 32768
 
-VX_INLINE void filter_columns(Columns out[2], const uint8_t *const *pairs, int index, int chunks,
-                              bool is_8bit)
+VX_INLINE void store_product(Columns out, int product, int x, VecI32 first, VecI32 second)
 {
-    for (int i = 0; i < chunks; i++) {
-        const size_t x = (size_t)i * VEC_WORDS;
+    VecI32 low, high;
 
-        for (int side = 0; side < 2; side++) {
-            const size_t offset = offsetof(RowPair, mean) + (2 * i + side) * sizeof(Zipped);
-            const Filtered mean = filter(index, pairs, offset, VEC_BYTES, LIMB_BIAS);
+    vec_unzip_words(first, second, &low, &high);
+    vec_store(out[2 + 2 * product + LOW] + x, to_limbs((VecU16)low));
+    vec_store(out[2 + 2 * product + HIGH] + x, high);
+}
 
-            for (int row = EVEN; row <= ODD; row++)
-                vec_store(out[row].mean[side] + x,
-                          vec_unzip_high_words(mean.sum[row][0], mean.sum[row][1]));
-        }
-        for (int product = XX; product < NB_PRODUCTS; product++) {
-            const size_t offset = (NB_PRODUCTS * i + product) * sizeof(Zipped);
-            Filtered sums = filter(index, pairs, offsetof(RowPair, high) + offset, VEC_BYTES,
-                                   is_8bit ? 0 : LIMB_BIAS);
+/* The vertical pass for rows 2k and 2k + 1, which go to column x. */
+VX_INLINE void filter_columns(Tile *tile, const Taps *taps, ptrdiff_t k, int x, int level, bool is_8bit)
+{
+    const size_t step = is_8bit ? sizeof(ShortRowPair) : sizeof(RowPair);
+    Columns *out = &tile->columns[2 * k];
+    Filtered f = filter(taps, level, is_8bit ? tile->short_pairs[k].mean : tile->pairs[k].mean, step,
+                        VEC_BYTES, 4, LIMB_BIAS, LIMB_BIAS);
 
-            if (!is_8bit) {
-                const Filtered low =
-                    filter(index, pairs, offsetof(RowPair, low) + offset, VEC_BYTES, LIMB_BIAS);
-
-                for (int row = EVEN; row <= ODD; row++) {
-                    sums.sum[row][0] += low.sum[row][0] >> 16;
-                    sums.sum[row][1] += low.sum[row][1] >> 16;
-                }
-            }
-            for (int row = EVEN; row <= ODD; row++) {
-                VecI32 low, high;
-
-                vec_unzip_words(sums.sum[row][0], sums.sum[row][1], &low, &high);
-                vec_store(out[row].product[product][0] + x, (VecI32)((VecU16)low ^ 0x8000));
-                vec_store(out[row].product[product][1] + x, high);
-            }
-        }
+    for (int row = EVEN; row <= ODD; row++)
+        for (ptrdiff_t side = 0; side < 2; side++)
+            vec_store(out[row][side] + x,
+                      vec_unzip_high_words(f.sum[row][2 * side], f.sum[row][2 * side + 1]));
+    if (is_8bit) {
+        f = filter(taps, level, tile->short_pairs[k].product, step, VEC_BYTES, 2 * NB_PRODUCTS, 0, 0);
+#pragma GCC unroll 6
+        for (int i = 0; i < 2 * NB_PRODUCTS; i++)
+            store_product(out[i % 2], i / 2, x, f.sum[i % 2][i & ~1], f.sum[i % 2][i | 1]);
+        return;
+    }
+    for (int product = XX; product < NB_PRODUCTS; product++) {
+        f = filter(taps, level, tile->pairs[k].product[product], step, VEC_BYTES, 4, LIMB_BIAS, LIMB_BIAS);
+        for (int row = EVEN; row <= ODD; row++)
+            store_product(out[row], product, x, f.sum[row][2] + (f.sum[row][0] >> 16),
+                          f.sum[row][3] + (f.sum[row][1] >> 16));
     }
 }
 
-VX_INLINE void filter_row(Statistics *out, const Columns *in, int index, int chunks)
+/* The horizontal pass. */
+VX_INLINE void filter_row(Statistics *out, Columns in, const Taps *taps, int level)
 {
-    const size_t distance = sizeof(in->mean[0]);
-    VecI32 *const outputs[NB_PRODUCTS] = { [XX] = out->a, [YY] = out->t, [XY] = out->c };
-    const uint8_t *pairs[VIF_MAX_RADIUS + 1];
+    for (int i = 0; i < TILE_CHUNKS; i++) {
+        const int x = i * VEC_WORDS + CARRIED - 2 * vif_radius(level);
+        const Filtered f[2] = {
+            filter(taps, level, in[0] + x, sizeof(int32_t), sizeof(in[0]), 4, INT32_MIN, LIMB_BIAS),
+            filter(taps, level, in[4] + x, sizeof(int32_t), sizeof(in[0]), 4, LIMB_BIAS, LIMB_BIAS),
+        };
 
-    for (int k = 0; k <= VIF_MAX_RADIUS; k++)
-        pairs[k] = (const uint8_t *)in + k * sizeof(int32_t);
-
-    for (int i = 0; i < chunks; i++) {
-        const size_t x = (size_t)i * VEC_BYTES;
-        Filtered mean = filter(index, pairs, offsetof(Columns, mean) + x, distance, INT32_MIN);
+#pragma GCC unroll 2
+        for (int phase = EVEN; phase <= ODD; phase++) {
+            const VecI32 *means = f[0].sum[phase];
+            Statistics *pixels = &out[2 * i + phase];
+            VecI32 *const outputs[] = { [XX] = &pixels->a, [YY] = &pixels->t, [XY] = &pixels->c };
 
 #pragma GCC unroll 3
-        for (int product = XX; product < NB_PRODUCTS; product++) {
-            const size_t offset = offsetof(Columns, product) + product * sizeof(in->product[0]);
-            const Filtered limbs = filter(index, pairs, offset + x, distance, LIMB_BIAS);
-
-            for (int phase = EVEN; phase <= ODD; phase++) {
+            for (int product = XX; product < NB_PRODUCTS; product++) {
+                const VecI32 *limbs = f[product != XX].sum[phase] + (product == YY ? 0 : 2);
                 /* The extra 2^63 takes the flipped top bit out of the moment. */
-                const VecI32 square = vec_mul_shift_unsigned(mean.sum[phase][product == YY],
-                                                             mean.sum[phase][product != XX],
-                                                             (1ull << 31) + (1ull << 63), 32);
+                const VecI32 square = vec_mul_shift_unsigned(
+                    means[product == YY], means[product != XX], (1ull << 31) + (1ull << 63), 32);
 
-                outputs[product][2 * i + phase] =
-                    (limbs.sum[phase][0] >> 16) + limbs.sum[phase][1] - square;
+                *outputs[product] = (limbs[LOW] >> 16) + limbs[HIGH] - square;
             }
         }
     }
 }
 
-#define LOG_OFFSET (127 * VIF_LOG_ONE) /* the bias of the exponent */
-
-/* Vectors whose polynomials go in step; one alone would stall the processor. */
-#define LOG_GROUP 4
-
-/* The sum of the logarithms, less that of VIF_NOISE each. There must be room for a whole group. */
-VX_INLINE VecI32 sum_logarithms(VecI32 *values, int count)
+VX_INLINE void carry_columns(Columns row)
 {
-    static const float coefficients[] = { VIF_LOG_POLYNOMIAL };
-    VecI32 fractions = { 0 }, exponents = { 0 };
-    int done = 0;
-
-    for (int i = 0; i < LOG_GROUP - 1; i++)
-        values[count + i] = vec_splat(VIF_NOISE);
-    for (; done < count; done += LOG_GROUP) {
-        VecF32 x[LOG_GROUP], sum[LOG_GROUP];
-
-        for (int i = 0; i < LOG_GROUP; i++) {
-            /* With the 17th leading bit cleared, the conversion cannot round up into the 16. */
-            const VecI32 value = values[done + i],
-                         bits = (VecI32)vec_to_float(value & ~(value >> 16));
-
-            exponents += bits >> 23;
-            x[i] = (VecF32)((bits & 0x007fff00) | 0x3f800000) - 1.5f;
-            sum[i] = vec_splat_float(coefficients[0]);
-        }
 #pragma GCC unroll 8
-        for (int k = 1; k < VX_COUNT(coefficients); k++)
-            for (int i = 0; i < LOG_GROUP; i++)
-                sum[i] = (VecF32)vec_hold(
-                    (VecI32)vec_fma(sum[i], x[i], vec_splat_float(coefficients[k])));
-        for (int i = 0; i < LOG_GROUP; i++)
-            fractions += vec_truncate(sum[i]);
-    }
-    return fractions + exponents * VIF_LOG_ONE - done * (LOG_OFFSET + VIF_LOG_NOISE);
+    for (int i = 0; i < 2 + 2 * NB_PRODUCTS; i++)
+        memcpy(row[i], row[i] + TILE_WIDTH, CARRIED * sizeof(row[i][0]));
 }
 
-/* The arguments of the logarithms of two rows. They are VIF_NOISE where a pixel adds nothing. */
-#define MAX_CHANNELS (2 * BLOCK_WIDTH / VEC_LANES + LOG_GROUP)
-typedef struct Channels {
-    VecI32 reference[MAX_CHANNELS], noise[MAX_CHANNELS], received[VIF_MAX_LIMITS][MAX_CHANNELS];
-} Channels;
-
-/* vif_channel() for the vectors that have a textured pixel. Appends them, and returns the count. */
-VX_INLINE int find_channels(Channels *out, int count, Totals *totals, const Statistics *in,
-                            int width, const VifLimits *limits, int nb_limits)
+/* A pixel with no variance in either picture adds to no sum. */
+static void blank_from(Statistics *row, int width)
 {
-    for (int i = 0; i < 2 * vx_ceil_div(width, VEC_WORDS); i++) {
+    for (int i = 0; i < ROW_VECTORS; i++) {
         const VecI32 inside = 2 * vec_lane_index() < width - i / 2 * VEC_WORDS - i % 2;
-        const VecI32 a = in->a[i], c = in->c[i], t = vec_max(in->t[i], vec_splat(0)) & inside;
-        const VecI32 textured = (a >= VIF_NOISE) & inside;
-        const VecI32 correlated = textured & (vec_min(c, t) > 0);
-        VecF64 variance[2], gain[2], residual[2];
-        VecI32 noise;
 
-        vec_sum_add(&totals->flat_variance, t & ~textured);
-        if (!vec_any(textured))
+        row[i].a &= inside;
+        row[i].t &= inside;
+    }
+}
+
+/* The vertical pass for the columns that the windows of the tile at x are the first to reach. */
+VX_INLINE void filter_tile_columns(Tile *tile, const Taps *taps, const VifBand *band, int x, int level, bool is_8bit)
+{
+    const int radius = vif_radius(level), nb_pairs = vx_ceil_div(band->nb_rows, 2);
+
+    for (int y = 0; y < band->nb_rows; y++)
+        carry_columns(tile->columns[y]);
+    for (int i = 0; i < TILE_WIDTH; i += VEC_WORDS) {
+        load_pairs(tile, band, x + radius + i, nb_pairs + radius, is_8bit);
+        for (int k = 0; k < nb_pairs; k++)
+            filter_columns(tile, taps, k, CARRIED + i, level, is_8bit);
+    }
+}
+
+VX_INLINE void filter_tile_rows(Tile *tile, const Taps *taps, int nb_rows, int level)
+{
+    /* Divisions are slow but have a unit of their own, so they run beside the next row's filter. */
+    for (int y = 0; y < nb_rows; y++) {
+        for (int i = 0; y && i < ROW_VECTORS; i++)
+            find_gain(&tile->statistics[(y - 1) * ROW_VECTORS + i]);
+        filter_row(&tile->statistics[y * ROW_VECTORS], tile->columns[y], taps, level);
+    }
+    for (int i = 0; i < ROW_VECTORS; i++)
+        find_gain(&tile->statistics[(nb_rows - 1) * ROW_VECTORS + i]);
+}
+
+VX_INLINE void measure_band(const VifBand *band, Totals *totals, int level, bool is_8bit)
+{
+    Tile *tile = band->temp;
+    Taps taps;
+
+#pragma GCC unroll 18
+    for (int i = 0; i < 2 * (vif_radius(level) + 1); i++)
+        taps.of[i / 2][i % 2] = tap_pair(level, i / 2, i % 2);
+
+    for (int x = -TILE_WIDTH; x < band->width; x += TILE_WIDTH) {
+        filter_tile_columns(tile, &taps, band, x, level, is_8bit);
+        if (x < 0)
             continue;
-        totals->textured -= textured;
-
-        for (int half = 0; half < 2; half++) {
-            const VecF64 covariance = vec_to_double(c, half);
-
-            variance[half] = vec_to_double(a, half);
-            gain[half] = covariance / (variance[half] + VIF_EPSILON);
-            residual[half] = vec_to_double(t, half) - gain[half] * covariance;
-        }
-        noise = vec_max(vec_truncate_doubles(residual[0], residual[1]), vec_splat(0)) & correlated;
-        out->noise[count] = noise += VIF_NOISE;
-        out->reference[count] = (a & textured) + VIF_NOISE;
-        for (int j = 0; j < nb_limits; j++) {
-            const VecF64 first = vec_min_double(gain[0], limits->gain[j]);
-            const VecF64 second = vec_min_double(gain[1], limits->gain[j]);
-            const VecI32 signal =
-                vec_truncate_doubles(first * first * variance[0], second * second * variance[1]);
-
-            out->received[j][count] = (signal & correlated) + noise;
-        }
-        count++;
-    }
-    return count;
-}
-
-/* In short loops, where one long chain of dependent operations would stall the processor. */
-static __attribute__((noinline)) void add_rows(Totals *totals, const Statistics *rows, int nb_rows,
-                                               int width, VifLimits limits)
-{
-    Totals sums = *totals;
-    Channels channels;
-    VecI32 noise;
-    int count = 0;
-
-    for (int i = 0; i < nb_rows; i++)
-        count = limits.count == 1
-                    ? find_channels(&channels, count, &sums, &rows[i], width, &limits, 1)
-                    : find_channels(&channels, count, &sums, &rows[i], width, &limits, 2);
-    sums.reference += sum_logarithms(channels.reference, count);
-    noise = sum_logarithms(channels.noise, count);
-    for (int i = 0; i < limits.count; i++)
-        sums.information[i] += sum_logarithms(channels.received[i], count) - noise;
-    *totals = sums;
-}
-
-VX_INLINE void measure_block(const VifLevel *level, int x, int index, bool is_8bit, Totals *totals)
-{
-    const int radius = vif_radius(index), width = vx_min(level->ref->width - x, BLOCK_WIDTH);
-    const int chunks = vx_ceil_div(width + 2 * radius, VEC_WORDS);
-    Block *block = level->temp;
-    const uint8_t *pairs[VIF_MAX_RADIUS + 1];
-
-    for (int k = 0; k < radius; k++)
-        load_pair(&block->ring[k], level, x - radius, level->rows.begin - radius + 2 * k, chunks,
-                  is_8bit);
-
-    for (int y = level->rows.begin, top = 0; y < level->rows.end; y += 2, top++) {
-        const int nb_rows = vx_min(2, level->rows.end - y);
-
-        load_pair(&block->ring[(top + radius) % (radius + 1)], level, x - radius, y + radius,
-                  chunks, is_8bit);
-        for (int k = 0; k <= radius; k++)
-            pairs[k] = (const uint8_t *)&block->ring[(top + k) % (radius + 1)];
-        filter_columns(block->columns, pairs, index, chunks, is_8bit);
-
-        for (int row = 0; row < nb_rows; row++)
-            filter_row(&block->statistics[row], &block->columns[row], index,
-                       vx_ceil_div(width, VEC_WORDS));
-        add_rows(totals, block->statistics, nb_rows, width, *level->limits);
+        filter_tile_rows(tile, &taps, band->nb_rows, level);
+        for (int y = 0; x + TILE_WIDTH > band->width && y < band->nb_rows; y++)
+            blank_from(&tile->statistics[y * ROW_VECTORS], band->width - x);
+        add_information(totals, &tile->channels, tile->statistics, band->nb_rows * ROW_VECTORS,
+                        band->limits);
     }
 }
 
-void VEC_NAME(vx_vif_measure)(const VifLevel *level, uint64_t sums[VIF_NB_SUMS])
+void VEC_NAME(vx_vif_measure)(const VifBand *band, uint64_t sums[VIF_NB_SUMS])
 {
-    for (int x = 0; x < level->ref->width; x += BLOCK_WIDTH) {
-        Totals totals = { 0 };
+    Totals totals = { 0 };
 
-        if (level->is_8bit)
-            measure_block(level, x, 0, true, &totals);
-        else if (level->index == 0)
-            measure_block(level, x, 0, false, &totals);
-        else if (level->index == 1)
-            measure_block(level, x, 1, false, &totals);
-        else if (level->index == 2)
-            measure_block(level, x, 2, false, &totals);
-        else
-            measure_block(level, x, 3, false, &totals);
-
-        sums[VIF_SUM_TEXTURED] += vec_total(totals.textured);
-        sums[VIF_SUM_FLAT_VARIANCE] += vec_sum_total(totals.flat_variance);
-        sums[VIF_SUM_REFERENCE] += vec_total(totals.reference);
-        for (int i = 0; i < VIF_MAX_LIMITS; i++)
-            sums[VIF_SUM_INFORMATION + i] += vec_total(totals.information[i]);
-    }
+    if (band->is_8bit)
+        measure_band(band, &totals, 0, true);
+    else if (band->level == 0)
+        measure_band(band, &totals, 0, false);
+    else if (band->level == 1)
+        measure_band(band, &totals, 1, false);
+    else if (band->level == 2)
+        measure_band(band, &totals, 2, false);
+    else
+        measure_band(band, &totals, 3, false);
+    for (int i = 0; i < VIF_NB_SUMS; i++)
+        sums[i] += vec_total64(totals.of[i]);
 }
 
-VX_INLINE void reduce_row(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp)
+VX_INLINE void reduce_row(uint16_t *dst, const uint16_t *const *src, int width, int level,
+                          uint16_t *temp)
 {
     const int radius = vif_radius(level), shift = tap_shift(level);
     const VecI32 start = vec_splat(LIMB_BIAS >> shift);
-    const uint16_t *rows[2 * VIF_MAX_RADIUS + 2];
+    const uint16_t *rows[VIF_MAX_RADIUS + 2];
 
     for (int k = 0; k <= 2 * radius + 1; k++)
-        rows[k] = vx_strip_row(src, 2 * y - radius + vx_min(k, 2 * radius));
+        rows[k] = src[vx_min(k, 2 * radius)];
 
-    for (int x = -radius; x < src->width + radius; x += VEC_WORDS) {
+    for (int x = -VEC_WORDS; x < width + radius; x += VEC_WORDS) {
         VecI32 first = start, second = start;
 
 #pragma GCC unroll 5
         for (int k = 0; k <= 2 * radius; k += 2) {
-            const Zipped pair =
-                zip_limbs((VecU16)vec_load(rows[k] + x), (VecU16)vec_load(rows[k + 1] + x));
+            const VecU16 top = (VecU16)to_limbs((VecU16)vec_load(rows[k] + x));
+            const VecU16 bottom = (VecU16)to_limbs((VecU16)vec_load(rows[k + 1] + x));
 
-            first = vec_dot2(first, pair.half[0], tap_pair(level, k / 2, EVEN));
-            second = vec_dot2(second, pair.half[1], tap_pair(level, k / 2, EVEN));
+            first = vec_dot2(first, vec_zip(top, bottom, 0), tap_pair(level, k / 2, EVEN));
+            second = vec_dot2(second, vec_zip(top, bottom, 1), tap_pair(level, k / 2, EVEN));
         }
         vec_store(temp + x, vec_unzip_high_words(first << shift, second << shift));
     }
 
-    for (int x = 0; x < src->width / 2; x += VEC_WORDS) {
+    for (int x = 0; x < width / 2; x += VEC_WORDS) {
         const uint16_t *window = temp + (2 * x - radius);
         VecI32 first = start, second = start;
 
@@ -400,18 +331,18 @@ VX_INLINE void reduce_row(uint16_t *dst, const VxStrip *src, int level, int y, u
             second =
                 vec_dot2(second, vec_load(window + k + VEC_WORDS), tap_pair(level, k / 2, EVEN));
         }
-        vec_store(
-            dst + x,
-            (VecI32)((VecU16)vec_narrow(first << shift >> 16, second << shift >> 16) ^ 0x8000));
+        vec_store(dst + x,
+                  to_limbs((VecU16)vec_narrow(first << shift >> 16, second << shift >> 16)));
     }
 }
 
-void VEC_NAME(vx_vif_reduce)(uint16_t *dst, const VxStrip *src, int level, int y, uint16_t *temp)
+void VEC_NAME(vx_vif_reduce)(uint16_t *dst, const uint16_t *const *rows, int width, int level,
+                             uint16_t *temp)
 {
     if (level == 1)
-        reduce_row(dst, src, 1, y, temp);
+        reduce_row(dst, rows, width, 1, temp);
     else if (level == 2)
-        reduce_row(dst, src, 2, y, temp);
+        reduce_row(dst, rows, width, 2, temp);
     else
-        reduce_row(dst, src, 3, y, temp);
+        reduce_row(dst, rows, width, 3, temp);
 }
