@@ -5,9 +5,13 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(JANSSON_CFLAGS)
 AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR)
 
 noinst_LTLIBRARIES =
-CLEANFILES =
+CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc NOTICE README.md doc scripts \
 	$(srcdir)/libavfilter/*.[ch]
+
+# Built on request.
+EXTRA_PROGRAMS = benchmarks/stages
+benchmarks_stages_LDADD = host/libinternal.la
 
 include kernels/local.mk
 include host/local.mk

@@ -14,7 +14,7 @@
 #include "host/message.h"
 
 #define MAX_THREADS      256
-#define TASKS_PER_THREAD 3 /* queued, so that no thread idles while the caller fetches frames */
+#define TASKS_PER_THREAD 3   /* queued, so that no thread idles while the caller fetches frames */
 #define STRIP_ROWS       360 /* strips overlap, so they are cut finer only to occupy threads */
 
 typedef struct CpuBackend {
@@ -69,7 +69,7 @@ static void run_task(VxWork *work, int index, int thread)
                                .dis = job->views[VX_DISTORTED],
                                .earlier = vx_job_earlier(job, pass),
                                .strip = index,
-.nb_strips = count_tasks(pass, slot),
+                               .nb_strips = count_tasks(pass, slot),
                                .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
                                .sums = sums,
                            });

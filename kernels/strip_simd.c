@@ -26,11 +26,11 @@ VX_INLINE int fetch_vectors(uint16_t *dst, const VxPlane *plane, int y, int byte
     const int width = plane->width - (step != bytes), shift = plane->shift;
     const uint16_t mask = plane->mask;
     /* Callers go down the picture, and work on each row long enough for a later one to arrive. */
-    const ptrdiff_t ahead = y + 2 < plane->height ? 2 * plane->pitch : 0;
+    const ptrdiff_t ahead = y + 4 < plane->height ? 4 * plane->pitch : 0;
     int x = 0;
 
     for (; x + VEC_WORDS <= width; x += VEC_WORDS, src += (ptrdiff_t)VEC_WORDS * step) {
-        __builtin_prefetch(src + ahead);
+        __builtin_prefetch(src + ahead, 0, 2); /* into L2 */
         vec_store(dst + x, (VecI32)(load_samples(src, bytes, step) << shift & mask));
     }
     return x;

@@ -211,9 +211,12 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("# --seed=%" PRIu64 "\n", checker.seed);
     for (int i = PLAIN; i < CUDA; i++) {
+        /* More threads mean other strips, which must not show. */
+        const VmafxCpuOptions options = { .nb_threads = i == PLAIN ? 1 : 7 };
+
         if (backend_flags[i] & ~vx_cpu_flags())
             continue;
-        if (vmafx_backend_open_cpu(&backends[i], &(VmafxCpuOptions){ .nb_threads = 3 }, &logger))
+        if (vmafx_backend_open_cpu(&backends[i], &options, &logger))
             return 1;
         backends[i]->cpu_flags = backend_flags[i];
     }

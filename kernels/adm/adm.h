@@ -181,7 +181,7 @@ typedef struct AdmWavelet {
     int32_t *approximation;
     const AdmBands *details; /* NULL if they are not needed */
     VxRange columns;
-    int32_t *temp[2]; /* padded rows of the source's width */
+    int32_t *temp[2]; /* rows of the source's width, padded twice */
 } AdmWavelet;
 
 /* A threshold is the sum of `spread` over 3 x 3 positions, plus `centre`. */

@@ -123,7 +123,7 @@ static void take_workspace(Workspace *work, VxArena *arena, const VxPass *pass)
         take_scale(&work->scales[i], arena, pass->setup, i);
     for (int side = 0; side < 2; side++) {
         take_bands(&work->details[side], arena, adm->scales[0].width);
-        work->temp[side] = vx_row_take(arena, pass->setup->width, sizeof(int32_t));
+        work->temp[side] = vx_row_take(arena, pass->setup->width + VX_ROW_PADDING, sizeof(int32_t));
     }
     work->last_approximation =
         vx_row_take(arena, adm->scales[ADM_SCALES - 1].width, sizeof(int32_t));

@@ -17,6 +17,12 @@ VX_INLINE VecI32 filter_words(VecI32 sum, int filter, VecI32 first, VecI32 secon
     return vec_dot2(sum, second, vec_taps(adm_tap(filter, 2), adm_tap(filter, 3)));
 }
 
+/* Loops start at a whole vector, since a store that straddles two cache lines is slow. */
+VX_INLINE int first_of(VxRange columns, int per_vector)
+{
+    return columns.begin & -per_vector;
+}
+
 typedef struct Window {
     VecI32 low[2], high[2];
 } Window;
@@ -36,7 +42,8 @@ VX_INLINE int16_t *limbs(const AdmWavelet *wavelet, int filter, bool high)
 {
     const VxRange sources = adm_sources(wavelet->columns);
 
-    return (int16_t *)wavelet->temp[filter] + (high ? sources.end + VX_ROW_PADDING : 0);
+    return (int16_t *)wavelet->temp[filter] +
+           (high ? vx_align(sources.end + VX_ROW_PADDING, VEC_WORDS) : 0);
 }
 
 VX_INLINE void filter_picture_columns(const AdmWavelet *wavelet, int nb_filters)
@@ -44,7 +51,7 @@ VX_INLINE void filter_picture_columns(const AdmWavelet *wavelet, int nb_filters)
     const VxRange sources = adm_sources(wavelet->columns);
     const VecI32 half = vec_splat(32768);
 
-    for (int x = sources.begin; x < sources.end; x += VEC_WORDS) {
+    for (int x = first_of(sources, VEC_WORDS); x < sources.end; x += VEC_WORDS) {
         VecU16 rows[ADM_TAPS];
 
 #pragma GCC unroll 4
@@ -79,7 +86,7 @@ VX_INLINE void filter_band_columns(const AdmWavelet *wavelet, int scale, int nb_
 {
     const VxRange sources = adm_sources(wavelet->columns);
 
-    for (int x = sources.begin; x < sources.end; x += VEC_WORDS) {
+    for (int x = first_of(sources, VEC_WORDS); x < sources.end; x += VEC_WORDS) {
         const Window left = load_columns(wavelet, x), right = load_columns(wavelet, x + VEC_LANES);
 
 #pragma GCC unroll 2
@@ -102,7 +109,8 @@ VX_INLINE void filter_row(const AdmWavelet *wavelet, int scale, int vertical, in
     const int16_t *low = limbs(wavelet, vertical, false), *high = limbs(wavelet, vertical, true);
     const int shift = adm_horizontal_shift(scale);
 
-    for (ptrdiff_t x = wavelet->columns.begin; x < wavelet->columns.end; x += VEC_LANES) {
+    for (ptrdiff_t x = first_of(wavelet->columns, VEC_LANES); x < wavelet->columns.end;
+         x += VEC_LANES) {
         Window window = { .low = { vec_load(low + 2 * x - 1), vec_load(low + 2 * x + 1) } };
 
         if (scale) {
@@ -292,7 +300,7 @@ VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, co
 
 VX_INLINE void weigh(AdmWeighing row, bool first_scale, bool amplifies)
 {
-    for (int x = row.columns.begin; x < row.columns.end; x += VEC_LANES) {
+    for (int x = first_of(row.columns, VEC_LANES); x < row.columns.end; x += VEC_LANES) {
         const Decoupled parts = decouple(&row, x, first_scale, amplifies);
 
         for (int i = 0; i < row.nb_masks; i++)

@@ -49,43 +49,50 @@ typedef struct MotionPass {
 
 typedef struct Rows {
     uint16_t *older, *newer;
-    int32_t *differences[MOTION_TAPS]; /* a ring */
-    int32_t *temp;
+    MotionRow differences[MOTION_TAPS]; /* a ring */
+    MotionRow temp;
 } Rows;
+
+static void take_limbs(MotionRow *row, VxArena *arena, int width)
+{
+    row->high = vx_row_take(arena, width, sizeof(int16_t));
+    row->low = vx_row_take(arena, width, sizeof(int16_t));
+}
 
 static void take_rows(Rows *rows, VxArena *arena, int width)
 {
     rows->older = vx_row_take(arena, width, sizeof(uint16_t));
     rows->newer = vx_row_take(arena, width, sizeof(uint16_t));
     for (int k = 0; k < MOTION_TAPS; k++)
-        rows->differences[k] = vx_row_take(arena, width, sizeof(int32_t));
-    rows->temp = vx_row_take(arena, width, sizeof(int32_t));
+        take_limbs(&rows->differences[k], arena, width);
+    take_limbs(&rows->temp, arena, width);
 }
 
 static void run_cpu(const VxPass *pass, const VxTask *task)
 {
     const MotionPass *motion = pass->priv;
     const int width = pass->setup->width, height = pass->setup->height;
-    const VxRange read =
-        vx_range_grow(vx_task_rows(task, vx_range(0, height)), MOTION_RADIUS);
+    const VxRange read = vx_range_grow(vx_task_rows(task, vx_range(0, height)), MOTION_RADIUS);
+    const bool all_even = pass->setup->depth < 16;
     VxArena arena = { task->scratch, 0 };
-    const int32_t *window[MOTION_TAPS];
+    MotionRow window[MOTION_TAPS];
     Rows rows;
 
     take_rows(&rows, &arena, width);
     for (int i = 0; i < vx_range_length(read); i++) {
         const int y = vx_mirror(read.begin + i, height, VX_MIRROR_PLAIN);
-        int32_t *difference = rows.differences[i % MOTION_TAPS];
 
         motion->fetch_row(rows.older, task->earlier, y);
         motion->fetch_row(rows.newer, task->ref, y);
-        motion->subtract(difference, rows.older, rows.newer, width);
-        vx_row_mirror(difference, width, sizeof(*difference), MOTION_RADIUS, VX_MIRROR_PLAIN);
+        vx_row_mirror(rows.older, width, sizeof(uint16_t), MOTION_RADIUS, VX_MIRROR_PLAIN);
+        vx_row_mirror(rows.newer, width, sizeof(uint16_t), MOTION_RADIUS, VX_MIRROR_PLAIN);
+        motion->subtract(rows.differences[i % MOTION_TAPS], rows.older, rows.newer, width,
+                         all_even);
         if (i < MOTION_TAPS - 1)
             continue;
         for (int k = 0; k < MOTION_TAPS; k++)
             window[k] = rows.differences[(i + 1 + k) % MOTION_TAPS];
-        task->sums[0] += motion->sum(window, rows.temp, width);
+        task->sums[0] += motion->sum(window, rows.temp, width, all_even);
     }
 }
 

@@ -12,19 +12,29 @@
 #define MOTION_TAPS   (2 * MOTION_RADIUS + 1)
 
 /*
- * One pass of the blur (3571, 16004, 26386, 16004, 3571) / 65536, rounded, over 17-bit values or
- * vectors of them. The whole sum would need 33 bits; halved in this way it rounds the same.
+ * One pass of the blur (3571, 16004, 26386, 16004, 3571) / 65536, rounded, over 17-bit values.
+ * The whole sum would need 33 bits; halved in this way it rounds the same.
  */
 #define MOTION_BLUR(a, b, c, d, e)                                                                 \
     ((((3571 * ((a) + (e))) >> 1) + 8002 * ((b) + (d)) + 13193 * (c) + 16384) >> 15)
 
 /* CPU kernels, on padded rows */
 
-/* The older row minus the newer. The order affects the rounding. */
-typedef void MotionSubtract(int32_t *dst, const uint16_t *older, const uint16_t *newer, int width);
+/*
+ * Values of 17 bits, as 2 * high + low, with low from -1 to 1. Below 16 bits of depth, differences
+ * are all even, and their low parts need not be stored.
+ */
+typedef struct MotionRow {
+    int16_t *high, *low;
+} MotionRow;
 
-/* The blurred magnitudes of one row, from the rows of differences around it, with borders. */
-typedef uint64_t MotionSum(const int32_t *const rows[MOTION_TAPS], int32_t *temp, int width);
+/* The older row minus the newer, with borders. The order affects the rounding. */
+typedef void MotionSubtract(MotionRow dst, const uint16_t *older, const uint16_t *newer, int width,
+                            bool all_even);
+
+/* The blurred magnitudes of one row, from the rows of differences around it. */
+typedef uint64_t MotionSum(const MotionRow rows[MOTION_TAPS], MotionRow temp, int width,
+                           bool all_even);
 
 MotionSubtract VX_VERSIONS(vx_motion_subtract);
 MotionSum VX_VERSIONS(vx_motion_sum);

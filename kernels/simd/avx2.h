@@ -142,12 +142,10 @@ VX_INLINE VecI32 vec_merge_products(VecU64 even, VecU64 odd, int shift)
 VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 {
 #ifdef __AVXVNNI__
-    sum = (VecI32)_mm256_dpwssd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)b);
+    return (VecI32)_mm256_dpwssd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)b);
 #else
-    sum += (VecI32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+    return sum + (VecI32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 #endif
-    /* Left to reorder a chain of these, GCC forms all products first and spills them. */
-    return vec_hold(sum);
 }
 
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
@@ -230,6 +228,12 @@ VX_INLINE VecF32 vec_floor(VecF32 value)
 VX_INLINE VecF32 vec_to_float(VecI32 value)
 {
     return _mm256_cvtepi32_ps((__m256i)value);
+}
+
+/* Of a positive value, with its 16 leading bits as they are: no rounding reaches them. */
+VX_INLINE VecF32 vec_leading_bits(VecI32 value)
+{
+    return vec_to_float(value & ~(value >> 16));
 }
 
 VX_INLINE VecI32 vec_truncate(VecF32 value)

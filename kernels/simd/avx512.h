@@ -132,11 +132,10 @@ VX_INLINE VecI32 vec_merge_products(VecU64 even, VecU64 odd, int shift)
 VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 {
 #ifdef __AVX512VNNI__
-    sum = (VecI32)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)b);
+    return (VecI32)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)b);
 #else
-    sum += (VecI32)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+    return sum + (VecI32)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 #endif
-    return vec_hold(sum);
 }
 
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
@@ -211,6 +210,11 @@ VX_INLINE VecF32 vec_floor(VecF32 value)
 VX_INLINE VecF32 vec_to_float(VecI32 value)
 {
     return _mm512_cvtepi32_ps((__m512i)value);
+}
+
+VX_INLINE VecF32 vec_leading_bits(VecI32 value)
+{
+    return _mm512_cvt_roundepi32_ps((__m512i)value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
 }
 
 VX_INLINE VecI32 vec_truncate(VecF32 value)

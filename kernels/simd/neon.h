@@ -193,6 +193,11 @@ VX_INLINE VecF32 vec_to_float(VecI32 value)
     return vcvtq_f32_s32(value);
 }
 
+VX_INLINE VecF32 vec_leading_bits(VecI32 value)
+{
+    return vec_to_float(value & ~(value >> 16));
+}
+
 VX_INLINE VecI32 vec_truncate(VecF32 value)
 {
     return vcvtq_s32_f32(value);

@@ -20,12 +20,15 @@
 
 #if defined(__aarch64__)
 #define VEC_BYTES      16
+#define VEC_REGISTERS  32
 #define VEC_VOCABULARY "kernels/simd/neon.h"
 #elif defined(__AVX512BW__)
 #define VEC_BYTES      64
+#define VEC_REGISTERS  32
 #define VEC_VOCABULARY "kernels/simd/avx512.h"
 #else
 #define VEC_BYTES      32
+#define VEC_REGISTERS  16
 #define VEC_VOCABULARY "kernels/simd/avx2.h"
 #endif
 

@@ -85,8 +85,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
 {
     const SsimPass *ssim = pass->priv;
     const int count = positions(ssim->reduction.width);
-    const VxRange part =
-        vx_task_rows(task, vx_range(0, positions(ssim->reduction.height)));
+    const VxRange part = vx_task_rows(task, vx_range(0, positions(ssim->reduction.height)));
     VxArena arena = { task->scratch, 0 };
     const SsimMoments *window[SSIM_TAPS];
     Rows rows;

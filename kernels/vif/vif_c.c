@@ -117,7 +117,8 @@ void vx_vif_measure_c(const VifBand *band, uint64_t sums[VIF_NB_SUMS])
     }
 }
 
-void vx_vif_reduce_c(uint16_t *dst, const uint16_t *const *rows, int width, int level, uint16_t *temp)
+void vx_vif_reduce_c(uint16_t *dst, const uint16_t *const *rows, int width, int level,
+                     uint16_t *temp)
 {
     const int radius = vif_radius(level);
     uint32_t taps[2 * VIF_MAX_RADIUS + 1];

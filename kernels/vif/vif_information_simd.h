@@ -44,9 +44,7 @@ static VecI32 sum_logarithms(VecI32 *values, int count)
         VecF32 x[LOG_GROUP], sum[LOG_GROUP];
 
         for (int i = 0; i < LOG_GROUP; i++) {
-            /* With the 17th leading bit cleared, the conversion cannot round up into the 16. */
-            const VecI32 value = values[done + i],
-                         bits = (VecI32)vec_to_float(value & ~(value >> 16));
+            const VecI32 bits = (VecI32)vec_leading_bits(values[done + i]);
 
             exponents += bits >> 23;
             x[i] = (VecF32)((bits & 0x007fff00) | 0x3f800000) - 1.5f;

@@ -15,26 +15,20 @@
 
 /* A band is worked on in tiles, from left to right, and a tile stays in the L1 cache. */
 #define TILE_CHUNKS (TILE_WIDTH / VEC_WORDS)
-#define CARRIED      (2 * VIF_MAX_RADIUS) /* columns that a tile takes over from the one before */
+#define CARRIED     (2 * VIF_MAX_RADIUS) /* columns that a tile takes over from the one before */
 
 enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };
-enum { LOW, HIGH };
 
-/* A chunk of columns of two rows. The last index is the half of vec_zip(). */
-typedef struct RowPair {
-    VecI32 mean[2][2];
-    VecI32 product[NB_PRODUCTS][2][2]; /* by limb */
-} RowPair;
+/* What is filtered: two samples, and the limbs of their products. 8-bit samples have no low ones.
+ */
+enum { MEAN, HIGH = MEAN + 2, LOW = HIGH + NB_PRODUCTS, NB_SIGNALS = LOW + NB_PRODUCTS };
 
-/* For 8-bit samples, whose products have no low limbs. */
-typedef struct ShortRowPair {
-    VecI32 mean[2][2];
-    VecI32 product[NB_PRODUCTS][2];
-} ShortRowPair;
+/* A chunk of columns of two rows, as the halves of vec_zip(). */
+typedef VecI32 RowPair[NB_SIGNALS][2];
 
-/* One row after the vertical pass: the two means, then the limbs of each product. */
-typedef int16_t Columns[2 + 2 * NB_PRODUCTS][CARRIED + TILE_WIDTH];
+/* One row after the vertical pass. */
+typedef int16_t Columns[NB_SIGNALS][CARRIED + TILE_WIDTH];
 
 /* For pair k of the window of an even or odd output. */
 typedef struct Taps {
@@ -44,7 +38,6 @@ typedef struct Taps {
 typedef struct Tile {
     union {
         RowPair pairs[VIF_BAND_ROWS / 2 + VIF_MAX_RADIUS];
-        ShortRowPair short_pairs[VIF_BAND_ROWS / 2 + VIF_MAX_RADIUS];
         Channels channels;
     };
     Statistics statistics[TILE_VECTORS]; /* a chunk's even columns, then its odd */
@@ -67,40 +60,45 @@ VX_INLINE VecI32 tap_pair(int level, int k, int phase)
                     vif_tap(level, offset + 1) >> tap_shift(level));
 }
 
-#define MAX_SIGNALS (2 * NB_PRODUCTS)
-
 typedef struct Filtered {
-    VecI32 sum[2][MAX_SIGNALS]; /* even and odd outputs */
+    VecI32 sum[2 * NB_SIGNALS][2]; /* even and odd outputs */
 } Filtered;
 
 /*
- * Filters several signals in step. Pair k of signal i is at src + k * step + i * distance. The
- * first two signals have a bias of their own.
+ * Adds the windows of several signals to their sums. Pair k of signal i is at src + k * step +
+ * i * distance. As many go in step as the registers hold, since a dot product has a long latency.
  */
-VX_INLINE Filtered filter(const Taps *taps, int level, const void *src, size_t step, size_t distance,
-                          int nb_signals, int32_t first_bias, int32_t bias)
+VX_INLINE void filter(Filtered *out, const Taps *taps, int level, const void *src, size_t step,
+                      size_t distance, int nb_signals)
 {
-    Filtered out;
+    const int in_step = nb_signals / vx_ceil_div(nb_signals, VEC_REGISTERS / 3);
 
-    for (int i = 0; i < nb_signals; i++)
-        out.sum[EVEN][i] = out.sum[ODD][i] = vec_splat((i < 2 ? first_bias : bias) >> tap_shift(level));
-#pragma GCC unroll 9
-    for (int k = 0; k <= vif_radius(level); k++) {
-        const VecI32 even = vec_hold(taps->of[k][EVEN]), odd = vec_hold(taps->of[k][ODD]);
+#pragma GCC unroll 4
+    for (int first = 0; first < nb_signals; first += in_step) {
+        /* Unrolled, this loop makes GCC spill the sums. */
+#pragma GCC unroll 1
+        for (int k = 0; k <= vif_radius(level); k++) {
+            const VecI32 even = taps->of[k][EVEN], odd = taps->of[k][ODD];
 
-#pragma GCC unroll 6
-        for (int i = 0; i < nb_signals; i++) {
-            const VecI32 pair = vec_hold(vec_load((const uint8_t *)src + k * step + i * distance));
+#pragma GCC unroll 10
+            for (int i = first; i < first + in_step; i++) {
+                const VecI32 pair = vec_hold(vec_load((const char *)src + k * step + i * distance));
 
-            out.sum[EVEN][i] = vec_dot2(out.sum[EVEN][i], pair, even);
-            out.sum[ODD][i] = vec_dot2(out.sum[ODD][i], pair, odd);
+                out->sum[i][EVEN] = vec_dot2(out->sum[i][EVEN], pair, even);
+                out->sum[i][ODD] = vec_dot2(out->sum[i][ODD], pair, odd);
+            }
         }
+#pragma GCC unroll 20
+        for (int i = 2 * first; i < 2 * (first + in_step); i++)
+            out->sum[i / 2][i % 2] = vec_hold(out->sum[i / 2][i % 2]) << tap_shift(level);
     }
-    for (int i = 0; i < nb_signals; i++) {
-        out.sum[EVEN][i] <<= tap_shift(level);
-        out.sum[ODD][i] <<= tap_shift(level);
-    }
-    return out;
+}
+
+VX_INLINE void start_sums(Filtered *out, int level, int first, int end, int32_t bias)
+{
+#pragma GCC unroll 16
+    for (int i = first; i < end; i++)
+        out->sum[i][EVEN] = out->sum[i][ODD] = vec_splat(bias >> tap_shift(level));
 }
 
 VX_INLINE VecI32 to_limbs(VecU16 words)
@@ -125,19 +123,14 @@ VX_INLINE void load_pairs(Tile *tile, const VifBand *band, int x, int nb_pairs, 
                                         (VecU16)vec_zip(rows[1][0], rows[1][1], half) };
 
             for (int side = 0; side < 2; side++)
-                (is_8bit ? tile->short_pairs[k].mean : tile->pairs[k].mean)[side][half] =
-                    to_limbs(samples[side]);
+                tile->pairs[k][MEAN + side][half] = to_limbs(samples[side]);
 #pragma GCC unroll 3
             for (int product = XX; product < NB_PRODUCTS; product++) {
                 const VecU16 p = samples[product == YY], q = samples[product != XX];
-                const VecI32 high = to_limbs(vec_mul_high_words(p, q));
 
-                if (is_8bit) {
-                    tile->short_pairs[k].product[product][half] = high;
-                } else {
-                    tile->pairs[k].product[product][LOW][half] = to_limbs(p * q);
-                    tile->pairs[k].product[product][HIGH][half] = high;
-                }
+                tile->pairs[k][HIGH + product][half] = to_limbs(vec_mul_high_words(p, q));
+                if (!is_8bit)
+                    tile->pairs[k][LOW + product][half] = to_limbs(p * q);
             }
         }
     }
@@ -149,39 +142,36 @@ VX_INLINE void load_pairs(Tile *tile, const VifBand *band, int x, int nb_pairs, 
  */
 #define LIMB_BIAS 32768
 
-VX_INLINE void store_product(Columns out, int product, int x, VecI32 first, VecI32 second)
-{
-    VecI32 low, high;
-
-    vec_unzip_words(first, second, &low, &high);
-    vec_store(out[2 + 2 * product + LOW] + x, to_limbs((VecU16)low));
-    vec_store(out[2 + 2 * product + HIGH] + x, high);
-}
-
 /* The vertical pass for rows 2k and 2k + 1, which go to column x. */
-VX_INLINE void filter_columns(Tile *tile, const Taps *taps, ptrdiff_t k, int x, int level, bool is_8bit)
+VX_INLINE void filter_columns(Tile *tile, const Taps *taps, ptrdiff_t k, int x, int level,
+                              bool is_8bit)
 {
-    const size_t step = is_8bit ? sizeof(ShortRowPair) : sizeof(RowPair);
-    Columns *out = &tile->columns[2 * k];
-    Filtered f = filter(taps, level, is_8bit ? tile->short_pairs[k].mean : tile->pairs[k].mean, step,
-                        VEC_BYTES, 4, LIMB_BIAS, LIMB_BIAS);
+    Filtered f;
 
-    for (int row = EVEN; row <= ODD; row++)
-        for (ptrdiff_t side = 0; side < 2; side++)
-            vec_store(out[row][side] + x,
-                      vec_unzip_high_words(f.sum[row][2 * side], f.sum[row][2 * side + 1]));
-    if (is_8bit) {
-        f = filter(taps, level, tile->short_pairs[k].product, step, VEC_BYTES, 2 * NB_PRODUCTS, 0, 0);
-#pragma GCC unroll 6
-        for (int i = 0; i < 2 * NB_PRODUCTS; i++)
-            store_product(out[i % 2], i / 2, x, f.sum[i % 2][i & ~1], f.sum[i % 2][i | 1]);
-        return;
-    }
-    for (int product = XX; product < NB_PRODUCTS; product++) {
-        f = filter(taps, level, tile->pairs[k].product[product], step, VEC_BYTES, 4, LIMB_BIAS, LIMB_BIAS);
-        for (int row = EVEN; row <= ODD; row++)
-            store_product(out[row], product, x, f.sum[row][2] + (f.sum[row][0] >> 16),
-                          f.sum[row][3] + (f.sum[row][1] >> 16));
+    start_sums(&f, level, 2 * MEAN, 2 * HIGH, LIMB_BIAS);
+    start_sums(&f, level, 2 * HIGH, 2 * NB_SIGNALS, is_8bit ? 0 : LIMB_BIAS);
+    filter(&f, taps, level, tile->pairs[k], sizeof(RowPair), VEC_BYTES,
+           2 * (is_8bit ? LOW : NB_SIGNALS));
+#pragma GCC unroll 2
+    for (int row = EVEN; row <= ODD; row++) {
+        Columns *out = &tile->columns[2 * k + row];
+
+#pragma GCC unroll 2
+        for (ptrdiff_t i = MEAN; i < HIGH; i++)
+            vec_store((*out)[i] + x,
+                      vec_unzip_high_words(f.sum[2 * i][row], f.sum[2 * i + 1][row]));
+#pragma GCC unroll 3
+        for (int product = XX; product < NB_PRODUCTS; product++) {
+            VecI32 halves[2], low, high;
+
+#pragma GCC unroll 2
+            for (int half = 0; half < 2; half++)
+                halves[half] = f.sum[2 * (HIGH + product) + half][row] +
+                               (f.sum[2 * (LOW + product) + half][row] >> 16);
+            vec_unzip_words(halves[0], halves[1], &low, &high);
+            vec_store((*out)[HIGH + product] + x, high);
+            vec_store((*out)[LOW + product] + x, to_limbs((VecU16)low));
+        }
     }
 }
 
@@ -189,26 +179,26 @@ VX_INLINE void filter_columns(Tile *tile, const Taps *taps, ptrdiff_t k, int x, 
 VX_INLINE void filter_row(Statistics *out, Columns in, const Taps *taps, int level)
 {
     for (int i = 0; i < TILE_CHUNKS; i++) {
-        const int x = i * VEC_WORDS + CARRIED - 2 * vif_radius(level);
-        const Filtered f[2] = {
-            filter(taps, level, in[0] + x, sizeof(int32_t), sizeof(in[0]), 4, INT32_MIN, LIMB_BIAS),
-            filter(taps, level, in[4] + x, sizeof(int32_t), sizeof(in[0]), 4, LIMB_BIAS, LIMB_BIAS),
-        };
+        Filtered f;
 
+        start_sums(&f, level, MEAN, HIGH, INT32_MIN);
+        start_sums(&f, level, HIGH, NB_SIGNALS, LIMB_BIAS);
+        filter(&f, taps, level, &in[0][i * VEC_WORDS + CARRIED - 2 * vif_radius(level)],
+               sizeof(int32_t), sizeof(in[0]), NB_SIGNALS);
 #pragma GCC unroll 2
         for (int phase = EVEN; phase <= ODD; phase++) {
-            const VecI32 *means = f[0].sum[phase];
             Statistics *pixels = &out[2 * i + phase];
             VecI32 *const outputs[] = { [XX] = &pixels->a, [YY] = &pixels->t, [XY] = &pixels->c };
 
 #pragma GCC unroll 3
             for (int product = XX; product < NB_PRODUCTS; product++) {
-                const VecI32 *limbs = f[product != XX].sum[phase] + (product == YY ? 0 : 2);
                 /* The extra 2^63 takes the flipped top bit out of the moment. */
-                const VecI32 square = vec_mul_shift_unsigned(
-                    means[product == YY], means[product != XX], (1ull << 31) + (1ull << 63), 32);
+                const VecI32 square = vec_mul_shift_unsigned(f.sum[MEAN + (product == YY)][phase],
+                                                             f.sum[MEAN + (product != XX)][phase],
+                                                             (1ull << 31) + (1ull << 63), 32);
 
-                *outputs[product] = (limbs[LOW] >> 16) + limbs[HIGH] - square;
+                *outputs[product] =
+                    f.sum[HIGH + product][phase] + (f.sum[LOW + product][phase] >> 16) - square;
             }
         }
     }
@@ -217,7 +207,7 @@ VX_INLINE void filter_row(Statistics *out, Columns in, const Taps *taps, int lev
 VX_INLINE void carry_columns(Columns row)
 {
 #pragma GCC unroll 8
-    for (int i = 0; i < 2 + 2 * NB_PRODUCTS; i++)
+    for (int i = 0; i < NB_SIGNALS; i++)
         memcpy(row[i], row[i] + TILE_WIDTH, CARRIED * sizeof(row[i][0]));
 }
 
@@ -233,7 +223,8 @@ static void blank_from(Statistics *row, int width)
 }
 
 /* The vertical pass for the columns that the windows of the tile at x are the first to reach. */
-VX_INLINE void filter_tile_columns(Tile *tile, const Taps *taps, const VifBand *band, int x, int level, bool is_8bit)
+VX_INLINE void filter_tile_columns(Tile *tile, const Taps *taps, const VifBand *band, int x,
+                                   int level, bool is_8bit)
 {
     const int radius = vif_radius(level), nb_pairs = vx_ceil_div(band->nb_rows, 2);
 
