@@ -106,32 +106,31 @@ VX_INLINE VecI32 to_limbs(VecU16 words)
     return (VecI32)(words ^ 0x8000);
 }
 
-VX_INLINE void load_pairs(Tile *tile, const VifBand *band, int x, int nb_pairs, bool is_8bit)
+/* Takes rows 2k and 2k + 1 from column x on. */
+VX_INLINE void load_pair(RowPair pair, const VifBand *band, int x, ptrdiff_t k, bool is_8bit)
 {
-    for (ptrdiff_t k = 0; k < nb_pairs; k++) {
-        VecU16 rows[2][2];
+    VecU16 rows[2][2];
 
-        for (int i = 0; i < 2; i++) {
-            rows[0][i] = (VecU16)vec_load(band->ref[2 * k + i] + x);
-            rows[1][i] = (VecU16)vec_load(band->dis[2 * k + i] + x);
-            __builtin_prefetch(band->ref[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
-            __builtin_prefetch(band->dis[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
-        }
+    for (int i = 0; i < 2; i++) {
+        rows[0][i] = (VecU16)vec_load(band->ref[2 * k + i] + x);
+        rows[1][i] = (VecU16)vec_load(band->dis[2 * k + i] + x);
+        __builtin_prefetch(band->ref[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
+        __builtin_prefetch(band->dis[2 * k + i] + x + TILE_WIDTH + VEC_WORDS);
+    }
 #pragma GCC unroll 2
-        for (int half = 0; half < 2; half++) {
-            const VecU16 samples[2] = { (VecU16)vec_zip(rows[0][0], rows[0][1], half),
-                                        (VecU16)vec_zip(rows[1][0], rows[1][1], half) };
+    for (int half = 0; half < 2; half++) {
+        const VecU16 samples[2] = { (VecU16)vec_zip(rows[0][0], rows[0][1], half),
+                                    (VecU16)vec_zip(rows[1][0], rows[1][1], half) };
 
-            for (int side = 0; side < 2; side++)
-                tile->pairs[k][MEAN + side][half] = to_limbs(samples[side]);
+        for (int side = 0; side < 2; side++)
+            pair[MEAN + side][half] = to_limbs(samples[side]);
 #pragma GCC unroll 3
-            for (int product = XX; product < NB_PRODUCTS; product++) {
-                const VecU16 p = samples[product == YY], q = samples[product != XX];
+        for (int product = XX; product < NB_PRODUCTS; product++) {
+            const VecU16 p = samples[product == YY], q = samples[product != XX];
 
-                tile->pairs[k][HIGH + product][half] = to_limbs(vec_mul_high_words(p, q));
-                if (!is_8bit)
-                    tile->pairs[k][LOW + product][half] = to_limbs(p * q);
-            }
+            pair[HIGH + product][half] = to_limbs(vec_mul_high_words(p, q));
+            if (!is_8bit)
+                pair[LOW + product][half] = to_limbs(p * q);
         }
     }
 }
@@ -175,31 +174,34 @@ VX_INLINE void filter_columns(Tile *tile, const Taps *taps, ptrdiff_t k, int x, 
     }
 }
 
-/* The horizontal pass. */
-VX_INLINE void filter_row(Statistics *out, Columns in, const Taps *taps, int level)
+/* The horizontal pass for one chunk. It also finishes the chunk above, if there is one. */
+VX_INLINE void filter_row(Statistics out[2], Statistics *above, Columns in, int chunk,
+                          const Taps *taps, int level)
 {
-    for (int i = 0; i < TILE_CHUNKS; i++) {
-        Filtered f;
+    Filtered f;
 
-        start_sums(&f, level, MEAN, HIGH, INT32_MIN);
-        start_sums(&f, level, HIGH, NB_SIGNALS, LIMB_BIAS);
-        filter(&f, taps, level, &in[0][i * VEC_WORDS + CARRIED - 2 * vif_radius(level)],
-               sizeof(int32_t), sizeof(in[0]), NB_SIGNALS);
+    start_sums(&f, level, MEAN, HIGH, INT32_MIN);
+    start_sums(&f, level, HIGH, NB_SIGNALS, LIMB_BIAS);
+    if (above)
+        find_gain(&above[EVEN]);
+    filter(&f, taps, level, &in[0][chunk * VEC_WORDS + CARRIED - 2 * vif_radius(level)],
+           sizeof(int32_t), sizeof(in[0]), NB_SIGNALS);
+    if (above)
+        find_gain(&above[ODD]);
 #pragma GCC unroll 2
-        for (int phase = EVEN; phase <= ODD; phase++) {
-            Statistics *pixels = &out[2 * i + phase];
-            VecI32 *const outputs[] = { [XX] = &pixels->a, [YY] = &pixels->t, [XY] = &pixels->c };
+    for (int phase = EVEN; phase <= ODD; phase++) {
+        Statistics *pixels = &out[phase];
+        VecI32 *const outputs[] = { [XX] = &pixels->a, [YY] = &pixels->t, [XY] = &pixels->c };
 
 #pragma GCC unroll 3
-            for (int product = XX; product < NB_PRODUCTS; product++) {
-                /* The extra 2^63 takes the flipped top bit out of the moment. */
-                const VecI32 square = vec_mul_shift_unsigned(f.sum[MEAN + (product == YY)][phase],
-                                                             f.sum[MEAN + (product != XX)][phase],
-                                                             (1ull << 31) + (1ull << 63), 32);
+        for (int product = XX; product < NB_PRODUCTS; product++) {
+            /* The extra 2^63 takes the flipped top bit out of the moment. */
+            const VecI32 square = vec_mul_shift_unsigned(f.sum[MEAN + (product == YY)][phase],
+                                                         f.sum[MEAN + (product != XX)][phase],
+                                                         (1ull << 31) + (1ull << 63), 32);
 
-                *outputs[product] =
-                    f.sum[HIGH + product][phase] + (f.sum[LOW + product][phase] >> 16) - square;
-            }
+            *outputs[product] =
+                f.sum[HIGH + product][phase] + (f.sum[LOW + product][phase] >> 16) - square;
         }
     }
 }
@@ -228,25 +230,30 @@ VX_INLINE void filter_tile_columns(Tile *tile, const Taps *taps, const VifBand *
 {
     const int radius = vif_radius(level), nb_pairs = vx_ceil_div(band->nb_rows, 2);
 
-    for (int y = 0; y < band->nb_rows; y++)
-        carry_columns(tile->columns[y]);
     for (int i = 0; i < TILE_WIDTH; i += VEC_WORDS) {
-        load_pairs(tile, band, x + radius + i, nb_pairs + radius, is_8bit);
-        for (int k = 0; k < nb_pairs; k++)
-            filter_columns(tile, taps, k, CARRIED + i, level, is_8bit);
+        /* Loading is all stores and filtering all arithmetic, so the two take turns. */
+        for (int k = 0; k <= nb_pairs + radius; k++) {
+            if (k < nb_pairs + radius)
+                load_pair(tile->pairs[k], band, x + radius + i, k, is_8bit);
+            if (k > radius)
+                filter_columns(tile, taps, k - radius - 1, CARRIED + i, level, is_8bit);
+        }
     }
 }
 
 VX_INLINE void filter_tile_rows(Tile *tile, const Taps *taps, int nb_rows, int level)
 {
+    Statistics *row = tile->statistics;
+
     /* Divisions are slow but have a unit of their own, so they run beside the next row's filter. */
-    for (int y = 0; y < nb_rows; y++) {
-        for (int i = 0; y && i < ROW_VECTORS; i++)
-            find_gain(&tile->statistics[(y - 1) * ROW_VECTORS + i]);
-        filter_row(&tile->statistics[y * ROW_VECTORS], tile->columns[y], taps, level);
+    for (int y = 0; y < nb_rows; y++, row += ROW_VECTORS) {
+        for (int i = 0; i < TILE_CHUNKS; i++)
+            filter_row(row + 2 * i, y ? row + 2 * i - ROW_VECTORS : NULL, tile->columns[y], i, taps,
+                       level);
+        carry_columns(tile->columns[y]);
     }
     for (int i = 0; i < ROW_VECTORS; i++)
-        find_gain(&tile->statistics[(nb_rows - 1) * ROW_VECTORS + i]);
+        find_gain(row - ROW_VECTORS + i);
 }
 
 VX_INLINE void measure_band(const VifBand *band, Totals *totals, int level, bool is_8bit)
@@ -260,8 +267,11 @@ VX_INLINE void measure_band(const VifBand *band, Totals *totals, int level, bool
 
     for (int x = -TILE_WIDTH; x < band->width; x += TILE_WIDTH) {
         filter_tile_columns(tile, &taps, band, x, level, is_8bit);
-        if (x < 0)
+        if (x < 0) {
+            for (int y = 0; y < band->nb_rows; y++)
+                carry_columns(tile->columns[y]);
             continue;
+        }
         filter_tile_rows(tile, &taps, band->nb_rows, level);
         for (int y = 0; x + TILE_WIDTH > band->width && y < band->nb_rows; y++)
             blank_from(&tile->statistics[y * ROW_VECTORS], band->width - x);
