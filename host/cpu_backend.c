@@ -13,9 +13,9 @@
 #include "host/cuda/copy.h"
 #include "host/message.h"
 
-#define MAX_THREADS      256
-#define TASKS_PER_THREAD 3   /* queued, so that no thread idles while the caller fetches frames */
-#define STRIP_ROWS       360 /* strips overlap, so they are cut finer only to occupy threads */
+#define MAX_THREADS  256
+#define SPARE_FRAMES 2   /* queued, so that no thread idles while the caller fetches frames */
+#define STRIP_ROWS   360 /* strips overlap, so they are cut finer only to occupy threads */
 
 typedef struct CpuBackend {
     VmafxBackend base;
@@ -84,7 +84,7 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     const CpuBackend *cpu = (const CpuBackend *)backend;
     CpuQueue *queue = calloc(1, sizeof(*queue));
     size_t scratch = 1;
-    int tasks = 1;
+    int fewest_strips = MAX_THREADS, depth;
 
     if (!queue)
         return vx_fail_memory(error);
@@ -92,16 +92,17 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     queue->base.plan = plan;
     queue->nb_threads = cpu->nb_threads;
     for (int i = 0; i < plan->nb_passes; i++) {
-        tasks += vx_min(count_strips(queue, MAX_THREADS), plan->passes[i].max_strips);
+        if (plan->passes[i].nb_sums)
+            fewest_strips = vx_min(fewest_strips, plan->passes[i].max_strips);
         if (plan->passes[i].cpu_scratch > scratch)
             scratch = plan->passes[i].cpu_scratch;
     }
 
+    /* Any pass may take most of the time, so each has enough tasks in flight for all threads. */
+    depth = cpu->nb_threads / vx_min(fewest_strips, count_strips(queue, MAX_THREADS));
+
     queue->base.backend = "cpu";
-    queue->base.depth =
-        cpu->nb_threads == 1
-            ? 1
-            : vx_min(2 + TASKS_PER_THREAD * cpu->nb_threads / tasks, plan->max_depth);
+    queue->base.depth = cpu->nb_threads == 1 ? 1 : vx_min(depth + SPARE_FRAMES, plan->max_depth);
     queue->workers = cpu->workers;
     queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
     queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);

@@ -49,6 +49,7 @@ host_libinternal_la_SOURCES = \
 	host/message.h \
 	host/metrics.c \
 	host/metrics.h \
+	host/model/catalogue.c \
 	host/model/load.c \
 	host/model/model.c \
 	host/model/model.h \
@@ -84,7 +85,7 @@ host/embedded_models.c: host/model/SHA256SUMS scripts/embed Makefile
 if HAVE_MODELS
 	$(AM_V_at)$(srcdir)/scripts/fetch-models build/models "$(MODEL_DIR)"
 	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_models \
-		$$(sed 's|.* |build/models/|' $(srcdir)/host/model/SHA256SUMS)
+		$$(sed 's|.* |build/models/|' $(srcdir)/host/model/SHA256SUMS | xargs ls 2>/dev/null)
 else
 	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_models
 endif

@@ -73,12 +73,6 @@ int vx_fail_errno(VxError *error, const char *format, ...)
     return -number;
 }
 
-int vx_fail_memory(VxError *error)
-{
-    vx_fail(error, "out of memory");
-    return -ENOMEM;
-}
-
 void vx_list_append(char *list, size_t size, const char *choice)
 {
     const size_t length = strlen(list);

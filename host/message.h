@@ -22,9 +22,6 @@ int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRI
 /* Describes errno after the given words, and returns it negated. */
 int vx_fail_errno(VxError *error, const char *format, ...) VX_PRINTF(2);
 
-/* Returns -ENOMEM. */
-int vx_fail_memory(VxError *error);
-
 /* Adds to a list of choices such as "a, b, c", which starts out empty. */
 void vx_list_append(char *list, size_t size, const char *choice);
 

@@ -57,6 +57,17 @@ static int add_feature(void *opaque, const VxItem *item, VxError *error)
     return add_request(opaque, &request, error);
 }
 
+static int add_inputs(VmafxMetrics *metrics, const VxModel *model, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < model->nb_inputs && ret >= 0; i++)
+        ret = add_request(metrics, &model->inputs[i].request, error);
+    for (int i = 0; i < model->nb_members && ret >= 0; i++)
+        ret = add_inputs(metrics, &model->members[i], error);
+    return ret;
+}
+
 static int add_model(void *opaque, const VxItem *item, VxError *error)
 {
     VmafxMetrics *metrics = opaque;
@@ -69,9 +80,7 @@ static int add_model(void *opaque, const VxItem *item, VxError *error)
     model = memset(model + metrics->nb_models++, 0, sizeof(*model));
 
     ret = vx_model_load(model, item, error);
-    for (int i = 0; i < model->nb_inputs && ret >= 0; i++)
-        ret = add_request(metrics, &model->inputs[i].request, error);
-    return ret;
+    return ret < 0 ? ret : add_inputs(metrics, model, error);
 }
 
 static int count_named(const VmafxMetrics *metrics, const char *name)

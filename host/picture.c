@@ -40,7 +40,7 @@ int vx_format_check(const VmafxFormat *format, VxError *error)
     return 0;
 }
 
-/* Chroma sizes round down, as libvmaf's do: half a chroma sample at an odd edge is not read. */
+/* Chroma sizes round down, as libvmaf's do: a view leaves out the sample past an odd edge. */
 static VxPlane component_shape(const VmafxFormat *format, int index)
 {
     return (VxPlane){
@@ -53,18 +53,23 @@ static VxPlane component_shape(const VmafxFormat *format, int index)
     };
 }
 
-VxLayout vx_layout(const VmafxFormat *format, int nb_components)
+VxLayout vx_layout(const VmafxFormat *format, int nb_components, bool whole_chroma)
 {
     VxLayout layout = { .format = format, .nb_components = nb_components };
 
     for (int i = 0; i < nb_components; i++) {
         const VmafxComponent *component = &format->components[i];
         const VxPlane shape = component_shape(format, i);
-        const int row_size = component->offset + (shape.width - 1) * shape.step + shape.bytes;
+        const int width = i && whole_chroma ? vx_ceil_div(format->width, 1 << format->log2_chroma_w)
+                                            : shape.width;
+        const int height = i && whole_chroma
+                               ? vx_ceil_div(format->height, 1 << format->log2_chroma_h)
+                               : shape.height;
+        const int row_size = component->offset + (width - 1) * shape.step + shape.bytes;
         const int plane = component->plane;
 
         layout.planes[plane].row_size = vx_max((int)layout.planes[plane].row_size, row_size);
-        layout.planes[plane].rows = vx_max((int)layout.planes[plane].rows, shape.height);
+        layout.planes[plane].rows = vx_max((int)layout.planes[plane].rows, height);
     }
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
         layout.planes[i].offset = layout.size;

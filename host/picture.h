@@ -26,7 +26,8 @@ typedef struct VxLayout {
 
 int vx_format_check(const VmafxFormat *format, VxError *error);
 
-VxLayout vx_layout(const VmafxFormat *format, int nb_components);
+/* With whole_chroma, it covers the chroma samples past an odd edge. */
+VxLayout vx_layout(const VmafxFormat *format, int nb_components, bool whole_chroma);
 
 int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxError *error);
 

@@ -25,6 +25,8 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
         .depth = vx_max(dis->depth, ref->depth),
         .chroma_width = ref->width >> ref->log2_chroma_w,
         .chroma_height = ref->height >> ref->log2_chroma_h,
+        .log2_chroma_w = ref->log2_chroma_w,
+        .log2_chroma_h = ref->log2_chroma_h,
         .has_chroma = dis->nb_components > 1 || ref->nb_components > 1,
         .chroma_differs = dis->nb_components != ref->nb_components ||
                           dis->log2_chroma_w != ref->log2_chroma_w ||
@@ -38,7 +40,8 @@ static int choose_outputs(VxInstance *instance, const VxRequest *request, const 
                           VxError *error)
 {
     const VxFeature *feature = request->feature;
-    const uint32_t available = feature->available(request->options, setup);
+    const uint32_t available = feature->available ? feature->available(request->options, setup)
+                                                  : vx_outputs(0, feature->nb_outputs - 1);
     const uint32_t missing = request->model_inputs & ~available;
     uint32_t costly = 0;
 
@@ -101,6 +104,7 @@ static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *req
 static void lay_out(VxPlan *plan)
 {
     int nb_planes = 1;
+    bool whole_chroma = false;
 
     for (int i = 0; i < plan->nb_passes; i++) {
         VxPass *pass = &plan->passes[i];
@@ -109,10 +113,11 @@ static void lay_out(VxPlan *plan)
         plan->nb_sums += pass->nb_sums;
         plan->lag = vx_max(plan->lag, pass->lag);
         nb_planes = vx_max(nb_planes, pass->nb_planes);
+        whole_chroma |= pass->whole_chroma;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
     for (int i = 0; i < VX_NB_INPUTS; i++)
-        plan->layouts[i] = vx_layout(&plan->formats[i], nb_planes);
+        plan->layouts[i] = vx_layout(&plan->formats[i], nb_planes, whole_chroma);
 }
 
 int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
@@ -145,8 +150,10 @@ void vx_plan_free(VxPlan *plan)
 {
     for (int i = 0; plan->instances && i < plan->metrics->nb_requests; i++)
         free(plan->instances[i].priv);
-    for (int i = 0; i < plan->nb_passes; i++)
+    for (int i = 0; i < plan->nb_passes; i++) {
         free(plan->passes[i].priv);
+        free(plan->passes[i].tables);
+    }
     free(plan->instances);
     free(plan->passes);
 }

@@ -35,6 +35,20 @@ VxRequest vx_request(const VxFeature *feature)
     return request;
 }
 
+static int parse_choice(const VxFeature *feature, const VxOption *option, const VxSetting *setting,
+                        double *value, VxError *error)
+{
+    char known[128] = "";
+
+    for (int i = (int)option->min; i <= (int)option->max; i++) {
+        *value = i;
+        if (!strcmp(setting->value, feature->choices[i]))
+            return 0;
+        vx_list_append(known, sizeof(known), feature->choices[i]);
+    }
+    return vx_fail(error, "%s is '%s', but must be one of %s", setting->key, setting->value, known);
+}
+
 static int parse_value(const VxOption *option, const VxSetting *setting, double *value,
                        VxError *error)
 {
@@ -66,9 +80,13 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, VxError *error)
         const VxOption *option = &feature->options[i];
 
         if (is_named(setting->key, option->name, option->suffix))
-            return parse_value(option, setting, &request->options[i], error);
+            return option->type == VX_OPTION_CHOICE
+                       ? parse_choice(feature, option, setting, &request->options[i], error)
+                       : parse_value(option, setting, &request->options[i], error);
         vx_list_append(known, sizeof(known), option->name);
     }
+    if (!feature->nb_options)
+        return vx_fail(error, "%s has no option '%s', nor any other", feature->name, setting->key);
     return vx_fail(error, "%s has no option '%s'; it has %s", feature->name, setting->key, known);
 }
 
@@ -105,6 +123,8 @@ void vx_request_output_name(const VxRequest *request, int output, char name[VX_M
     const VxFeature *feature = request->feature;
 
     snprintf(name, VX_MAX_NAME, "%s", feature->outputs[output].name);
+    if (feature->outputs[output].flags & VX_OUTPUT_NO_SUFFIX)
+        return;
     for (int i = 0; i < feature->nb_options; i++) {
         const VxOption *option = &feature->options[i];
         const size_t length = strlen(name);
@@ -114,6 +134,9 @@ void vx_request_output_name(const VxRequest *request, int output, char name[VX_M
             continue;
         if (option->type == VX_OPTION_BOOL)
             snprintf(name + length, VX_MAX_NAME - length, "_%s", option->suffix);
+        else if (option->type == VX_OPTION_CHOICE)
+            snprintf(name + length, VX_MAX_NAME - length, "_%s_%s", option->suffix,
+                     feature->choices[(int)request->options[i]]);
         else
             snprintf(name + length, VX_MAX_NAME - length, "_%s_%s", option->suffix,
                      vx_format_general(&value, request->options[i]));

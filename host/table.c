@@ -2,6 +2,7 @@
 
 #include "host/table.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,57 +10,97 @@
 
 #define GROUP_FLAGS (VX_OUTPUT_LATE | VX_OUTPUT_AGGREGATE)
 
+static int add_column(VxTable *table, const char *stem, const char *ending, VmafxMetricKind kind,
+                      VxError *error)
+{
+    VxColumn *column = &table->columns[table->nb_columns];
+    const size_t size = strlen(stem) + strlen(ending) + 1;
+
+    if (!(column->name = malloc(size)))
+        return vx_fail_memory(error);
+    snprintf(column->name, size, "%s%s", stem, ending);
+    column->series.ranked = kind == VMAFX_METRIC_MODEL;
+    table->metrics[table->nb_columns++] = (VmafxMetric){ column->name, kind };
+    for (const VxColumn *other = table->columns; other < column; other++)
+        if (!strcmp(other->name, column->name))
+            return vx_fail(error, "two results would be called '%s'", column->name);
+    return 0;
+}
+
 /* Adds the outputs that have exactly these GROUP_FLAGS. */
-static void add_outputs(VxTable *table, unsigned group)
+static int add_outputs(VxTable *table, unsigned group, VxError *error)
 {
     const VmafxMetrics *metrics = table->plan->metrics;
+    int ret = 0;
 
     for (int i = 0; i < metrics->nb_requests; i++) {
         const VxRequest *request = &metrics->requests[i];
 
-        for (int k = 0; k < request->feature->nb_outputs; k++) {
-            VxColumn *column = &table->columns[table->nb_columns];
+        for (int k = 0; k < request->feature->nb_outputs && ret >= 0; k++) {
+            char name[VX_MAX_NAME];
 
             if (!(table->plan->instances[i].outputs >> k & 1) ||
                 (request->feature->outputs[k].flags & GROUP_FLAGS) != group)
                 continue;
-            vx_request_output_name(request, k, column->name);
-            column->output = &table->outputs[i][k];
-            table->metrics[table->nb_columns++] = (VmafxMetric){
-                column->name,
-                request->by_user ? VMAFX_METRIC_FEATURE : VMAFX_METRIC_MODEL_INPUT,
-            };
+            vx_request_output_name(request, k, name);
+            table->columns[table->nb_columns].output = &table->outputs[i][k];
+            ret = add_column(table, name, "",
+                             request->by_user ? VMAFX_METRIC_FEATURE : VMAFX_METRIC_MODEL_INPUT,
+                             error);
         }
     }
+    return ret;
 }
 
-static int add_model(VxTable *table, const VxModel *model, VxError *error)
+/* Makes the next column a model's. */
+static void wire_model(VxTable *table, const VxModel *model)
 {
     VxColumn *column = &table->columns[table->nb_columns];
 
-    for (int i = 0; i < table->nb_columns; i++)
-        if (!strcmp(table->columns[i].name, model->name))
-            return vx_fail(error, "two results would be called '%s'", model->name);
     column->model = model;
-    column->series.ranked = true;
     for (int i = 0; i < model->nb_inputs; i++) {
         const VxModelInput *input = &model->inputs[i];
         const int instance = vx_metrics_find(table->plan->metrics, &input->request);
 
         column->inputs[i] = &table->outputs[instance][input->output];
     }
-    table->metrics[table->nb_columns++] = (VmafxMetric){ model->name, VMAFX_METRIC_MODEL };
-    return 0;
+}
+
+static int count_columns(const VxModel *model)
+{
+    return model->nb_members ? 1 + model->nb_members + VX_NB_STATISTICS : 1;
+}
+
+static int add_model(VxTable *table, const VxModel *model, VxError *error)
+{
+    static const char *const endings[VX_NB_STATISTICS] = { "_bagging", "_stddev", "_ci_p95_lo",
+                                                           "_ci_p95_hi" };
+    int ret;
+
+    wire_model(table, model);
+    ret = add_column(table, model->name, "", VMAFX_METRIC_MODEL, error);
+    for (int i = 0; i < model->nb_members && ret >= 0; i++) {
+        char number[16];
+
+        snprintf(number, sizeof(number), "_%04d", i + 1);
+        wire_model(table, &model->members[i]);
+        ret = add_column(table, model->name, number, VMAFX_METRIC_MEMBER, error);
+    }
+    for (int i = 0; model->nb_members && i < VX_NB_STATISTICS && ret >= 0; i++)
+        ret = add_column(table, model->name, endings[i], VMAFX_METRIC_STATISTIC, error);
+    return ret;
 }
 
 int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
 {
     const VmafxMetrics *metrics = plan->metrics;
-    size_t count = metrics->nb_models + 1;
+    size_t count = 1;
     int ret;
 
     for (int i = 0; i < metrics->nb_requests; i++)
         count += __builtin_popcount(plan->instances[i].outputs);
+    for (int i = 0; i < metrics->nb_models; i++)
+        count += count_columns(&metrics->models[i]);
     *table = (VxTable){ .plan = plan };
     table->columns = calloc(count, sizeof(*table->columns));
     table->metrics = calloc(count, sizeof(*table->metrics));
@@ -68,14 +109,14 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
     if (!table->columns || !table->metrics || !table->values || !table->outputs)
         return vx_fail_memory(error);
 
-    add_outputs(table, 0);
-    add_outputs(table, VX_OUTPUT_LATE);
+    if ((ret = add_outputs(table, 0, error)) < 0 ||
+        (ret = add_outputs(table, VX_OUTPUT_LATE, error)) < 0)
+        return ret;
     for (int i = 0; i < metrics->nb_models; i++)
         if ((ret = add_model(table, &metrics->models[i], error)) < 0)
             return ret;
     table->nb_metrics = table->nb_columns;
-    add_outputs(table, VX_OUTPUT_AGGREGATE);
-    return 0;
+    return add_outputs(table, VX_OUTPUT_AGGREGATE, error);
 }
 
 static void finish_instance(VxInstance *instance, const VxJob *const *around, double *outputs)
@@ -88,15 +129,22 @@ static void finish_instance(VxInstance *instance, const VxJob *const *around, do
     instance->feature->finish(instance, &history, outputs);
 }
 
-static double column_value(const VxColumn *column)
+/* Fills in the model's column, and those of its members and statistics. */
+static void predict(const VxColumn *columns, double *values)
 {
-    double inputs[VX_MAX_MODEL_INPUTS];
+    const VxModel *model = columns->model;
+    double results[VX_MAX_MEMBERS];
 
-    if (!column->model)
-        return *column->output;
-    for (int i = 0; i < column->model->nb_inputs; i++)
-        inputs[i] = *column->inputs[i];
-    return vx_model_predict(column->model, inputs);
+    for (int i = 0; i <= model->nb_members; i++) {
+        double inputs[VX_MAX_MODEL_INPUTS];
+
+        for (int k = 0; k < columns[i].model->nb_inputs; k++)
+            inputs[k] = *columns[i].inputs[k];
+        results[i] = vx_model_regress(columns[i].model, inputs);
+        values[i] = vx_model_adjust(columns[i].model, results[i]);
+    }
+    if (model->nb_members)
+        vx_model_statistics(model, results + 1, values + 1 + model->nb_members);
 }
 
 int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *error)
@@ -112,7 +160,10 @@ int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *erro
         if (vx_pass_covers(plan->instances[i].pass, job))
             finish_instance(&plan->instances[i], around, table->outputs[i]);
     for (int i = 0; job->scored && i < table->nb_metrics; i++) {
-        table->values[i] = column_value(&table->columns[i]);
+        if (table->columns[i].output)
+            table->values[i] = *table->columns[i].output;
+        else if (table->metrics[i].kind == VMAFX_METRIC_MODEL)
+            predict(&table->columns[i], &table->values[i]);
         vx_series_add(&table->columns[i].series, table->values[i]);
     }
     return 0;
@@ -120,8 +171,10 @@ int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *erro
 
 void vx_table_free(VxTable *table)
 {
-    for (int i = 0; i < table->nb_columns; i++)
+    for (int i = 0; i < table->nb_columns; i++) {
         vx_series_free(&table->columns[i].series);
+        free(table->columns[i].name);
+    }
     free(table->columns);
     free(table->metrics);
     free(table->values);

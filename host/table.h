@@ -9,10 +9,11 @@
 #include "host/pool.h"
 
 typedef struct VxColumn {
-    char name[VX_MAX_NAME]; /* of a feature's output */
-    const double *output;   /* where its feature writes it */
+    char *name;
+    const double *output; /* where its feature writes it */
 
-    const VxModel *model; /* or NULL */
+    /* Or a model. A collection's members and statistics follow it, and it fills them in. */
+    const VxModel *model;
     const double *inputs[VX_MAX_MODEL_INPUTS];
 
     VxSeries series;

@@ -51,10 +51,10 @@ typedef struct VmafxComponent {
 typedef struct VmafxFormat {
     char name[32]; /* for logs */
     int width, height;
-    int depth;         /* significant bits, 8 to 16 */
-    int shift;         /* unused bits below them: 6 in P010 */
-    int nb_components; /* 1 for grey, 3 for Y, U and V */
-    int log2_chroma_w, log2_chroma_h;
+    int depth;                        /* significant bits, 8 to 16 */
+    int shift;                        /* unused bits below them: 6 in P010 */
+    int nb_components;                /* 1 for grey, 3 for Y, U and V */
+    int log2_chroma_w, log2_chroma_h; /* chroma sizes round up, as in FFmpeg */
     VmafxComponent components[3];
 } VmafxFormat;
 
@@ -81,6 +81,16 @@ typedef struct VmafxMetrics VmafxMetrics;
 int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
                         const VmafxLogger *logger);
 void vmafx_metrics_free(VmafxMetrics **metrics);
+
+typedef struct VmafxModelInfo {
+    const char *name;
+    const char *screen;
+    double distance; /* from the screen, in its heights */
+    const char *remark;
+} VmafxModelInfo;
+
+/* The models that are built in, from 0 on; NULL after the last. */
+const VmafxModelInfo *vmafx_builtin_model(int index);
 
 /* Backends */
 
@@ -162,6 +172,8 @@ typedef enum VmafxMetricKind {
     VMAFX_METRIC_MODEL,
     VMAFX_METRIC_FEATURE,     /* of a feature that was asked for */
     VMAFX_METRIC_MODEL_INPUT, /* of a feature that runs for a model's sake */
+    VMAFX_METRIC_MEMBER,      /* the score of a later member of a bootstrap collection */
+    VMAFX_METRIC_STATISTIC,   /* of those scores: their mean, deviation or confidence interval */
 } VmafxMetricKind;
 
 typedef struct VmafxMetric {

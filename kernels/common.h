@@ -11,9 +11,13 @@
 
 #ifdef __CUDACC__
 #define VX_INLINE static __host__ __device__ __forceinline__
+#define VX_UNROLL _Pragma("unroll")
 #else
 #define VX_INLINE static inline __attribute__((always_inline))
+#define VX_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+#define VX_PI 3.14159265358979323846
 
 #define VX_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define VX_COUNT(array)         ((int)(sizeof(array) / sizeof((array)[0])))

@@ -30,24 +30,29 @@ typedef struct VxError {
 /* Sets the text and returns -EINVAL. */
 int vx_fail(VxError *error, const char *format, ...) VX_PRINTF(2);
 
+/* Returns -ENOMEM. */
+int vx_fail_memory(VxError *error);
+
 typedef enum VxOptionType {
     VX_OPTION_REAL,
     VX_OPTION_INT,
     VX_OPTION_BOOL,
-    VX_OPTION_EXTRA, /* a boolean that only adds outputs: on if any request has it on */
+    VX_OPTION_EXTRA,  /* a boolean that only adds outputs: on if any request has it on */
+    VX_OPTION_CHOICE, /* an index into the feature's choices, from min to max */
 } VxOptionType;
 
 typedef struct VxOption {
     const char *name;
     const char *suffix; /* added to the outputs' names unless at the default, or NULL */
     VxOptionType type;
-    double fallback, min, max;
+    double fallback, min, max; /* a fallback outside the range stands for "not set" */
 } VxOption;
 
 enum {
     VX_OUTPUT_LATE = 1 << 0,       /* logged after the other features' outputs, as libvmaf does */
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
     VX_OUTPUT_AGGREGATE = 1 << 2,  /* of the whole clip; the last value given counts */
+    VX_OUTPUT_NO_SUFFIX = 1 << 3,  /* its name is the same with any options */
 };
 
 typedef struct VxOutput {
@@ -61,27 +66,33 @@ typedef struct VxSetup {
     int width, height;
     int depth;                       /* of the deeper input */
     int chroma_width, chroma_height; /* rounded down, as libvmaf does */
-    bool has_chroma;                 /* in either input */
-    bool chroma_differs;             /* in layout between the inputs */
+    int log2_chroma_w, log2_chroma_h;
+    bool has_chroma;     /* in either input */
+    bool chroma_differs; /* in layout between the inputs */
     unsigned cpu_flags;
 } VxSetup;
+
+/* Refuses grey pictures, and two layouts of chroma. */
+int vx_need_chroma(const VxSetup *setup, VxError *error);
 
 typedef struct VxPass {
     const VxFeature *feature;
     const VxSetup *setup;
-    void *priv; /* pass_size bytes, zeroed at first */
+    void *priv;   /* pass_size bytes, zeroed at first */
+    void *tables; /* what join() has allocated, if anything; the plan frees it */
     int nb_instances;
     int first_sum; /* among the sums of a frame */
 
     /* Set by join(). */
-    int nb_sums;         /* 0 if there is nothing to run */
-    int nb_planes;       /* that it reads: 1 or 3 */
-    int lag;             /* it also reads the reference so many frames back; skipped before */
-    bool reference_only; /* it does not read the distorted picture */
-    bool every_frame;    /* it runs on frames that subsampling leaves out, too */
-    int max_strips;      /* the most CPU tasks that a frame is worth cutting into */
-    size_t cpu_scratch;  /* bytes per thread */
-    size_t cuda_scratch; /* bytes per frame */
+    int nb_sums;       /* 0 if there is nothing to run */
+    int nb_planes;     /* that it reads: 1 or 3 */
+    int lag;           /* it also reads the reference so many frames back; skipped before */
+    bool whole_chroma; /* it also reads the chroma sample past an odd edge, which views leave out */
+    bool reference_only;        /* it does not read the distorted picture */
+    bool every_frame;           /* it runs on frames that subsampling leaves out, too */
+    int max_strips;             /* the most CPU tasks that a frame is worth cutting into */
+    size_t cpu_scratch;         /* bytes per thread */
+    size_t cuda_scratch;        /* bytes per frame */
     const void *cuda_constants; /* tables for the kernels, or NULL */
     size_t cuda_constants_size;
 } VxPass;
@@ -126,12 +137,14 @@ VX_INLINE const uint64_t *vx_history_sums(const VxHistory *history, int offset)
 #define VX_PASS_UNSUITED 1
 
 struct VxFeature {
-    const char *name;  /* libvmaf's name for the extractor */
-    const char *alias; /* a shorter one, or NULL */
-    int min_size;      /* of a side */
+    const char *name;     /* libvmaf's name for the extractor */
+    const char *alias;    /* a shorter one, or NULL */
+    int min_size;         /* of a side */
+    bool needs_true_size; /* a smaller picture would not try out the same work */
 
     const VxOption *options; /* those with a suffix in the order of the suffixes */
     int nb_options;
+    const char *const *choices;
     const VxOutput *outputs; /* in log order */
     int nb_outputs;
     size_t pass_size, instance_size;
@@ -139,7 +152,7 @@ struct VxFeature {
     /* Refuses options that are each in range but wrong together. Optional. */
     int (*check)(const double *options, VxError *error);
 
-    /* The outputs that exist with these options and pictures. */
+    /* The outputs that exist with these options and pictures. Optional if all always do. */
     uint32_t (*available)(const double *options, const VxSetup *setup);
 
     /*

@@ -9,6 +9,18 @@ kernels_libkernels_la_SOURCES = \
 	kernels/adm/adm_pass.h \
 	kernels/arena.h \
 	kernels/batch.h \
+	kernels/cambi/cambi.c \
+	kernels/cambi/cambi.h \
+	kernels/cambi/cambi_c.c \
+	kernels/cambi/cambi_cpu.c \
+	kernels/cambi/cambi_cuda.c \
+	kernels/cambi/cambi_pass.h \
+	kernels/cambi/cambi_tables.c \
+	kernels/ciede/ciede.c \
+	kernels/ciede/ciede.h \
+	kernels/ciede/ciede_c.c \
+	kernels/ciede/ciede_math.h \
+	kernels/ciede/ciede_pixel.h \
 	kernels/common.h \
 	kernels/cpu.c \
 	kernels/cpu.h \
@@ -21,9 +33,23 @@ kernels_libkernels_la_SOURCES = \
 	kernels/psnr/psnr.c \
 	kernels/psnr/psnr.h \
 	kernels/psnr/psnr_c.c \
+	kernels/psnr_hvs/psnr_hvs.c \
+	kernels/psnr_hvs/psnr_hvs.h \
+	kernels/psnr_hvs/psnr_hvs_block.h \
+	kernels/psnr_hvs/psnr_hvs_c.c \
+	kernels/simd/scalar.h \
+	kernels/speed/speed.c \
+	kernels/speed/speed.h \
+	kernels/speed/speed_c.c \
+	kernels/speed/speed_entropy.h \
+	kernels/speed/speed_filters.c \
+	kernels/speed/speed_filters.h \
+	kernels/ssim/ms_ssim.c \
 	kernels/ssim/ssim.c \
 	kernels/ssim/ssim.h \
 	kernels/ssim/ssim_c.c \
+	kernels/ssim/ssim_steps.c \
+	kernels/ssim/ssim_steps.h \
 	kernels/strip.c \
 	kernels/strip.h \
 	kernels/vif/vif.c \
@@ -35,12 +61,16 @@ kernels_libkernels_la_SOURCES = \
 # These are compiled once for each instruction set.
 simd_sources = \
 	kernels/adm/adm_simd.c \
+	kernels/cambi/cambi_simd.c \
+	kernels/ciede/ciede_simd.c \
 	kernels/motion/motion_simd.c \
 	kernels/psnr/psnr_simd.c \
+	kernels/psnr_hvs/psnr_hvs_simd.c \
 	kernels/simd/avx2.h \
 	kernels/simd/avx512.h \
 	kernels/simd/neon.h \
 	kernels/simd/vec.h \
+	kernels/speed/speed_simd.c \
 	kernels/ssim/ssim_simd.c \
 	kernels/strip_simd.c \
 	kernels/vif/vif_information_simd.h \
@@ -73,13 +103,18 @@ kernels_libneon_la_CFLAGS = $(simd_flags) -DVEC_SUFFIX=neon
 
 cuda_sources = \
 	kernels/adm/adm.cu \
+	kernels/cambi/cambi.cu \
+	kernels/ciede/ciede.cu \
 	kernels/motion/motion.cu \
 	kernels/psnr/psnr.cu \
+	kernels/psnr_hvs/psnr_hvs.cu \
+	kernels/speed/speed.cu \
 	kernels/ssim/ssim.cu \
 	kernels/vif/vif.cu
 EXTRA_DIST += $(cuda_sources) \
 	kernels/adm/adm_restore.cuh \
 	kernels/adm/adm_wavelet.cuh \
+	kernels/cambi/cambi_rate.cuh \
 	kernels/cuda/ptx.cuh \
 	kernels/cuda/reader.cuh \
 	kernels/cuda/warp.cuh \

@@ -31,7 +31,7 @@ void vx_row_mirror(void *row, int width, int bytes, int reach, VxMirror mirror);
 typedef struct VxRing {
     uint8_t *data; /* column 0 of the first slot */
     ptrdiff_t pitch;
-    int nb_slots; /* a power of two */
+    int nb_slots; /* a power of two, unless all rows are held */
     int height;   /* of the whole plane */
     VxMirror mirror;
 } VxRing;

@@ -45,6 +45,17 @@ int ff_vmafx_run_warn(VmafxRun *run, const char *format, ...)
     return AVERROR(ENOMEM);
 }
 
+static int list_models(AVFilterContext *ctx)
+{
+    const VmafxModelInfo *model;
+
+    av_log(ctx, AV_LOG_INFO, "%-28s%-13s%s\n", "model", "screen", "distance");
+    for (int i = 0; (model = vmafx_builtin_model(i)); i++)
+        av_log(ctx, AV_LOG_INFO, "%-28s%-13s%3.1f heights  %s\n", model->name, model->screen,
+               model->distance, model->remark);
+    return AVERROR_EXIT;
+}
+
 int ff_vmafx_run_init(VmafxRun *run, AVFilterContext *ctx, const VmafxRunOptions *options)
 {
     const VmafxLogOptions log = { options->log_path, options->log_fmt, options->log_precision };
@@ -53,6 +64,8 @@ int ff_vmafx_run_init(VmafxRun *run, AVFilterContext *ctx, const VmafxRunOptions
     run->ctx = ctx;
     run->options = options;
     run->logger = (VmafxLogger){ log_message, ctx };
+    if (options->model && !strcmp(options->model, "list"))
+        return list_models(ctx);
     if (options->depth && options->depth < 8) {
         av_log(ctx, AV_LOG_ERROR, "depth is %d, but must be auto or 8 to 16\n", options->depth);
         return AVERROR(EINVAL);
@@ -103,10 +116,10 @@ static int open_backend(VmafxRun *run)
     return vmafx_backend_open_cpu(&run->backend, &cpu, &run->logger);
 }
 
-static bool has_psnr(const VmafxRun *run)
+static bool depends_on_depth(const VmafxRun *run)
 {
     for (int i = 0; i < run->nb_keys; i++)
-        if (!strcmp(run->keys[i], "lavfi.vmafx.psnr_y"))
+        if (av_strstart(run->keys[i], "lavfi.vmafx.psnr_", NULL))
             return true;
     return false;
 }
@@ -128,7 +141,8 @@ static int warn_of_inputs(VmafxRun *run)
                                 "the %s input has full range and the other has not; samples are "
                                 "compared as they are, so convert one with scale=out_range=",
                                 (full_range ? dis : ref)->role);
-    if (ret >= 0 && !run->options->depth && ff_vmafx_input_hides_depth(wide) && has_psnr(run))
+    if (ret >= 0 && !run->options->depth && ff_vmafx_input_hides_depth(wide) &&
+        depends_on_depth(run))
         ret = ff_vmafx_run_warn(run,
                                 "the %s input is %s, which NVDEC also uses for fewer bits; PSNR "
                                 "assumes 16, so set depth= if the video has 10 or 12",
@@ -272,7 +286,7 @@ static void print_scores(VmafxRun *run)
     char text[VMAFX_SCORE_TEXT_SIZE];
 
     for (int i = 0; i < count; i++) {
-        if (metrics[i].kind == VMAFX_METRIC_FEATURE) {
+        if (metrics[i].kind == VMAFX_METRIC_FEATURE || metrics[i].kind == VMAFX_METRIC_STATISTIC) {
             vmafx_score_text(
                 text, vmafx_scorer_pool(run->scorer, i, (VmafxPool){ .method = VMAFX_POOL_MEAN }));
             av_log(run->ctx, AV_LOG_INFO, "mean %s: %s\n", metrics[i].name, text);

@@ -134,7 +134,7 @@ static bool allocate_plane(TestPicture *test, const VxLayout *layout, int plane,
 bool test_picture_draw(TestPicture *test, const VmafxFormat *format, Drawing drawing,
                        Random *random)
 {
-    const VxLayout layout = vx_layout(format, format->nb_components);
+    const VxLayout layout = vx_layout(format, format->nb_components, true);
     VxPlane views[VX_MAX_PLANES];
 
     *test = (TestPicture){ 0 };

@@ -33,7 +33,7 @@ static double predict(const char *members, double first, double second)
 
     if (parse(&model, members, &error) < 0)
         fail_msg("%s", error.text);
-    score = vx_model_predict(&model, (const double[]){ first, second });
+    score = vx_model_adjust(&model, vx_model_regress(&model, (const double[]){ first, second }));
     vx_model_free(&model);
     return score;
 }

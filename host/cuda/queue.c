@@ -13,9 +13,10 @@
 /* One runs, one fills the gaps at the ends of its kernels, and one is being refilled. */
 #define NB_LANES 3
 
-/* A batch has enough pixels to fill a large GPU, unless its copies would take too much memory. */
-#define BATCH_PIXELS (16 * 1920 * 1080)
-#define BATCH_BYTES  (72 << 20)
+/* A batch has enough pixels to fill a large GPU, unless that would take too much memory. */
+#define BATCH_PIXELS  (16 * 1920 * 1080)
+#define BATCH_BYTES   (72 << 20)
+#define BATCH_SCRATCH (128 << 20)
 
 /* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
 #define PATIENCE 0.002
@@ -83,9 +84,11 @@ static bool is_due(const CudaQueue *queue)
 static int choose_batch_size(const VxPlan *plan)
 {
     const size_t pair_size = plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size;
-    const int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
-                             (int)(BATCH_BYTES / pair_size));
+    int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
+                       (int)(BATCH_BYTES / pair_size));
 
+    for (int i = 0; i < plan->nb_passes; i++)
+        count = vx_min(count, (int)(BATCH_SCRATCH / (plan->passes[i].cuda_scratch + 1)));
     return vx_clamp(vx_min(count, plan->max_depth / NB_LANES), 1, VX_MAX_BATCH);
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Before a plan runs on a GPU, a small clip must get the same scores there as on the CPU. Users
+ * Before a plan runs on a GPU, a short clip must get the same scores there as on the CPU. Users
  * combine cards, drivers and compilers that we have never tried, and compilers have got these
  * kernels wrong.
  */
@@ -13,7 +13,7 @@
 #include "host/message.h"
 #include "host/scorer.h"
 
-/* More than one tile of each kernel, and enough for every feature and option. */
+/* More than one tile of each kernel, and enough for the options of most features. */
 #define WIDTH     250
 #define HEIGHT    134
 #define NB_FRAMES (VX_MAX_LAG + 1)
@@ -30,13 +30,13 @@ static uint32_t noise(uint32_t seed)
     return (seed ^ seed >> 15) * 0x85ebca6b >> 16;
 }
 
-/* Texture that fades to flat, and in the distorted picture some noise of its own. 16 bits. */
+/* Texture that fades to bands, and in the distorted picture some noise of its own. 16 bits. */
 static unsigned level_at(int x, int y, int frame, int input)
 {
-    const uint32_t place = (frame * HEIGHT + y) * WIDTH + x;
+    const uint32_t place = ((uint32_t)frame * VX_MAX_SIDE + y) * VX_MAX_SIDE + x;
 
-    return (noise(place) >> (1 + x / 28)) +
-           (input == VX_DISTORTED ? noise(~place) >> (1 + y / 15) : 0);
+    return 4096 + (x + y) % 1024 * 8 + (noise(place) >> (2 + x % WIDTH / 14)) +
+           (input == VX_DISTORTED ? noise(~place) >> (1 + y % HEIGHT / 8) : 0);
 }
 
 static VmafxPicture draw(const uint8_t *memory, const VxLayout *layout, int frame, int input)
@@ -61,6 +61,14 @@ static VmafxPicture draw(const uint8_t *memory, const VxLayout *layout, int fram
     return picture;
 }
 
+static bool can_be_small(const VxPlan *plan)
+{
+    for (int i = 0; i < plan->nb_passes; i++)
+        if (plan->passes[i].feature->needs_true_size)
+            return false;
+    return true;
+}
+
 static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
                         const VmafxLogger *logger)
 {
@@ -73,8 +81,10 @@ static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
     };
     int ret;
 
-    options.distorted.width = options.reference.width = vx_min(plan->setup.width, WIDTH);
-    options.distorted.height = options.reference.height = vx_min(plan->setup.height, HEIGHT);
+    if (can_be_small(plan)) {
+        options.distorted.width = options.reference.width = vx_min(plan->setup.width, WIDTH);
+        options.distorted.height = options.reference.height = vx_min(plan->setup.height, HEIGHT);
+    }
     if ((ret = vmafx_scorer_open(&test->scorers[0], &options, logger)) < 0 ||
         (ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger)) <
             0)

@@ -23,7 +23,7 @@ static int load_text(VxModel *model, const char *text, size_t size, VxError *err
 static int load_builtin(VxModel *model, const char *version, VxError *error)
 {
     const VxEmbedded *file = vx_embedded_find(vx_embedded_models, version);
-    char known[384] = "";
+    char known[400] = "";
 
     if (file)
         return load_text(model, file->data, file->size, error);
@@ -114,6 +114,9 @@ static int apply_setting(VxModel *model, const VxSetting *setting, VxError *erro
         return 0;
     if (!strcmp(key, "name"))
         return (model->name = strdup(setting->value)) ? 0 : vx_fail_memory(error);
+    for (int i = 0; i < model->nb_members; i++)
+        if ((ret = apply_setting(&model->members[i], setting, error)) < 0)
+            return ret;
     if (!strcmp(key, "enable_transform")) {
         ret = vx_parse_bool(setting, &on, error);
         model->transform.enabled |= on;

@@ -2,6 +2,7 @@
 
 #include "host/model/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The first and last segments go on beyond their knots. */
@@ -31,17 +32,38 @@ static double apply_transform(const VxTransform *transform, double input)
     return score;
 }
 
-double vx_model_predict(const VxModel *model, const double *inputs)
+static double undo(VxLinear line, double value)
 {
-    double normalised[VX_MAX_MODEL_INPUTS], score;
+    return (value - line.intercept) / line.slope;
+}
+
+static void correct_chroma(const VxModel *model, double *normalised)
+{
+    const VxChromaCorrection *correction = &model->correction;
+    const VxLinear line = model->inputs[correction->chroma].normalise;
+    const double adm = undo(model->inputs[correction->adm].normalise, normalised[correction->adm]);
+
+    if (undo(line, normalised[correction->chroma]) == 0)
+        normalised[correction->chroma] =
+            line.slope * (correction->factor - correction->factor * adm) + line.intercept;
+}
+
+double vx_model_regress(const VxModel *model, const double *inputs)
+{
+    double normalised[VX_MAX_MODEL_INPUTS] = { 0 };
 
     for (int i = 0; i < model->nb_inputs; i++) {
         const VxLinear *line = &model->inputs[i].normalise;
 
         normalised[i] = line->slope * inputs[i] + line->intercept;
     }
-    score = (vx_svr_predict(&model->svr, normalised) - model->normalise.intercept) /
-            model->normalise.slope;
+    if (model->correction.factor)
+        correct_chroma(model, normalised);
+    return undo(model->normalise, vx_svr_predict(&model->svr, normalised));
+}
+
+double vx_model_adjust(const VxModel *model, double score)
+{
     if (model->transform.enabled)
         score = apply_transform(&model->transform, score);
 
@@ -51,8 +73,51 @@ double vx_model_predict(const VxModel *model, const double *inputs)
     return model->clip && score > model->clip_high ? model->clip_high : score;
 }
 
+static int compare_results(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double percentile(const double *sorted, int count, double percent)
+{
+    const double place = percent * (count - 1) / 100;
+    const int below = (int)place;
+
+    if (below == place)
+        return sorted[below];
+    return sorted[below] * (below + 1 - place) + sorted[below + 1] * (place - below);
+}
+
+/* The deviation is scaled by the slope of the adjustment, so it is 0 where scores are clipped. */
+void vx_model_statistics(const VxModel *model, double *results, double out[VX_NB_STATISTICS])
+{
+    const VxModel *member = model->members;
+    const int count = model->nb_members;
+    double mean = 0, squares = 0;
+
+    for (int i = 0; i < count; i++)
+        mean += results[i];
+    mean /= count;
+    for (int i = 0; i < count; i++)
+        squares += (results[i] - mean) * (results[i] - mean);
+
+    out[VX_BAGGING] = vx_model_adjust(member, mean);
+    out[VX_DEVIATION] =
+        sqrt(squares / count) *
+        ((vx_model_adjust(member, mean + 0.01) - vx_model_adjust(member, mean - 0.01)) / 0.02);
+    out[VX_INTERVAL_LOW] = out[VX_INTERVAL_HIGH] = NAN;
+    if (isnan(mean))
+        return;
+    qsort(results, count, sizeof(*results), compare_results);
+    out[VX_INTERVAL_LOW] = vx_model_adjust(member, percentile(results, count, 2.5));
+    out[VX_INTERVAL_HIGH] = vx_model_adjust(member, percentile(results, count, 97.5));
+}
+
 void vx_model_free(VxModel *model)
 {
+    for (int i = 0; i < model->nb_members; i++)
+        vx_model_free(&model->members[i]);
+    free(model->members);
     vx_svr_free(&model->svr);
     free(model->name);
     free(model->source);

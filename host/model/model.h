@@ -9,6 +9,7 @@
 #include "host/request.h"
 
 #define VX_MAX_MODEL_INPUTS 64
+#define VX_MAX_MEMBERS      1000
 #define VX_MAX_KNOTS        10
 
 typedef struct VxLinear {
@@ -33,6 +34,12 @@ typedef struct VxTransform {
     bool at_most_input, at_least_input;
 } VxTransform;
 
+/* Where the chroma feature sees nothing, a value from ADM stands in for it. */
+typedef struct VxChromaCorrection {
+    double factor;   /* 0 for none */
+    int chroma, adm; /* among the inputs */
+} VxChromaCorrection;
+
 typedef struct VxModel {
     char *name;      /* of its score */
     char *source;    /* a built-in's name, or a path */
@@ -40,11 +47,16 @@ typedef struct VxModel {
 
     VxModelInput inputs[VX_MAX_MODEL_INPUTS];
     int nb_inputs;
+    VxChromaCorrection correction;
     VxSvr svr;
     VxLinear normalise; /* of the score, so undone after the regression */
     VxTransform transform;
     bool clip;
     double clip_low, clip_high;
+
+    /* Of a bootstrap collection: the members after the first, which this model is itself. */
+    struct VxModel *members;
+    int nb_members;
 } VxModel;
 
 /* Reads the text of a model file into a zeroed model, which the caller frees in any case. */
@@ -53,7 +65,15 @@ int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error
 /* Loads the model that an item of the `model` option names, with the item's settings. */
 int vx_model_load(VxModel *model, const VxItem *item, VxError *error);
 
-double vx_model_predict(const VxModel *model, const double *inputs);
+/* A prediction in two steps: the regression, and then the transform and clipping. */
+double vx_model_regress(const VxModel *model, const double *inputs);
+double vx_model_adjust(const VxModel *model, double score);
+
+/* What a collection's other members say together. */
+enum { VX_BAGGING, VX_DEVIATION, VX_INTERVAL_LOW, VX_INTERVAL_HIGH, VX_NB_STATISTICS };
+
+/* From the results of their regressions, which it sorts. */
+void vx_model_statistics(const VxModel *model, double *results, double out[VX_NB_STATISTICS]);
 
 void vx_model_free(VxModel *model);
 

@@ -3,6 +3,8 @@
 /* Reads libvmaf's JSON model files. */
 
 #include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "host/message.h"
@@ -202,14 +204,41 @@ static int parse_clip(VxModel *model, const json_t *clip, VxError *error)
     return 0;
 }
 
-static int parse_root(VxModel *model, const json_t *root, VxError *error)
+static int find_only_input(int *index, const json_t *dict, const char *part, VxError *error)
+{
+    const json_t *names = member(dict, "feature_names");
+    int count = 0;
+
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        if (strstr(json_string_value(json_array_get(names, i)), part)) {
+            *index = (int)i;
+            count++;
+        }
+    }
+    return count == 1
+               ? 0
+               : vx_fail(error, "chroma correction needs one %s feature, not %d", part, count);
+}
+
+static int parse_correction(VxChromaCorrection *correction, const json_t *dict, VxError *error)
+{
+    const json_t *factor = member(dict, "chroma_correction_parameter");
+    int ret;
+
+    if (!factor)
+        return 0;
+    if (!(correction->factor = json_number_value(factor)))
+        return vx_fail(error, "chroma_correction_parameter must be a number other than 0");
+    ret = find_only_input(&correction->chroma, dict, "speed_chroma", error);
+    return ret < 0 ? ret : find_only_input(&correction->adm, dict, "adm3", error);
+}
+
+static int parse_model(VxModel *model, const json_t *root, VxError *error)
 {
     const json_t *dict = member(root, "model_dict"), *type = member(dict, "model_type");
     const char *svr = json_string_value(member(dict, "model"));
     int ret;
 
-    if (!dict && member(member(root, "0"), "model_dict"))
-        return vx_fail(error, "it is a collection of models, which vmafx does not read");
     if (!json_is_object(dict))
         return vx_fail(error, "it has no model_dict, so it is no VMAF model");
     if (type && !is_text(type, "LIBSVMNUSVR") && !is_text(type, "BOOTSTRAP_LIBSVMNUSVR") &&
@@ -217,16 +246,44 @@ static int parse_root(VxModel *model, const json_t *root, VxError *error)
         return vx_fail(error, "model_type must be LIBSVMNUSVR or one of its bootstrap kinds");
     if ((ret = parse_inputs(model, dict, error)) < 0 ||
         (ret = parse_normalisation(model, dict, error)) < 0 ||
-        (ret = parse_clip(model, member(dict, "score_clip"), error)) < 0)
+        (ret = parse_clip(model, member(dict, "score_clip"), error)) < 0 ||
+        (ret = parse_correction(&model->correction, dict, error)) < 0)
         return ret;
-    if (member(dict, "chroma_correction_parameter"))
-        return vx_fail(error, "it needs chroma correction, which vmafx does not have");
     if ((ret = parse_transform(&model->transform, member(dict, "score_transform"), error)) < 0)
         return vx_error_context(ret, error, "score_transform");
     if (!svr)
         return vx_fail(error, "model_dict has no 'model' text");
     ret = vx_svr_parse(&model->svr, svr, model->nb_inputs, error);
     return vx_error_context(ret, error, "libsvm text");
+}
+
+static const json_t *numbered(const json_t *root, int index)
+{
+    char key[16];
+
+    snprintf(key, sizeof(key), "%d", index);
+    return member(root, key);
+}
+
+static int parse_collection(VxModel *model, json_t *root, VxError *error)
+{
+    const char *key;
+    json_t *value;
+    int count = 0, ret = 0;
+
+    json_object_foreach(root, key, value) count += *key && !key[strspn(key, "0123456789")];
+    if (count < 2 || count > VX_MAX_MEMBERS)
+        return vx_fail(error, "a collection must have 2 to %d members", VX_MAX_MEMBERS);
+    if (!(model->members = calloc(count - 1, sizeof(*model->members))))
+        return vx_fail_memory(error);
+    model->nb_members = count - 1;
+    for (int i = 0; i < count && ret >= 0; i++) {
+        ret = numbered(root, i)
+                  ? parse_model(i ? &model->members[i - 1] : model, numbered(root, i), error)
+                  : vx_fail(error, "it is missing");
+        vx_error_context(ret, error, "member %d", i);
+    }
+    return ret;
 }
 
 static bool starts_with(const char *data, size_t size, const char *prefix)
@@ -245,7 +302,8 @@ int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error
         return vx_fail(error, "the file is in UTF-16; save it as UTF-8");
     if (!(root = json_loadb(json + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault)))
         return vx_fail(error, "not JSON: line %d: %s", fault.line, fault.text);
-    ret = parse_root(model, root, error);
+    ret = !member(root, "model_dict") && numbered(root, 0) ? parse_collection(model, root, error)
+                                                           : parse_model(model, root, error);
     json_decref(root);
     return ret;
 }

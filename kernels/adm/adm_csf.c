@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define PI               3.14159265358979323846
 #define DEFAULT_DISTANCE 3240 /* in pixels: three times 1080 */
 
 /* The weights of scale 0 at that distance, two or three above the formula's, and the largest. */
@@ -87,7 +86,7 @@ static float barten(double frequency)
 static float real_weight(const AdmViewing *viewing, int scale, bool diagonal)
 {
     const double pixels_per_degree =
-        (float)(viewing->distance * viewing->display_height * PI / 180);
+        (float)(viewing->distance * viewing->display_height * VX_PI / 180);
 
     if (viewing->mode == 0)
         return watson(pixels_per_degree, scale, diagonal);

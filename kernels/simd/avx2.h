@@ -26,6 +26,12 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)_mm256_cvtepu16_epi32(_mm_loadu_si128(src));
 }
 
+/* 32 bits from each of these offsets, which are in bytes. */
+VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
+{
+    return (VecI32)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
+}
+
 /* The value, in a register. GCC would load it again for each use. */
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
@@ -86,6 +92,12 @@ VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
 {
     return (VecI32)_mm256_permute4x64_epi64(_mm256_hadd_epi32((__m256i)first, (__m256i)second),
                                             0xd8);
+}
+
+VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
+{
+    return (VecI32)_mm256_permute4x64_epi64(
+        (__m256i)_mm256_shuffle_ps((__m256)first, (__m256)second, 0x88), 0xd8);
 }
 
 /* value times -1, 0 or 1. */
@@ -157,6 +169,20 @@ VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm256_or_si256(_mm256_subs_epu16((__m256i)a, (__m256i)b),
                                    _mm256_subs_epu16((__m256i)b, (__m256i)a));
+}
+
+VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+/* Bit i is set if word i of a and of b differ. */
+VX_INLINE uint32_t vec_differing_words(VecU16 a, VecU16 b)
+{
+    const __m256i mask = (__m256i)(a != b);
+
+    return _mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(mask), _mm256_extracti128_si256(mask, 1)));
 }
 
 /* Each lane's low word from `low` and its high word from `high`. */

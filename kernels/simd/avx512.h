@@ -22,6 +22,11 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(src));
 }
 
+VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
+{
+    return (VecI32)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
+}
+
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
     __asm__("" : "+v"(value));
@@ -79,6 +84,12 @@ VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
 
     return (VecI32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)even, (__m512i)second) +
            (VecI32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)(even + 1), (__m512i)second);
+}
+
+VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
+{
+    return (VecI32)_mm512_permutex2var_epi32((__m512i)first, (__m512i)(2 * vec_lane_index()),
+                                             (__m512i)second);
 }
 
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
@@ -147,6 +158,16 @@ VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm512_subs_epu16((__m512i)a, (__m512i)b) |
            (VecU16)_mm512_subs_epu16((__m512i)b, (__m512i)a);
+}
+
+VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
+
+VX_INLINE uint32_t vec_differing_words(VecU16 a, VecU16 b)
+{
+    return _mm512_cmpneq_epi16_mask((__m512i)a, (__m512i)b);
 }
 
 VX_INLINE VecI32 vec_blend_words(VecI32 low, VecI32 high)

@@ -22,6 +22,15 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)vmovl_u16((uint16x4_t)vld1_u8(src));
 }
 
+VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
+{
+    int32_t lanes[VEC_LANES];
+
+    for (int i = 0; i < VEC_LANES; i++)
+        __builtin_memcpy(&lanes[i], (const char *)base + offsets[i], sizeof(lanes[i]));
+    return vld1q_s32(lanes);
+}
+
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
     __asm__("" : "+w"(value));
@@ -76,6 +85,11 @@ VX_INLINE VecI32 vec_abs(VecI32 value)
 VX_INLINE VecI32 vec_add_pairs(VecI32 first, VecI32 second)
 {
     return vpaddq_s32(first, second);
+}
+
+VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
+{
+    return vuzp1q_s32(first, second);
 }
 
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
@@ -135,6 +149,16 @@ VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
 VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return vabdq_u16(a, b);
+}
+
+VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)
+{
+    return vminq_u16(a, b);
+}
+
+VX_INLINE uint32_t vec_differing_words(VecU16 a, VecU16 b)
+{
+    return vaddvq_u16((VecU16)(a != b) & (VecU16){ 1, 2, 4, 8, 16, 32, 64, 128 });
 }
 
 VX_INLINE VecI32 vec_blend_words(VecI32 low, VecI32 high)

@@ -72,6 +72,21 @@ VX_INLINE VecI32 vec_mul_shift_unsigned(VecI32 a, VecI32 b, uint64_t bias, int s
                               shift);
 }
 
+VX_INLINE VecI32 vec_float_bits(VecF32 value)
+{
+    return (VecI32)value;
+}
+
+VX_INLINE VecF32 vec_from_bits(VecI32 bits)
+{
+    return (VecF32)bits;
+}
+
+VX_INLINE VecF32 vec_select_float(VecI32 mask, VecF32 if_set, VecF32 if_clear)
+{
+    return (VecF32)vec_select(mask, (VecI32)if_set, (VecI32)if_clear);
+}
+
 VX_INLINE VecF32 vec_abs_float(VecF32 value)
 {
     return (VecF32)((VecI32)value & INT32_MAX);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* SSIM on the GPU. */
+/* SSIM and MS-SSIM on the GPU. */
 
 #include "kernels/cuda/reader.cuh"
 #include "kernels/cuda/warp.cuh"
@@ -135,4 +135,32 @@ KERNEL(ssim_compare, SsimKernelArgs, SSIM_THREADS, 4)
 #pragma unroll
     for (int i = 0; i < SSIM_NB_SUMS; i++)
         add_to_total(args.sums.frame[blockIdx.z] + i, sums[i]);
+}
+
+/* A block makes a tile of one picture's next level. The vertical pass goes to shared memory. */
+KERNEL(ssim_halve, SsimKernelArgs, SSIM_THREADS, 4)
+{
+    constexpr int COLUMNS = 2 * SSIM_TILE + SSIM_HALVING_TAPS - 2;
+    __shared__ float filtered[SSIM_HALVE_ROWS][COLUMNS];
+    const int distorted = blockIdx.x % 2, left = blockIdx.x / 2 * SSIM_TILE;
+    const int y = blockIdx.y * SSIM_HALVE_ROWS + warp_index();
+    const VxPlane &src = (distorted ? args.dis : args.ref).frame[blockIdx.z];
+    const VxPlane &dst = (distorted ? args.reduced_dis : args.reduced_ref).frame[blockIdx.z];
+    float *const row = filtered[warp_index()];
+
+    if (y >= dst.height)
+        return;
+    for (int i = lane_index(); i < COLUMNS; i += VX_WARP) {
+        const int x = vx_mirror(2 * left - SSIM_HALVING_RADIUS + i, src.width, SSIM_MIRROR);
+        float column[SSIM_HALVING_TAPS];
+
+#pragma unroll
+        for (int k = 0; k < SSIM_HALVING_TAPS; k++)
+            column[k] = plane_row<float>(
+                src, vx_mirror(2 * y - SSIM_HALVING_RADIUS + k, src.height, SSIM_MIRROR))[x];
+        row[i] = ssim_halving(column);
+    }
+    __syncwarp();
+    if (left + lane_index() < dst.width)
+        plane_row<float>(dst, y)[left + lane_index()] = ssim_halving(row + 2 * lane_index());
 }

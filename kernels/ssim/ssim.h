@@ -84,6 +84,38 @@ VX_INLINE int ssim_box_start(const SsimReduction *reduction, int index)
     return reduction->factor * index - reduction->factor / 2;
 }
 
+/* An odd side gains a sample whatever the factor, as in libvmaf. */
+VX_INLINE int ssim_reduced_length(int length, int factor)
+{
+    return factor == 1 ? length : length / factor + length % 2;
+}
+
+/* The window is used only where it fits. */
+VX_INLINE int ssim_positions(int length)
+{
+    return length - (SSIM_TAPS - 1);
+}
+
+/* MS-SSIM halves a level with this filter, down the columns first. From the edge to the centre. */
+#define SSIM_HALVING_RADIUS 4
+#define SSIM_HALVING_TAPS   (2 * SSIM_HALVING_RADIUS + 1)
+
+VX_INLINE float ssim_halving_tap(int k)
+{
+    const float taps[] = { 0.026727f, -0.016828f, -0.078201f, 0.266846f, 0.602914f };
+
+    return taps[k];
+}
+
+VX_INLINE float ssim_halving(const float values[SSIM_HALVING_TAPS])
+{
+    float sum = ssim_halving_tap(SSIM_HALVING_RADIUS) * values[SSIM_HALVING_RADIUS];
+
+    for (int k = 0; k < SSIM_HALVING_RADIUS; k++)
+        sum = fmaf(ssim_halving_tap(k), values[k] + values[SSIM_HALVING_TAPS - 1 - k], sum);
+    return sum;
+}
+
 /* CPU kernels, on padded rows */
 
 typedef struct SsimMoments {
@@ -104,15 +136,22 @@ typedef void SsimFilter(const SsimMoments *dst, const float *ref, const float *d
 typedef void SsimCompare(int64_t sums[SSIM_NB_SUMS], const SsimMoments *const rows[SSIM_TAPS],
                          int count);
 
+/* Makes `count` samples from rows with borders. temp is a row of the sources' width. */
+typedef void SsimHalve(float *dst, const float *const rows[SSIM_HALVING_TAPS], float *temp,
+                       int count);
+
+SsimHalve VX_VERSIONS(vx_ssim_halve);
 SsimAccumulate VX_VERSIONS(vx_ssim_accumulate);
 SsimAddBoxes VX_VERSIONS(vx_ssim_add_boxes);
 SsimFilter VX_VERSIONS(vx_ssim_filter);
 SsimCompare VX_VERSIONS(vx_ssim_compare);
 
-/* CUDA kernels: one reduces, and one compares tiles of positions */
+/* CUDA kernels: one reduces, one compares tiles of positions, and one halves */
 
 #define SSIM_TILE    32
 #define SSIM_THREADS 256
+
+#define SSIM_HALVE_ROWS (SSIM_THREADS / SSIM_TILE) /* of a block, by SSIM_TILE columns */
 
 #define SSIM_REDUCE_THREADS 128
 #define SSIM_REDUCE_SPAN    (8 * SSIM_REDUCE_THREADS) /* columns, from a multiple of 8 on */

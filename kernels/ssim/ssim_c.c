@@ -42,3 +42,16 @@ void vx_ssim_compare_c(int64_t sums[SSIM_NB_SUMS], const SsimMoments *const rows
         ssim_add_position(sums, moments);
     }
 }
+
+void vx_ssim_halve_c(float *dst, const float *const rows[SSIM_HALVING_TAPS], float *temp, int count)
+{
+    for (int x = -SSIM_HALVING_RADIUS; x < 2 * count - 1 + SSIM_HALVING_RADIUS; x++) {
+        float column[SSIM_HALVING_TAPS];
+
+        for (int k = 0; k < SSIM_HALVING_TAPS; k++)
+            column[k] = rows[k][x];
+        temp[x] = ssim_halving(column);
+    }
+    for (int x = 0; x < count; x++)
+        dst[x] = ssim_halving(temp + 2 * x - SSIM_HALVING_RADIUS);
+}

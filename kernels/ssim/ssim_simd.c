@@ -98,3 +98,31 @@ void VEC_NAME(vx_ssim_compare)(int64_t sums[SSIM_NB_SUMS], const SsimMoments *co
     for (int i = 0; i < SSIM_NB_SUMS; i++)
         sums[i] += vec_sum_total(totals[i]);
 }
+
+VX_INLINE VecI32 halving(const float *const sources[SSIM_HALVING_TAPS], int x)
+{
+    VecF32 sum =
+        ssim_halving_tap(SSIM_HALVING_RADIUS) * (VecF32)vec_load(sources[SSIM_HALVING_RADIUS] + x);
+
+#pragma GCC unroll 4
+    for (int k = 0; k < SSIM_HALVING_RADIUS; k++)
+        sum = vec_fma(vec_splat_float(ssim_halving_tap(k)),
+                      (VecF32)vec_load(sources[k] + x) +
+                          (VecF32)vec_load(sources[SSIM_HALVING_TAPS - 1 - k] + x),
+                      sum);
+    return (VecI32)sum;
+}
+
+void VEC_NAME(vx_ssim_halve)(float *dst, const float *const rows[SSIM_HALVING_TAPS], float *temp,
+                             int count)
+{
+    const float *shifted[SSIM_HALVING_TAPS];
+
+    for (int k = 0; k < SSIM_HALVING_TAPS; k++)
+        shifted[k] = temp + k - SSIM_HALVING_RADIUS;
+    for (int x = -SSIM_HALVING_RADIUS; x < 2 * count - 1 + SSIM_HALVING_RADIUS; x += VEC_LANES)
+        vec_store(temp + x, halving(rows, x));
+    for (int x = 0; x < count; x += VEC_LANES)
+        vec_store(dst + x,
+                  vec_even_lanes(halving(shifted, 2 * x), halving(shifted, 2 * x + VEC_LANES)));
+}
