@@ -16,26 +16,47 @@
 #include "fate-tests/checker/trial.h"
 #include "host/cuda/backend.h"
 
-#define ALL_TRIALS 56  /* each pattern meets each kind of size */
+#define ALL_TRIALS 63  /* each pattern meets each kind of size */
 #define ALL_WIDTHS 264 /* every remainder of the widest vector, at the smallest scale too */
 
+typedef struct Subject {
+    const char *features;
+    int least_side, least_long_side;
+    int cost; /* it gets one in so many trials */
+} Subject;
+
 /* Between them they reach every kernel and each of its branches. */
-static const char *const feature_lists[] = {
-    "vif",
-    "vif|vif:vif_enhn_gain_limit=1",
-    "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true",
-    "adm:adm_skip_aim=true",
-    "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1",
-    "adm",
-    "adm|adm:adm_enhn_gain_limit=1.21",
-    "adm:adm_csf_mode=2:adm_norm_view_dist=5:adm_skip_scale0=true",
-    "motion|motion:motion_five_frame_window=true",
-    "psnr",
-    "ssim",
-    "ssim:scale=2",
-    "ssim:scale=4",
-    "ssim:scale=6",
-    "ssim:enable_lcs=true:scale=3",
+static const Subject subjects[] = {
+    { "vif", 16, 0, 1 },
+    { "vif|vif:vif_enhn_gain_limit=1", 16, 0, 1 },
+    { "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true|vif:vif_enhn_gain_limit=2", 16, 0, 1 },
+    { "adm:adm_skip_aim=true", 33, 0, 1 },
+    { "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1", 33, 0, 1 },
+    { "adm", 33, 0, 1 },
+    { "adm|adm:adm_enhn_gain_limit=1.21", 33, 0, 1 },
+    { "adm:adm_csf_mode=2:adm_norm_view_dist=5:adm_skip_scale0=true|adm:adm_enhn_gain_limit=1|adm:"
+      "adm_enhn_gain_limit=3",
+      33, 0, 2 },
+    { "motion|motion:motion_five_frame_window=true", 3, 0, 1 },
+    { "psnr", 2, 0, 1 },
+    { "ssim", 11, 0, 1 },
+    { "ssim:scale=2", 22, 0, 1 },
+    { "ssim:scale=4", 44, 0, 1 },
+    { "ssim:scale=6", 66, 0, 1 },
+    { "ssim:enable_lcs=true:scale=3", 33, 0, 1 },
+    { "ms_ssim", 176, 0, 4 },
+    { "psnr_hvs", 16, 0, 1 },
+    { "ciede", 1, 0, 2 },
+    { "cambi:window_size=127:full_ref=true", 1, 216, 1 },
+    { "cambi:eotf=pq:max_log_contrast=5:topk=0.05|cambi:max_log_contrast=0:vlt=2:enc_bitdepth=8",
+      30, 300, 3 },
+    { "cambi:enc_width=217:enc_height=151:src_width=2011:src_height=1200:window_size=127:full_ref="
+      "true",
+      151, 217, 32 },
+    { "cambi:cambi_high_res_speedup=1080:vlt=0.06", 1081, 1921, 63 },
+    { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7 },
+    { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14 },
+    { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7 },
 };
 
 enum { PLAIN, NEON, AVX2, AVX2_VNNI, AVX512, AVX512_VNNI, CUDA, NB_BACKENDS };
@@ -75,17 +96,6 @@ static void report(Checker *checker, int backend, const char *name, bool passed)
            backend_names[backend], name, skipped ? " # SKIP it cannot run here" : "");
 }
 
-/* PSNR needs a whole chroma sample, and SSIM's window must fit after its reduction. */
-static int least_side(const VxRequest *request)
-{
-    int factor = 1;
-
-    for (int i = 0; i < request->feature->nb_options; i++)
-        if (!strcmp(request->feature->options[i].name, "scale"))
-            factor = vx_max((int)request->options[i], 1);
-    return vx_max(request->feature->min_size * factor, 2);
-}
-
 /* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
 static void choose_size(int index, int least, int *width, int *height, Random *random)
 {
@@ -112,24 +122,42 @@ static bool sums_agree(const Sums *expected, const Sums *actual)
     return true;
 }
 
-/* Clears the entries of the backends that go wrong. */
-static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int index,
-                        Random *random, bool passed[NB_BACKENDS])
-{
-    const int least = least_side(&metrics->requests[0]);
-    Sums expected, actual;
-    int width, height;
-    Trial trial;
-    bool has_expected;
+/* What the trials of a subject have shown so far. */
+typedef struct Verdict {
+    bool passed[NB_BACKENDS];
+    bool sums_vary; /* from frame to frame; if they never do, equal sums prove nothing */
+} Verdict;
 
-    if (index < checker->nb_trials) {
+static bool make_trial(Trial *trial, const Checker *checker, const Subject *subject,
+                       const VmafxMetrics *metrics, int index, Random *random)
+{
+    const int least = subject->least_side,
+              nb_trials = vx_ceil_div(checker->nb_trials, subject->cost);
+    int width, height;
+
+    if (index < nb_trials) {
         choose_size(index, least, &width, &height, random);
     } else {
-        width = least + index - checker->nb_trials;
+        width = vx_max(least, subject->least_long_side) + index - nb_trials;
         height = random_between(random, least, least + 3);
     }
-    has_expected = trial_make(&trial, width, height, index % NB_PATTERNS, random) &&
-                   trial_run(&trial, metrics, checker->backends[PLAIN], &expected, &logger);
+    if (vx_max(width, height) < subject->least_long_side)
+        width = subject->least_long_side + width % 16;
+    return trial_make(trial, metrics, width, height, index % NB_PATTERNS, random);
+}
+
+static void check_trial(const Checker *checker, const Subject *subject, const VmafxMetrics *metrics,
+                        int index, Random *random, Verdict *verdict)
+{
+    bool *passed = verdict->passed;
+    Sums expected, actual;
+    Trial trial;
+    const bool has_expected =
+        make_trial(&trial, checker, subject, metrics, index, random) &&
+        trial_run(&trial, metrics, checker->backends[PLAIN], &expected, &logger);
+
+    verdict->sums_vary |= has_expected && memcmp(expected.of_frame[0], expected.of_frame[2],
+                                                 sizeof(expected.of_frame[0])) != 0;
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++) {
         if (!checker->backends[i] || !passed[i])
             continue;
@@ -137,26 +165,31 @@ static void check_trial(const Checker *checker, const VmafxMetrics *metrics, int
                     trial_run(&trial, metrics, checker->backends[i], &actual, &logger) &&
                     sums_agree(&expected, &actual);
         if (!passed[i])
-            printf("# %s, trial %d: %dx%d %s against %s, %s\n", backend_names[i], index, width,
-                   height, trial.formats[0].name, trial.formats[1].name,
-                   pattern_name(trial.pattern));
+            printf("# %s, trial %d: %dx%d %s against %s, %s\n", backend_names[i], index,
+                   trial.formats[0].width, trial.formats[0].height, trial.formats[0].name,
+                   trial.formats[1].name, pattern_name(trial.pattern));
     }
     trial_free(&trial);
 }
 
-static void check_features(Checker *checker, int list)
+static void check_subject(Checker *checker, int index)
 {
-    Random random = { (checker->seed * 100 + list) << 32 };
+    const Subject *subject = &subjects[index];
+    const int nb_trials = vx_ceil_div(checker->nb_trials, subject->cost) +
+                          checker->nb_widths / subject->cost / subject->cost;
+    Random random = { (checker->seed * 100 + index) << 32 };
     VmafxMetrics *metrics;
-    const bool parsed = !vmafx_metrics_parse(&metrics, NULL, feature_lists[list], &logger);
-    bool passed[NB_BACKENDS];
+    const bool parsed = !vmafx_metrics_parse(&metrics, NULL, subject->features, &logger);
+    Verdict verdict = { 0 };
 
     for (int i = 0; i < NB_BACKENDS; i++)
-        passed[i] = parsed;
-    for (int i = 0; parsed && i < checker->nb_trials + checker->nb_widths; i++)
-        check_trial(checker, metrics, i, &random, passed);
+        verdict.passed[i] = parsed;
+    for (int i = 0; parsed && i < nb_trials; i++)
+        check_trial(checker, subject, metrics, i, &random, &verdict);
+    if (!verdict.sums_vary)
+        printf("# the sums never varied\n");
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++)
-        report(checker, i, feature_lists[list], passed[i]);
+        report(checker, i, subject->features, verdict.passed[i] && verdict.sums_vary);
     vmafx_metrics_free(&metrics);
 }
 
@@ -223,9 +256,9 @@ int main(int argc, char **argv)
     if (!vmafx_backend_open_cuda(&backends[CUDA], &(VmafxCudaOptions){ 0 }, &logger))
         ((VxCudaBackend *)backends[CUDA])->is_trusted = true; /* its self-test would say less */
 
-    for (int i = 0; i < VX_COUNT(feature_lists); i++)
-        if (!checker.only || strstr(feature_lists[i], checker.only))
-            check_features(&checker, i);
+    for (int i = 0; i < VX_COUNT(subjects); i++)
+        if (!checker.only || strstr(subjects[i].features, checker.only))
+            check_subject(&checker, i);
     if (!checker.only && checker.nb_trials >= ALL_TRIALS)
         report(&checker, CUDA, "every kernel ran", launched_every_kernel((void *)backends[CUDA]));
     printf("1..%d\n", checker.nb_tests);

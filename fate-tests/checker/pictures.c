@@ -7,7 +7,7 @@
 
 #define PEAK 0xffff
 
-enum { NOISE, BINARY_NOISE, CHECKERS, FLAT, WAVES, ENHANCED, INVERTED, PATCHES };
+enum { BANDS, NOISE, BINARY_NOISE, CHECKERS, FLAT, WAVES, ENHANCED, INVERTED, PATCHES };
 
 static uint32_t hash(uint64_t value)
 {
@@ -49,7 +49,8 @@ VmafxFormat test_format(int layout, int width, int height)
 const char *pattern_name(int pattern)
 {
     static const char *const names[NB_PATTERNS] = {
-        "noise", "binary noise", "checkers", "flat", "waves", "enhanced", "inverted", "patches",
+        "bands", "noise",    "binary noise", "checkers", "flat",
+        "waves", "enhanced", "inverted",     "patches",
     };
 
     return names[pattern];
@@ -60,6 +61,13 @@ static int waves(int x, int y, int scene, double amplitude)
     const double pace = 0.05 + 0.1 * (scene % 16);
 
     return (int)(PEAK / 2.0 + amplitude * sin(x * pace + scene % 7) * cos(y * pace * 0.7));
+}
+
+static int bands(int x, int y, int scene)
+{
+    const int across = 3 + scene % 23, height = scene % 3 ? 256 : 64;
+
+    return (3000 + scene % 7 * 3000 + (x + y / (1 + scene % 4)) / across * height) % PEAK;
 }
 
 /* From 0 to PEAK, once clamped. */
@@ -73,6 +81,9 @@ static int sample_at(Drawing drawing, int x, int y)
     if (drawing.pattern == PATCHES)
         drawing.pattern = (int)(hash(x / 13 + y / 11 * 4096 + drawing.scene) % PATCHES);
     switch (drawing.pattern) {
+    case BANDS: /* of 8 bits and of 10, with specks, and texture for SpEED */
+        return bands(x, y, drawing.scene + drawing.distorted) + (own % 32 ? 0 : own % 512) +
+               (hash(x / 24 + y / 24 * 4096 + drawing.scene) % 8 ? 0 : shared % 8192);
     case NOISE:
         return own;
     case BINARY_NOISE:

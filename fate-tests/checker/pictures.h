@@ -8,7 +8,7 @@
 #include "host/picture.h"
 
 #define NB_LAYOUTS  12
-#define NB_PATTERNS 8
+#define NB_PATTERNS 9
 
 typedef struct Random {
     uint64_t state;

@@ -8,6 +8,9 @@
 #include "host/message.h"
 #include "host/scorer.h"
 
+#define LARGE_PICTURE 500000 /* pixels */
+#define MAX_TRIES     100
+
 typedef struct DeviceMemory {
     void *planes[MAX_FRAMES * VX_NB_INPUTS * VX_MAX_MEMORY_PLANES];
     int count;
@@ -19,20 +22,43 @@ static bool same_chroma(const VmafxFormat *a, const VmafxFormat *b)
            a->log2_chroma_h == b->log2_chroma_h;
 }
 
-bool trial_make(Trial *trial, int width, int height, int pattern, Random *random)
+static void choose_formats(VmafxFormat formats[VX_NB_INPUTS], int width, int height, Random *random)
 {
-    VmafxFormat *formats = trial->formats;
-    const int scene = random_between(random, 0, 9999);
-
-    *trial = (Trial){
-        .pattern = pattern,
-        .nb_frames = random_between(random, 3, MAX_FRAMES),
-        .subsample = random_between(random, 0, 4) ? 1 : 2,
-    };
     formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
     for (bool mixed = !random_between(random, 0, 3); mixed;
          mixed = !same_chroma(formats, formats + 1))
         formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+}
+
+/* Some features need colour, or few bits. */
+static bool is_refused(const VmafxFormat formats[VX_NB_INPUTS], const VmafxMetrics *metrics)
+{
+    const VmafxScorerOptions options = { .metrics = metrics,
+                                         .distorted = formats[VX_DISTORTED],
+                                         .reference = formats[VX_REFERENCE] };
+    VxPlan plan = { 0 };
+    VxError error;
+    const int ret = vx_plan_init(&plan, &options, 0, &error);
+
+    vx_plan_free(&plan);
+    return ret < 0;
+}
+
+bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
+                Random *random)
+{
+    VmafxFormat *formats = trial->formats;
+    const int scene = random_between(random, 0, 9999);
+    int tries = 0;
+
+    *trial = (Trial){
+        .pattern = pattern,
+        .nb_frames = random_between(random, 3, width * height > LARGE_PICTURE ? 3 : MAX_FRAMES),
+        .subsample = random_between(random, 0, 4) ? 1 : 2,
+    };
+    do
+        choose_formats(formats, width, height, random);
+    while (is_refused(formats, metrics) && ++tries < MAX_TRIES);
 
     for (int input = 0; input < VX_NB_INPUTS; input++) {
         trial->in_place[input] = random_between(random, 0, 3);

@@ -23,7 +23,8 @@ typedef struct Sums {
 } Sums;
 
 /* Chooses everything but the size. The caller frees the trial in any case. */
-bool trial_make(Trial *trial, int width, int height, int pattern, Random *random);
+bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
+                Random *random);
 
 bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *backend, Sums *sums,
                const VmafxLogger *logger);
