@@ -17,7 +17,7 @@
 
 #define VX_MAX_OPTIONS   20
 #define VX_MAX_OUTPUTS   32 /* sets of outputs are bit masks */
-#define VX_MAX_PASS_SUMS 64
+#define VX_MAX_PASS_SUMS 128
 #define VX_MAX_LAG       2
 
 typedef struct VxFeature VxFeature;

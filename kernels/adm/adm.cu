@@ -190,9 +190,12 @@ KERNEL(adm_pool, AdmPoolArgs, ADM_THREADS, 4)
 {
     const AdmScale &scale = args.scales[blockIdx.y];
     const AdmPartials &partials = args.partials[blockIdx.y];
-    const AdmCube cube = blockIdx.x < ADM_BANDS ? scale.reference_cube : scale.masked_cube[0];
+    const bool of_reference = blockIdx.x < ADM_BANDS;
+    const AdmCube cube = of_reference ? scale.reference_cube : scale.masked_cube[0];
     uint64_t sum = 0;
 
+    if (of_reference && args.first_mask)
+        return;
     for (int y = threadIdx.x; y < partials.rows; y += ADM_THREADS) {
         uint64_t row = 0;
 
@@ -200,5 +203,7 @@ KERNEL(adm_pool, AdmPoolArgs, ADM_THREADS, 4)
             row += adm_partials(&partials, blockIdx.z, blockIdx.x, i)[y];
         sum += vx_round_shift_unsigned(row, cube.row_shift);
     }
-    add_to_total(args.sums.frame[blockIdx.z] + blockIdx.y * ADM_NB_SUMS + blockIdx.x, sum);
+    add_to_total(args.sums.frame[blockIdx.z] + blockIdx.y * ADM_NB_SUMS +
+                     args.first_mask * ADM_BANDS + blockIdx.x,
+                 sum);
 }

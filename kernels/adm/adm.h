@@ -17,7 +17,7 @@
 
 #define ADM_SCALES    4
 #define ADM_TAPS      4
-#define ADM_MAX_MASKS 2 /* that one pass serves */
+#define ADM_MAX_MASKS 8 /* that one pass serves: those of all built-in models */
 #define ADM_MIRROR    VX_MIRROR_REPEAT_HIGH
 
 enum { ADM_H, ADM_V, ADM_D, ADM_BANDS };
@@ -214,6 +214,8 @@ AdmSumMasked VX_VERSIONS(vx_adm_sum_masked);
 
 /* CUDA kernels: one per scale leaves sums of parts of rows, and a last one pools those */
 
+#define ADM_KERNEL_MASKS 2 /* that the registers hold; more masks take more launches */
+#define ADM_KERNEL_SUMS  (ADM_BANDS * (1 + ADM_KERNEL_MASKS))
 #define ADM_WARP_COLUMNS 60
 #define ADM_THREADS      128
 
@@ -226,7 +228,7 @@ typedef struct AdmPartials {
 VX_INLINE uint64_t *adm_partials(const AdmPartials *partials, int frame, int sum, int warp_column)
 {
     return partials->data +
-           (size_t)((frame * ADM_NB_SUMS + sum) * partials->warp_columns + warp_column) *
+           (size_t)((frame * ADM_KERNEL_SUMS + sum) * partials->warp_columns + warp_column) *
                partials->rows;
 }
 
@@ -236,7 +238,7 @@ typedef struct AdmKernelArgs {
     AdmScale scale;
     VxRange columns, rows; /* to transform; the first column is even */
     int warp_rows;
-    AdmMask masks[ADM_MAX_MASKS];
+    AdmMask masks[ADM_KERNEL_MASKS];
     AdmPartials partials;
 } AdmKernelArgs;
 
@@ -244,6 +246,7 @@ typedef struct AdmPoolArgs {
     AdmScale scales[ADM_SCALES];
     AdmPartials partials[ADM_SCALES];
     VxBatchSums sums;
+    int first_mask;
 } AdmPoolArgs;
 
 #endif /* VMAFX_KERNELS_ADM_H */

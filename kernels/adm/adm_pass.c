@@ -285,23 +285,24 @@ static void plan_launch(AdmKernelArgs *args, VxArena *arena, const VxPass *pass,
     }
     partials->warp_columns = vx_ceil_div(vx_range_length(args->columns), ADM_WARP_COLUMNS);
     partials->rows = vx_range_length(scale->rows);
-    partials->data = vx_arena_take(arena, sizeof(uint64_t) * nb_frames * ADM_NB_SUMS *
+    partials->data = vx_arena_take(arena, sizeof(uint64_t) * nb_frames * ADM_KERNEL_SUMS *
                                               partials->warp_columns * partials->rows);
 }
 
-int vx_adm_run_cuda(const VxPass *pass, const VxBatch *batch)
+static int launch_masks(const VxPass *pass, const VxBatch *batch, int first)
 {
     const AdmPass *adm = pass->priv;
+    const int nb_masks = vx_min(adm->nb_masks - first, ADM_KERNEL_MASKS);
     VxArena arena = { batch->scratch, 0 };
     AdmKernelArgs args = {
         .ref = batch->ref[0],
         .dis = batch->dis[0],
-        .masks = { adm->masks[0], adm->masks[1] },
+        .masks = { adm->masks[first], adm->masks[first + 1] },
     };
-    AdmPoolArgs pool_args = { .sums = batch->sums };
+    AdmPoolArgs pool_args = { .sums = batch->sums, .first_mask = first };
     const VxLaunch pool = {
         .kernel = ADM_NB_CUDA_KERNELS - 1,
-        .blocks_x = ADM_BANDS * (1 + adm->nb_masks),
+        .blocks_x = ADM_BANDS * (1 + nb_masks),
         .blocks_y = ADM_SCALES,
         .threads = ADM_THREADS,
         .args = &pool_args,
@@ -309,7 +310,7 @@ int vx_adm_run_cuda(const VxPass *pass, const VxBatch *batch)
 
     for (int scale = 0; scale < ADM_SCALES; scale++) {
         const int source = scale ? 1 + vx_min(scale, 2) : !vx_batch_is_8bit(&args.ref, &args.dis);
-        VxLaunch launch = { 2 * source + adm->nb_masks - 1, .threads = ADM_THREADS, .args = &args };
+        VxLaunch launch = { 2 * source + nb_masks - 1, .threads = ADM_THREADS, .args = &args };
         int ret;
 
         plan_launch(&args, &arena, pass, scale, batch->nb_frames);
@@ -325,6 +326,16 @@ int vx_adm_run_cuda(const VxPass *pass, const VxBatch *batch)
         args.dis = args.next_dis;
     }
     return batch->launch(batch, &pool);
+}
+
+int vx_adm_run_cuda(const VxPass *pass, const VxBatch *batch)
+{
+    const AdmPass *adm = pass->priv;
+    int ret = 0;
+
+    for (int first = 0; first < adm->nb_masks && ret >= 0; first += ADM_KERNEL_MASKS)
+        ret = launch_masks(pass, batch, first);
+    return ret;
 }
 
 void vx_adm_init_pass(VxPass *pass)

@@ -298,27 +298,30 @@ VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, co
     vec_store(dst->centre + x, own - spread);
 }
 
-VX_INLINE void weigh(AdmWeighing row, bool first_scale, bool amplifies)
+VX_INLINE void weigh(const AdmWeighing *restrict row, bool first_scale, bool amplifies)
 {
-    for (int x = first_of(row.columns, VEC_LANES); x < row.columns.end; x += VEC_LANES) {
-        const Decoupled parts = decouple(&row, x, first_scale, amplifies);
+    for (int x = first_of(row->columns, VEC_LANES); x < row->columns.end; x += VEC_LANES) {
+        const Decoupled parts = decouple(row, x, first_scale, amplifies);
 
-        for (int i = 0; i < row.nb_masks; i++)
-            weigh_mask(&row.dst[i], x, &parts, &row.masks[i], row.scale, first_scale);
+        for (int i = 0; i < row->nb_masks; i++)
+            weigh_mask(&row->dst[i], x, &parts, &row->masks[i], row->scale, first_scale);
     }
 }
 
 void VEC_NAME(vx_adm_weigh)(const AdmWeighing *row)
 {
-    const uint32_t gains[2] = { row->masks[0].whole_gain,
-                                row->masks[row->nb_masks - 1].whole_gain };
+    bool fractional = false, amplifies = false;
 
-    if (!gains[0] || !gains[1]) /* no published model has a fractional limit */
+    for (int i = 0; i < row->nb_masks; i++) {
+        fractional |= !row->masks[i].whole_gain;
+        amplifies |= row->masks[i].whole_gain > 1;
+    }
+    if (fractional) /* no published model has such a limit */
         vx_adm_weigh_c(row);
     else if (row->scale == 0)
-        weigh(*row, true, gains[0] > 1 || gains[1] > 1);
+        weigh(row, true, amplifies);
     else
-        weigh(*row, false, true);
+        weigh(row, false, true);
 }
 
 VX_INLINE VecU64 cube_even_lanes(AdmCube cube, VecI32 value)
