@@ -2,10 +2,18 @@
 #
 # Compares a case's output (the second file) with its reference (the first), whose lines that begin
 # with # are comments. Lines must be equal, except that numbers with twelve decimals may differ by
-# 1e-8, or by what `tolerances` ("name=limit ...") gives for the line's first word.
+# 1e-8, or by what `tolerances` ("name=limit ...") gives for the line's first word. A name that ends
+# in * stands for all that begin so.
 
 function is_precise(word) {
     return word ~ /^-?[0-9]+\.[0-9]+$/ && length(word) - index(word, ".") == 12
+}
+
+function limit_of(name,    key) {
+    for (key in limits)
+        if (key == name || (key ~ /\*$/ && index(name, substr(key, 1, length(key) - 1)) == 1))
+            return limits[key]
+    return 1e-8
 }
 
 function agree(expected, actual,    a, b, count, limit, i) {
@@ -14,7 +22,7 @@ function agree(expected, actual,    a, b, count, limit, i) {
     count = split(expected, a)
     if (split(actual, b) != count || !is_precise(a[count]))
         return 0
-    limit = a[1] in limits ? limits[a[1]] : 1e-8
+    limit = limit_of(a[1])
     for (i = 1; i <= count; i++)
         if (a[i] "" != b[i] "" &&
             !(is_precise(a[i]) && is_precise(b[i]) && a[i] - b[i] <= limit && b[i] - a[i] <= limit))

@@ -115,6 +115,11 @@ refused() {
     messages
 }
 
+need_model() {
+    ffmpeg -lavfi vmafx=model=list -f null - || true
+    grep -q " $1 " console || skip "needs the model $1"
+}
+
 need_gpu() {
     ffmpeg -lavfi 'color=s=64x64:d=0.04,split,vmafx=backend=cuda' -f null - || skip "needs a GPU"
 }

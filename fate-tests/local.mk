@@ -24,6 +24,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/numbers.c \
 	fate-tests/unit/options.c \
 	fate-tests/unit/pairing.c \
+	fate-tests/unit/plan.c \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \

@@ -76,6 +76,47 @@ static void transforms(void **state)
     assert_near(predict(knots, 30, 0), 30, 0);
 }
 
+static void only_an_exact_zero_of_chroma_is_corrected(void **state)
+{
+    const char *members = "'feature_names': ['Speed_chroma_feature_speed_chroma_uv_score', "
+                          "'VMAF_integer_feature_adm3_score'], 'chroma_correction_parameter': 120";
+
+    assert_near(predict(members, 0, 0.75), 30, 0);
+    assert_near(predict(members, 1e-9, 0.75), 1e-9, 0);
+}
+
+static void statistics_of_a_collection(void **state)
+{
+    VxModel members[5] = {
+        { .transform = { .enabled = true, .has_polynomial = true, .polynomial = { 1, 2 } } }
+    };
+    const VxModel model = { .members = members, .nb_members = VX_COUNT(members) };
+    double out[VX_NB_STATISTICS];
+
+    vx_model_statistics(&model, (double[]){ 30, 10, 50, 20, 40 }, out);
+    assert_near(out[VX_BAGGING], 61, 1e-12);
+    assert_near(out[VX_DEVIATION], 2 * sqrt(200), 1e-9);
+    assert_near(out[VX_INTERVAL_LOW], 23, 1e-12);
+    assert_near(out[VX_INTERVAL_HIGH], 99, 1e-12);
+}
+
+static void faulty_collections_are_refused(void **state)
+{
+    static const char *const cases[][2] = {
+        { "{ \"0\": {} }", "2 to 1000 members" },
+        { "{ \"0\": {}, \"1\": {} }", "member 0: it has no model_dict" },
+    };
+
+    for (int i = 0; i < VX_COUNT(cases); i++) {
+        VxModel model = { 0 };
+        VxError error;
+
+        assert_true(vx_model_parse(&model, cases[i][0], strlen(cases[i][0]), &error) < 0);
+        assert_contains(error.text, cases[i][1]);
+        vx_model_free(&model);
+    }
+}
+
 static void faulty_files_are_refused(void **state)
 {
     static const char *const cases[][2] = {
@@ -84,6 +125,9 @@ static void faulty_files_are_refused(void **state)
         { "'feature_names': []", "1 to 64" },
         { "'feature_names': ['VMAF_feature_adm2_score']", "floating-point feature" },
         { "'feature_names': ['psnr_y', 'niqe']", "'niqe'" },
+        { "'feature_names': ['Speed_temporal_feature_speed_temporal_score']", "speed_temporal" },
+        { "'chroma_correction_parameter': 0", "other than 0" },
+        { "'chroma_correction_parameter': 120", "one speed_chroma feature, not 0" },
         { "'feature_opts_dicts': [{}]", "one entry per feature" },
         { "'feature_opts_dicts': [{}, { 'gain': 1 }]", "no option 'gain'" },
         { "'norm_type': null", "norm_type" },
@@ -118,6 +162,9 @@ int test_model(void)
         cmocka_unit_test(regressions_of_each_kernel),
         cmocka_unit_test(scores_are_rescaled_and_clipped),
         cmocka_unit_test(transforms),
+        cmocka_unit_test(only_an_exact_zero_of_chroma_is_corrected),
+        cmocka_unit_test(statistics_of_a_collection),
+        cmocka_unit_test(faulty_collections_are_refused),
         cmocka_unit_test(faulty_files_are_refused),
     };
 

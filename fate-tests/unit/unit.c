@@ -19,6 +19,6 @@ const VmafxLogger logger = { keep_message, NULL };
 int main(void)
 {
     cmocka_set_message_output(CM_OUTPUT_TAP);
-    return (test_numbers() | test_options() | test_model() | test_pairing() | test_scorer() |
-            test_log() | test_cores()) != 0;
+    return (test_numbers() | test_options() | test_model() | test_pairing() | test_plan() |
+            test_scorer() | test_log() | test_cores()) != 0;
 }

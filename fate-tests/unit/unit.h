@@ -40,6 +40,7 @@ int test_model(void);
 int test_numbers(void);
 int test_options(void);
 int test_pairing(void);
+int test_plan(void);
 int test_scorer(void);
 
 #endif /* VMAFX_UNIT_H */
