@@ -143,10 +143,11 @@ static int warn_of_inputs(VmafxRun *run)
                                 (full_range ? dis : ref)->role);
     if (ret >= 0 && !run->options->depth && ff_vmafx_input_hides_depth(wide) &&
         depends_on_depth(run))
-        ret = ff_vmafx_run_warn(run,
-                                "the %s input is %s, which NVDEC also uses for fewer bits; PSNR "
-                                "assumes 16, so set depth= if the video has 10 or 12",
-                                wide->role, wide->format.name);
+        ret =
+            ff_vmafx_run_warn(run,
+                              "the %s input is %s, which NVDEC also uses for fewer bits; PSNR and "
+                              "PSNR-HVS assume 16, so set depth= if the video has 10 or 12",
+                              wide->role, wide->format.name);
     return ret;
 }
 

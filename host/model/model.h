@@ -44,14 +44,14 @@ typedef struct VxModel {
     char *name;      /* of its score */
     char *source;    /* a built-in's name, or a path */
     char sha256[65]; /* of the file, in hexadecimal */
+    bool clip;
 
-    VxModelInput inputs[VX_MAX_MODEL_INPUTS];
     int nb_inputs;
+    VxModelInput inputs[VX_MAX_MODEL_INPUTS];
     VxChromaCorrection correction;
     VxSvr svr;
     VxLinear normalise; /* of the score, so undone after the regression */
     VxTransform transform;
-    bool clip;
     double clip_low, clip_high;
 
     /* Of a bootstrap collection: the members after the first, which this model is itself. */

@@ -28,6 +28,7 @@
 #define TEAM_SIZE   1
 #define TEAM_MEET() ((void)0)
 #endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares i */
 #define TEAM_FOR(i, begin, end) for (int i = (begin) + TEAM_RANK; (i) < (end); (i) += TEAM_SIZE)
 
 #define SPEED_LOG2_2_PI_E      4.0941911703612822
