@@ -25,6 +25,27 @@ messages() {
     sed -n 's/^\[Parsed_vmafx[^]]*\] //p' console | grep -v '^scoring ' || true
 }
 
+# Those of them that are warnings or errors.
+complaints() {
+    messages | grep '^\[' || true
+}
+
+# make_clip FILE FRAMES RATE [FILTERS [OPTION...]]: the same pictures at any rate, without loss.
+make_clip() {
+    file=$1 frames=$2 rate=$3 filters=${4:-null}
+    shift $(($# < 4 ? 3 : 4))
+    case $file in *.mkv | *.nut | *.mov) set -- -c:v ffv1 "$@" ;; esac
+    ffmpeg -lavfi "testsrc2=s=${SIZE:-160x90}:r=25,format=yuv420p,trim=end_frame=$frames,settb=1/($rate),setpts=N,fps=$rate,$filters" \
+        -fps_mode passthrough -strict -1 "$@" "$file"
+}
+
+# measure LOG OPTIONS ARGUMENT...: scores the inputs that the arguments name.
+measure() {
+    log=$1 options=$2
+    shift 2
+    ffmpeg "$@" -lavfi "vmafx=log_precision=12:log_path=$log${options:+:$options}" -f null -
+}
+
 # Prints a JSON log as one line per metric: its values, then its minimum, maximum and two means.
 tabulate() {
     tr -d '":,' <"$1" | awk '
@@ -118,6 +139,10 @@ refused() {
 need_model() {
     ffmpeg -lavfi vmafx=model=list -f null - || true
     grep -q " $1 " console || skip "needs the model $1"
+}
+
+need_x264() {
+    "$FFMPEG" -hide_banner -encoders | grep -q libx264 || skip "needs x264"
 }
 
 need_gpu() {

@@ -14,6 +14,24 @@ bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input)
     return false;
 }
 
+/* Passes that read the reference alone read its luma, which is never scaled. */
+bool vx_job_is_scaled(const VxJob *job, const VxPlan *plan)
+{
+    return plan->nb_scalings && vx_job_needs(job, plan, VX_DISTORTED);
+}
+
+void vx_job_redirect(VxJob *job, const VxPlan *plan, const uint8_t *memory)
+{
+    for (int i = 0; i < plan->nb_scalings; i++) {
+        const VxScaling *scaling = &plan->scalings[i];
+        VxPlane *view = &job->views[scaling->input][scaling->plane];
+
+        job->unscaled[i] = *view;
+        *view = scaling->view;
+        view->data = memory + scaling->offset;
+    }
+}
+
 const char *vmafx_backend_describe(const VmafxBackend *backend)
 {
     return backend->description;

@@ -15,7 +15,14 @@ typedef struct VxJob {
     VmafxPicture pictures[VX_NB_INPUTS];
     struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
 
+    /* See host/sharing.h. The lender is set until it has given its sums. */
+    bool borrows;
+    VmafxScorer *lender;
+    struct VxJob *next_borrower;
+    uint64_t *borrowed_sums;
+
     /* Set by the backend. */
+    VxPlane unscaled[VX_MAX_SCALINGS];
     VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that it can read */
     uint64_t *sums;                             /* plan->nb_sums of them, zeroed before */
 } VxJob;
@@ -63,9 +70,15 @@ static inline bool vx_pass_covers(const VxPass *pass, const VxJob *job)
     return job->scored || pass->every_frame;
 }
 
+static inline bool vx_pass_is_shared(const VxPass *pass)
+{
+    return pass->reference_only && pass->every_frame;
+}
+
 static inline bool vx_pass_runs(const VxPass *pass, const VxJob *job)
 {
-    return pass->nb_sums && vx_pass_covers(pass, job) && job->frame >= pass->lag;
+    return pass->nb_sums && vx_pass_covers(pass, job) && job->frame >= pass->lag &&
+           !(job->borrows && vx_pass_is_shared(pass));
 }
 
 /* The reference's luma, pass->lag frames before. */
@@ -76,5 +89,11 @@ static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass
 
 /* Whether this job or a later one reads the picture. */
 bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input);
+
+/* Whether the plan's scalings must run before the job's passes. */
+bool vx_job_is_scaled(const VxJob *job, const VxPlan *plan);
+
+/* Points the views of planes that are scaled into plan->scaled_size bytes of memory. */
+void vx_job_redirect(VxJob *job, const VxPlan *plan, const uint8_t *memory);
 
 #endif /* VMAFX_HOST_BACKEND_H */

@@ -24,7 +24,7 @@ typedef struct CpuBackend {
 } CpuBackend;
 
 typedef struct Slot {
-    VxWork work;
+    VxWork work, scaling;
     const struct CpuQueue *queue;
     const VxJob *job;
     int nb_strips;
@@ -36,6 +36,7 @@ typedef struct CpuQueue {
     int nb_threads;
     Slot slots[VX_MAX_SLOTS];
     uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
+    uint8_t *scaled[VX_MAX_SLOTS];
     uint8_t *scratch;
     size_t scratch_size;  /* per thread */
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
@@ -51,6 +52,29 @@ static int count_strips(const CpuQueue *queue, int64_t frame)
 static int count_tasks(const VxPass *pass, const Slot *slot)
 {
     return vx_pass_runs(pass, slot->job) ? vx_min(slot->nb_strips, pass->max_strips) : 0;
+}
+
+static int count_scaling_tasks(const VxScaling *scaling, const Slot *slot)
+{
+    return vx_min(slot->nb_strips, scaling->pass->max_strips);
+}
+
+static void run_scaling_task(VxWork *work, int index, int thread)
+{
+    const Slot *slot = (const Slot *)((const char *)work - offsetof(Slot, scaling));
+    const VxScaling *scalings = slot->queue->base.plan->scalings, *scaling = scalings;
+
+    while (index >= count_scaling_tasks(scaling, slot))
+        index -= count_scaling_tasks(scaling++, slot);
+
+    scaling->pass->feature->run_cpu(
+        scaling->pass, &(VxTask){
+                           .unscaled = &slot->job->unscaled[scaling - scalings],
+                           .scaled = &slot->job->views[scaling->input][scaling->plane],
+                           .strip = index,
+                           .nb_strips = count_scaling_tasks(scaling, slot),
+                           .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
+                       });
 }
 
 static void run_task(VxWork *work, int index, int thread)
@@ -92,7 +116,7 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     queue->base.plan = plan;
     queue->nb_threads = cpu->nb_threads;
     for (int i = 0; i < plan->nb_passes; i++) {
-        if (plan->passes[i].nb_sums)
+        if (plan->passes[i].nb_sums && plan->passes[i].nb_instances)
             fewest_strips = vx_min(fewest_strips, plan->passes[i].max_strips);
         if (plan->passes[i].cpu_scratch > scratch)
             scratch = plan->passes[i].cpu_scratch;
@@ -128,10 +152,25 @@ static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
     return 0;
 }
 
+static int add_scaling(CpuQueue *queue, Slot *slot, VxJob *job, VxError *error)
+{
+    const VxPlan *plan = queue->base.plan;
+    uint8_t **memory = &queue->scaled[vx_job_slot(job, &queue->base)];
+
+    if (!*memory && !(*memory = aligned_alloc(VX_ALIGNMENT, plan->scaled_size)))
+        return vx_fail_memory(error);
+    vx_job_redirect(job, plan, *memory);
+    slot->scaling = (VxWork){ .run = run_scaling_task, .then = &slot->work };
+    for (int i = 0; i < plan->nb_scalings; i++)
+        slot->scaling.nb_tasks += count_scaling_tasks(&plan->scalings[i], slot);
+    return 0;
+}
+
 static int submit(VxQueue *base, VxJob *job, VxError *error)
 {
     CpuQueue *queue = (CpuQueue *)base;
     Slot *slot = &queue->slots[job->frame % VX_MAX_SLOTS];
+    const bool scaled = vx_job_is_scaled(job, base->plan);
     int ret;
 
     for (int i = 0; i < VX_NB_INPUTS; i++)
@@ -144,7 +183,9 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
     slot->work = (VxWork){ .run = run_task };
     for (int i = 0; i < base->plan->nb_passes; i++)
         slot->work.nb_tasks += count_tasks(&base->plan->passes[i], slot);
-    vx_workers_submit(queue->workers, &slot->work);
+    if (scaled && (ret = add_scaling(queue, slot, job, error)) < 0)
+        return ret;
+    vx_workers_submit(queue->workers, scaled ? &slot->scaling : &slot->work);
     return 0;
 }
 
@@ -165,9 +206,11 @@ static void close_queue(VxQueue *base)
     /* Jobs read each other's downloads, so all finish before any is freed. */
     for (int i = 0; i < VX_MAX_SLOTS; i++)
         vx_workers_finished(queue->workers, &queue->slots[i].work, true);
-    for (int i = 0; i < VX_MAX_SLOTS; i++)
+    for (int i = 0; i < VX_MAX_SLOTS; i++) {
         for (int input = 0; input < VX_NB_INPUTS; input++)
             free(queue->downloads[input][i]);
+        free(queue->scaled[i]);
+    }
     vx_cuda_driver_unload(queue->driver);
     free(queue->scratch);
     free(queue);

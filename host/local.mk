@@ -34,6 +34,8 @@ host_libinternal_la_SOURCES = \
 	host/cuda/staging.c \
 	host/cuda/staging.h \
 	host/embedded.h \
+	host/gates.c \
+	host/gates.h \
 	host/handover.c \
 	host/item_list.c \
 	host/item_list.h \
@@ -42,6 +44,8 @@ host_libinternal_la_SOURCES = \
 	host/log/format.c \
 	host/log/format.h \
 	host/log/json.c \
+	host/log/json_writer.c \
+	host/log/json_writer.h \
 	host/log/lines.c \
 	host/log/log.c \
 	host/log/xml.c \
@@ -66,12 +70,18 @@ host_libinternal_la_SOURCES = \
 	host/pool.h \
 	host/request.c \
 	host/request.h \
+	host/scaling.c \
+	host/scaling.h \
 	host/scorer.c \
 	host/scorer.h \
 	host/sha256.c \
 	host/sha256.h \
+	host/sharing.c \
+	host/sharing.h \
 	host/table.c \
 	host/table.h \
+	host/window.c \
+	host/window.h \
 	host/workers.c \
 	host/workers.h
 

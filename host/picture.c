@@ -40,12 +40,16 @@ int vx_format_check(const VmafxFormat *format, VxError *error)
     return 0;
 }
 
-/* Chroma sizes round down, as libvmaf's do: a view leaves out the sample past an odd edge. */
-static VxPlane component_shape(const VmafxFormat *format, int index)
+static int subsampled(int length, int log2_factor, bool round_up)
+{
+    return round_up ? vx_ceil_div(length, 1 << log2_factor) : length >> log2_factor;
+}
+
+VxPlane vx_plane_shape(const VmafxFormat *format, int index, bool whole)
 {
     return (VxPlane){
-        .width = format->width >> (index ? format->log2_chroma_w : 0),
-        .height = format->height >> (index ? format->log2_chroma_h : 0),
+        .width = subsampled(format->width, index ? format->log2_chroma_w : 0, whole),
+        .height = subsampled(format->height, index ? format->log2_chroma_h : 0, whole),
         .bytes = (uint8_t)sample_size(format),
         .step = (uint8_t)format->components[index].step,
         .shift = (uint8_t)(16 - format->depth - format->shift),
@@ -59,17 +63,12 @@ VxLayout vx_layout(const VmafxFormat *format, int nb_components, bool whole_chro
 
     for (int i = 0; i < nb_components; i++) {
         const VmafxComponent *component = &format->components[i];
-        const VxPlane shape = component_shape(format, i);
-        const int width = i && whole_chroma ? vx_ceil_div(format->width, 1 << format->log2_chroma_w)
-                                            : shape.width;
-        const int height = i && whole_chroma
-                               ? vx_ceil_div(format->height, 1 << format->log2_chroma_h)
-                               : shape.height;
-        const int row_size = component->offset + (width - 1) * shape.step + shape.bytes;
+        const VxPlane shape = vx_plane_shape(format, i, whole_chroma);
+        const int row_size = component->offset + (shape.width - 1) * shape.step + shape.bytes;
         const int plane = component->plane;
 
         layout.planes[plane].row_size = vx_max((int)layout.planes[plane].row_size, row_size);
-        layout.planes[plane].rows = vx_max((int)layout.planes[plane].rows, height);
+        layout.planes[plane].rows = vx_max((int)layout.planes[plane].rows, shape.height);
     }
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
         layout.planes[i].offset = layout.size;
@@ -104,7 +103,7 @@ void vx_picture_views(VxPlane *views, const VmafxPicture *picture, const VxLayou
     for (int i = 0; i < layout->nb_components; i++) {
         const VmafxComponent *component = &layout->format->components[i];
 
-        views[i] = component_shape(layout->format, i);
+        views[i] = vx_plane_shape(layout->format, i, false);
         views[i].data = picture->data[component->plane] + component->offset;
         views[i].pitch = picture->pitch[component->plane];
     }

@@ -26,6 +26,9 @@ typedef struct VxLayout {
 
 int vx_format_check(const VmafxFormat *format, VxError *error);
 
+/* A view without data. Unless it is whole, chroma sizes round down, as libvmaf's do. */
+VxPlane vx_plane_shape(const VmafxFormat *format, int index, bool whole);
+
 /* With whole_chroma, it covers the chroma samples past an odd edge. */
 VxLayout vx_layout(const VmafxFormat *format, int nb_components, bool whole_chroma);
 

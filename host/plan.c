@@ -5,32 +5,33 @@
 #include <stdlib.h>
 
 #include "host/message.h"
+#include "kernels/fingerprint/fingerprint.h"
+#include "kernels/scale/scale.h"
 
 static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
 {
     const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
+    const VmafxFormat common = vx_common_format(dis, ref);
     int ret;
 
     if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0)
         return ret;
-    if (dis->width != ref->width || dis->height != ref->height)
+    if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
+        return vx_fail(error, "there is no scaler %d", (int)plan->scale);
+    if (plan->scale == VMAFX_SCALE_NONE && (dis->width != ref->width || dis->height != ref->height))
         return vx_fail(error,
-                       "the distorted input is %dx%d but the reference is %dx%d; scale the "
-                       "distorted one first, with scale=%d:%d:flags=bicubic",
-                       dis->width, dis->height, ref->width, ref->height, ref->width, ref->height);
+                       "the distorted input is %dx%d but the reference is %dx%d, and scale is none",
+                       dis->width, dis->height, ref->width, ref->height);
 
     plan->setup = (VxSetup){
-        .width = ref->width,
-        .height = ref->height,
-        .depth = vx_max(dis->depth, ref->depth),
-        .chroma_width = ref->width >> ref->log2_chroma_w,
-        .chroma_height = ref->height >> ref->log2_chroma_h,
-        .log2_chroma_w = ref->log2_chroma_w,
-        .log2_chroma_h = ref->log2_chroma_h,
-        .has_chroma = dis->nb_components > 1 || ref->nb_components > 1,
-        .chroma_differs = dis->nb_components != ref->nb_components ||
-                          dis->log2_chroma_w != ref->log2_chroma_w ||
-                          dis->log2_chroma_h != ref->log2_chroma_h,
+        .width = common.width,
+        .height = common.height,
+        .depth = common.depth,
+        .chroma_width = common.width >> common.log2_chroma_w,
+        .chroma_height = common.height >> common.log2_chroma_h,
+        .log2_chroma_w = common.log2_chroma_w,
+        .log2_chroma_h = common.log2_chroma_h,
+        .nb_in_colour = (dis->nb_components > 1) + (ref->nb_components > 1),
         .cpu_flags = cpu_flags,
     };
     return 0;
@@ -56,6 +57,17 @@ static int choose_outputs(VxInstance *instance, const VxRequest *request, const 
     return 0;
 }
 
+static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
+{
+    VxPass *pass = &plan->passes[plan->nb_passes++];
+
+    pass->feature = feature;
+    pass->setup = &plan->setup;
+    return !feature->pass_size || (pass->priv = calloc(1, feature->pass_size))
+               ? 0
+               : vx_fail_memory(error);
+}
+
 /* Tries the feature's passes in turn. The last try is a new one, which always suits. */
 static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
 {
@@ -64,13 +76,8 @@ static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
     for (VxPass *pass = plan->passes;; pass++) {
         int ret;
 
-        if (!pass->feature) {
-            plan->nb_passes++;
-            pass->feature = feature;
-            pass->setup = &plan->setup;
-            if (!(pass->priv = calloc(1, feature->pass_size)))
-                return vx_fail_memory(error);
-        }
+        if (!pass->feature && (ret = add_pass(plan, feature, error)) < 0)
+            return ret;
         if (pass->feature != feature ||
             (ret = feature->join(pass, instance, error)) == VX_PASS_UNSUITED)
             continue;
@@ -101,7 +108,42 @@ static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *req
     return join_pass(plan, instance, error);
 }
 
-static void lay_out(VxPlan *plan)
+static int add_fingerprint(VxPlan *plan, int input, VxError *error)
+{
+    VxPass *pass = &plan->passes[plan->nb_passes];
+
+    vx_fingerprint_init(pass, input == VX_REFERENCE);
+    plan->fingerprints[input] = pass;
+    return add_pass(plan, &vx_fingerprint, error);
+}
+
+/* Returns 1 if the plane needs scaling, 0 if not, or an error. */
+static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
+{
+    static const ScaleMethod methods[] = {
+        [VMAFX_SCALE_BICUBIC] = SCALE_BICUBIC,
+        [VMAFX_SCALE_LANCZOS] = SCALE_LANCZOS,
+        [VMAFX_SCALE_BILINEAR] = SCALE_BILINEAR,
+        [VMAFX_SCALE_NONE] = SCALE_BICUBIC, /* for chroma alone */
+    };
+    const VmafxFormat common =
+        vx_common_format(&plan->formats[VX_DISTORTED], &plan->formats[VX_REFERENCE]);
+    VxScaling *scaling = &plan->scalings[plan->nb_scalings];
+    VxPass *pass = &plan->passes[plan->nb_passes];
+    int ret;
+
+    if (!vx_scaling_init(scaling, &plan->formats[input], &common, plane, &plan->scaled_size))
+        return 0;
+    scaling->pass = pass;
+    scaling->input = input;
+    plan->nb_scalings++;
+    if ((ret = add_pass(plan, &vx_scale, error)) < 0 ||
+        (ret = vx_scale_init(pass, methods[plan->scale], &scaling->from, &scaling->to, error)) < 0)
+        return ret;
+    return 1;
+}
+
+static int lay_out(VxPlan *plan, VxError *error)
 {
     int nb_planes = 1;
     bool whole_chroma = false;
@@ -116,18 +158,29 @@ static void lay_out(VxPlan *plan)
         whole_chroma |= pass->whole_chroma;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
-    for (int i = 0; i < VX_NB_INPUTS; i++)
-        plan->layouts[i] = vx_layout(&plan->formats[i], nb_planes, whole_chroma);
+    for (int input = 0; input < VX_NB_INPUTS; input++) {
+        for (int plane = 0; plane < nb_planes; plane++) {
+            const int ret = add_scaling(plan, input, plane, error);
+
+            if (ret < 0)
+                return ret;
+            whole_chroma |= ret;
+        }
+        plan->layouts[input] = vx_layout(&plan->formats[input], nb_planes, whole_chroma);
+    }
+    return 0;
 }
 
 int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
                  VxError *error)
 {
-    const VmafxMetrics *metrics = plan->metrics = options->metrics;
+    static const VmafxMetrics none = { 0 };
+    const VmafxMetrics *metrics = plan->metrics = options->metrics ? options->metrics : &none;
     int ret;
 
     plan->max_depth =
         options->max_in_flight > 0 ? vx_min(options->max_in_flight, VX_MAX_DEPTH) : VX_MAX_DEPTH;
+    plan->scale = options->scale;
     plan->formats[VX_DISTORTED] = options->distorted;
     plan->formats[VX_REFERENCE] = options->reference;
     for (int i = 0; i < VX_NB_INPUTS; i++)
@@ -135,15 +188,18 @@ int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_f
     if ((ret = describe_inputs(plan, cpu_flags, error)) < 0)
         return ret;
 
-    plan->instances = calloc(metrics->nb_requests, sizeof(*plan->instances));
-    plan->passes = calloc(metrics->nb_requests, sizeof(*plan->passes));
+    plan->instances = calloc(metrics->nb_requests + 1, sizeof(*plan->instances));
+    plan->passes =
+        calloc(metrics->nb_requests + VX_NB_INPUTS + VX_MAX_SCALINGS, sizeof(*plan->passes));
     if (!plan->instances || !plan->passes)
         return vx_fail_memory(error);
     for (int i = 0; i < metrics->nb_requests; i++)
         if ((ret = add_instance(plan, &plan->instances[i], &metrics->requests[i], error)) < 0)
             return vx_error_context(ret, error, "%s", metrics->requests[i].feature->name);
-    lay_out(plan);
-    return 0;
+    for (int input = options->metrics ? 0 : VX_REFERENCE; input < VX_NB_INPUTS; input++)
+        if (options->fingerprints && (ret = add_fingerprint(plan, input, error)) < 0)
+            return ret;
+    return lay_out(plan, error);
 }
 
 void vx_plan_free(VxPlan *plan)

@@ -6,7 +6,7 @@
 #define VMAFX_HOST_PLAN_H
 
 #include "host/metrics.h"
-#include "host/picture.h"
+#include "host/scaling.h"
 
 #define VX_MAX_DEPTH 64
 
@@ -22,6 +22,14 @@ typedef struct VxPlan {
     VxInstance *instances; /* one for each of the metrics' requests */
     VxPass *passes;
     int nb_passes;
+    const VxPass *fingerprints[VX_NB_INPUTS]; /* among them, or NULL */
+
+    /* Their passes have no sums, and run before all others. */
+    VxScaling scalings[VX_MAX_SCALINGS];
+    int nb_scalings;
+    size_t scaled_size; /* bytes of a job's scaled planes */
+    VmafxScale scale;
+
     int nb_sums;   /* of one frame, at least 1 */
     int lag;       /* the largest of any pass */
     int max_depth; /* pairs in flight */

@@ -9,14 +9,13 @@
 #include "host/message.h"
 #include "host/number.h"
 
-int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logger)
+int vx_pool_parse(VmafxPool *pool, const char *name, VxError *error)
 {
     static const char *const names[] = {
         [VMAFX_POOL_MIN] = "min",       [VMAFX_POOL_MAX] = "max",
         [VMAFX_POOL_MEAN] = "mean",     [VMAFX_POOL_HARMONIC_MEAN] = "harmonic_mean",
         [VMAFX_POOL_MEDIAN] = "median",
     };
-    VxError error;
 
     for (int i = 0; i < VX_COUNT(names); i++) {
         *pool = (VmafxPool){ .method = (VmafxPoolMethod)i };
@@ -27,12 +26,17 @@ int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logge
     if (!strncasecmp(name, "p", 1) && vx_parse_number(name + 1, &pool->percent) &&
         pool->percent >= 0 && pool->percent <= 100)
         return 0;
-    return vx_report(logger,
-                     vx_fail(&error,
-                             "unknown pool '%s'; there are mean, harmonic_mean, min, max, median "
-                             "and percentiles from p0 to p100",
-                             name),
-                     &error);
+    return vx_fail(error,
+                   "unknown pool '%s'; there are mean, harmonic_mean, min, max, median "
+                   "and percentiles from p0 to p100",
+                   name);
+}
+
+int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logger)
+{
+    VxError error;
+
+    return vx_report(logger, vx_pool_parse(pool, name, &error), &error);
 }
 
 int vx_series_reserve(VxSeries *series, VxError *error)
@@ -49,12 +53,23 @@ int vx_series_reserve(VxSeries *series, VxError *error)
     return 0;
 }
 
-void vx_series_add(VxSeries *series, double value)
+void vx_series_clear(VxSeries *series)
 {
-    if (!series->count || value < series->min)
+    *series = (VxSeries){ .ranked = series->ranked,
+                          .values = series->values,
+                          .capacity = series->capacity };
+}
+
+void vx_series_add(VxSeries *series, double value, double time)
+{
+    if (!series->count || value < series->min) {
         series->min = value;
-    if (!series->count || value > series->max)
+        series->min_time = time;
+    }
+    if (!series->count || value > series->max) {
         series->max = value;
+        series->max_time = time;
+    }
     series->sum += value;
     series->inverse_sum += 1 / (value + 1);
     if (series->ranked)

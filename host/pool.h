@@ -11,16 +11,27 @@
 typedef struct VxSeries {
     size_t count;
     double min, max, sum, inverse_sum;
+    double min_time, max_time; /* of the first frames with those values */
 
     bool ranked;    /* keeps every value, for medians and percentiles */
     double *values; /* in no order */
     size_t capacity, nb_sorted;
 } VxSeries;
 
+int vx_pool_parse(VmafxPool *pool, const char *name, VxError *error);
+
+static inline bool vx_pool_needs_ranks(VmafxPool pool)
+{
+    return pool.method == VMAFX_POOL_MEDIAN || pool.method == VMAFX_POOL_PERCENTILE;
+}
+
 /* Makes room for one more value, so that adding it cannot fail. */
 int vx_series_reserve(VxSeries *series, VxError *error);
 
-void vx_series_add(VxSeries *series, double value);
+void vx_series_add(VxSeries *series, double value, double time);
+
+/* Forgets the values, and keeps their memory. */
+void vx_series_clear(VxSeries *series);
 
 double vx_series_pool(VxSeries *series, VmafxPool pool);
 

@@ -19,6 +19,8 @@ int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
     char known[256] = "";
 
     for (int i = 0; (*feature = vx_features[i]); i++) {
+        if (!(*feature)->nb_outputs)
+            continue;
         if (is_named(name, (*feature)->name, (*feature)->alias))
             return 0;
         vx_list_append(known, sizeof(known), (*feature)->name);

@@ -10,6 +10,8 @@
 #include "config.h"
 #include "host/clock.h"
 #include "host/message.h"
+#include "host/sharing.h"
+#include "kernels/fingerprint/fingerprint.h"
 
 const char *vmafx_version(void)
 {
@@ -22,14 +24,20 @@ static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError 
     int ret;
 
     scorer->ops = options->backend->ops;
+    scorer->label = options->label;
     scorer->subsample = vx_max(options->subsample, 1);
     if ((ret = vx_plan_init(plan, options, options->backend->cpu_flags, error)) < 0 ||
         (ret = vx_table_init(&scorer->table, plan, error)) < 0 ||
+        (ret = vx_windows_init(&scorer->windows, options->window, &scorer->table, error)) < 0 ||
+        (ret = vx_judge_init(&scorer->judge, options->gates, scorer->label, &scorer->table,
+                             error)) < 0 ||
         (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
         return ret;
 
-    scorer->sums = calloc(VX_MAX_SLOTS, plan->nb_sums * sizeof(*scorer->sums));
-    return scorer->sums ? 0 : vx_fail_memory(error);
+    if (!(scorer->sums = calloc(VX_MAX_SLOTS, 2 * sizeof(*scorer->sums) * plan->nb_sums)))
+        return vx_fail_memory(error);
+    vx_sharing_join(scorer, options->sibling);
+    return 0;
 }
 
 int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
@@ -92,11 +100,13 @@ static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
         .scored = frame % scorer->subsample == 0,
         .origin = pair->origin,
         .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
-        .sums = scorer->sums + (size_t)slot * scorer->plan.nb_sums,
+        .sums = scorer->sums + (size_t)slot * 2 * scorer->plan.nb_sums,
     };
+    job->borrowed_sums = job->sums + scorer->plan.nb_sums;
     memset(job->sums, 0, scorer->plan.nb_sums * sizeof(*job->sums));
     for (int i = 0; i < VX_MAX_LAG; i++)
         job->earlier[i] = job_of(scorer, frame - 1 - i);
+    vx_sharing_borrow(scorer, job);
     return job;
 }
 
@@ -132,15 +142,30 @@ static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
 {
     VxJob *job = job_of(scorer, scorer->collected);
     VxJob *last_read = job_of(scorer, scorer->collected - scorer->plan.lag);
-    const int ret = scorer->ops->collect(scorer->queue, job, wait, error);
+    int ret = 0;
 
-    if (ret < 0)
+    /* A lender's job was sent earlier, so it never waits for this one. */
+    while (job->lender && ret >= 0)
+        ret = collect_next(job->lender, wait, error);
+    if (ret < 0 || (ret = scorer->ops->collect(scorer->queue, job, wait, error)) < 0)
         return ret;
+    vx_sharing_settle(&scorer->plan, job);
     vx_picture_release(&job->pictures[VX_DISTORTED]);
     if (last_read)
         vx_picture_release(&last_read->pictures[VX_REFERENCE]);
     scorer->collected++;
     return 0;
+}
+
+static const VmafxFingerprint *take_fingerprint(VmafxScorer *scorer, const VxJob *job, int input)
+{
+    const VxPass *pass = scorer->plan.fingerprints[input];
+
+    _Static_assert(sizeof(VmafxFingerprint) == FINGERPRINT_NB_SUMS * sizeof(*job->sums),
+                   "the sums are the fingerprint");
+    if (!pass || !vx_pass_covers(pass, job))
+        return NULL;
+    return memcpy(&scorer->prints[input], job->sums + pass->first_sum, sizeof(VmafxFingerprint));
 }
 
 int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
@@ -164,7 +189,14 @@ int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
         around[i] = job_of(scorer, job->frame + i - VX_MAX_LAG);
     if ((ret = vx_table_add_frame(&scorer->table, around, &error)) < 0)
         return fail(scorer, ret, &error);
-    *scores = (VmafxScores){ job->origin, job->scored ? scorer->table.values : NULL };
+    *scores = (VmafxScores){
+        .origin = job->origin,
+        .values = job->scored ? scorer->table.values : NULL,
+        .distorted_print = take_fingerprint(scorer, job, VX_DISTORTED),
+        .reference_print = take_fingerprint(scorer, job, VX_REFERENCE),
+    };
+    if ((ret = vx_windows_add(&scorer->windows, scores, &error)) < 0)
+        return fail(scorer, ret, &error);
     scorer->scored += job->scored;
     scorer->received++;
     return 0;
@@ -175,6 +207,29 @@ double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
     if (metric < 0 || metric >= scorer->table.nb_metrics)
         return NAN;
     return vx_series_pool(&scorer->table.columns[metric].series, pool);
+}
+
+int vmafx_scorer_leading_metric(const VmafxScorer *scorer)
+{
+    return scorer->table.leading;
+}
+
+double vmafx_scorer_worst_time(const VmafxScorer *scorer, int metric)
+{
+    const VxColumn *column;
+
+    if (metric < 0 || metric >= scorer->table.nb_metrics || !scorer->scored)
+        return NAN;
+    column = &scorer->table.columns[metric];
+    return scorer->table.metrics[metric].lower_is_better ? column->series.max_time
+                                                         : column->series.min_time;
+}
+
+const VmafxVerdict *vmafx_scorer_verdicts(VmafxScorer *scorer, int *count)
+{
+    vx_judge_update(&scorer->judge);
+    *count = scorer->judge.count;
+    return scorer->judge.verdicts;
 }
 
 void vmafx_scorer_close(VmafxScorer **handle)
@@ -188,6 +243,8 @@ void vmafx_scorer_close(VmafxScorer **handle)
     for (int i = 0; i < VX_MAX_SLOTS; i++)
         for (int input = 0; input < VX_NB_INPUTS; input++)
             vx_picture_release(&scorer->jobs[i].pictures[input]);
+    vx_judge_free(&scorer->judge);
+    vx_windows_free(&scorer->windows);
     vx_table_free(&scorer->table);
     vx_plan_free(&scorer->plan);
     free(scorer->sums);

@@ -5,18 +5,24 @@
 #ifndef VMAFX_HOST_SCORER_H
 #define VMAFX_HOST_SCORER_H
 
-#include "host/table.h"
+#include "host/gates.h"
+#include "host/window.h"
 
 struct VmafxScorer {
     VmafxLogger logger;
     const VxBackendOps *ops;
     VxPlan plan;
     VxTable table;
+    VxWindows windows;
+    VxJudge judge;
     VxQueue *queue;
+    const char *label;
+    VmafxScorer *sibling; /* the next in a ring */
     int subsample;
 
     VxJob jobs[VX_MAX_SLOTS]; /* a ring */
-    uint64_t *sums;
+    uint64_t *sums;           /* for each job its own, and then those that it borrows */
+    VmafxFingerprint prints[VX_NB_INPUTS]; /* of the last pair received */
 
     /* Counts of frames: received <= collected <= sent. */
     int64_t sent, collected, received;

@@ -20,7 +20,7 @@ static int add_column(VxTable *table, const char *stem, const char *ending, Vmaf
         return vx_fail_memory(error);
     snprintf(column->name, size, "%s%s", stem, ending);
     column->series.ranked = kind == VMAFX_METRIC_MODEL;
-    table->metrics[table->nb_columns++] = (VmafxMetric){ column->name, kind };
+    table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
     for (const VxColumn *other = table->columns; other < column; other++)
         if (!strcmp(other->name, column->name))
             return vx_fail(error, "two results would be called '%s'", column->name);
@@ -47,6 +47,9 @@ static int add_outputs(VxTable *table, unsigned group, VxError *error)
             ret = add_column(table, name, "",
                              request->by_user ? VMAFX_METRIC_FEATURE : VMAFX_METRIC_MODEL_INPUT,
                              error);
+            if (ret >= 0)
+                table->metrics[table->nb_columns - 1].lower_is_better =
+                    request->feature->outputs[k].flags & VX_OUTPUT_HARM;
         }
     }
     return ret;
@@ -91,6 +94,12 @@ static int add_model(VxTable *table, const VxModel *model, VxError *error)
     return ret;
 }
 
+static bool is_leading(const VxTable *table, int metric)
+{
+    return table->metrics[metric].kind ==
+           (table->plan->metrics->nb_models ? VMAFX_METRIC_MODEL : VMAFX_METRIC_FEATURE);
+}
+
 int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
 {
     const VmafxMetrics *metrics = plan->metrics;
@@ -116,6 +125,9 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
         if ((ret = add_model(table, &metrics->models[i], error)) < 0)
             return ret;
     table->nb_metrics = table->nb_columns;
+    while (table->leading < table->nb_metrics - 1 && !is_leading(table, table->leading))
+        table->leading++;
+    table->columns[table->leading].series.ranked = true;
     return add_outputs(table, VX_OUTPUT_AGGREGATE, error);
 }
 
@@ -164,7 +176,7 @@ int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *erro
             table->values[i] = *table->columns[i].output;
         else if (table->metrics[i].kind == VMAFX_METRIC_MODEL)
             predict(&table->columns[i], &table->values[i]);
-        vx_series_add(&table->columns[i].series, table->values[i]);
+        vx_series_add(&table->columns[i].series, table->values[i], job->origin.time);
     }
     return 0;
 }

@@ -23,6 +23,7 @@ typedef struct VxColumn {
 typedef struct VxTable {
     const VxPlan *plan;
     int nb_metrics, nb_columns;
+    int leading; /* the first model, or else the first metric */
     VxColumn *columns;
     VmafxMetric *metrics;
     double *values;                    /* of the last frame that was scored */

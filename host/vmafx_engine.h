@@ -6,6 +6,7 @@
  *   VmafxMetrics   what to measure: models and features
  *   VmafxBackend   where: a pool of threads, or a CUDA context with the kernels loaded
  *   VmafxScorer    one distorted clip against its reference: pairs go in, scores come out
+ *   VmafxGates     limits on pooled scores
  *   VmafxLog       a file of scores
  *
  * Functions that can fail return 0 or a negative errno, and give the reason to the logger, once.
@@ -138,6 +139,15 @@ void vmafx_backend_close(VmafxBackend **backend);
 /* Scoring */
 
 typedef struct VmafxScorer VmafxScorer;
+typedef struct VmafxGates VmafxGates;
+
+/* How a distorted picture is brought to the reference's size, and coarser chroma to the finer. */
+typedef enum VmafxScale {
+    VMAFX_SCALE_BICUBIC,
+    VMAFX_SCALE_LANCZOS,
+    VMAFX_SCALE_BILINEAR,
+    VMAFX_SCALE_NONE, /* refuses pictures of two sizes */
+} VmafxScale;
 
 typedef struct VmafxScorerOptions {
     const VmafxMetrics *metrics; /* outlives the scorer */
@@ -149,9 +159,21 @@ typedef struct VmafxScorerOptions {
      * backend likes. Motion holds one or two more.
      */
     int max_in_flight;
+    VmafxScale scale;
+    /* Without metrics, which may then be NULL, only the reference's fingerprints are taken. */
+    bool fingerprints;
+    double window;           /* in seconds: logs also pool each such stretch of time; or 0 */
+    const char *label;       /* of the rendition, or NULL; outlives the scorer */
+    const VmafxGates *gates; /* or NULL; outlive the scorer */
+    /*
+     * A scorer whose pairs have the same reference picture wherever they have the same
+     * reference_frame, or NULL. The two share work. Once one is closed, the other may only be
+     * closed.
+     */
+    VmafxScorer *sibling;
 } VmafxScorerOptions;
 
-/* Where a pair comes from. The engine only hands it back and logs it. */
+/* Where a pair comes from. It changes no score. */
 typedef struct VmafxOrigin {
     int64_t frame, reference_frame; /* counted from 0 in each clip */
     double time;                    /* in seconds */
@@ -162,10 +184,18 @@ typedef struct VmafxPair {
     VmafxOrigin origin;
 } VmafxPair;
 
+/* The mean luma, scaled to 16 bits, of patches on a grid of 16 x 16. It tells frames apart. */
+#define VMAFX_FINGERPRINT_SIZE 256
+typedef struct VmafxFingerprint {
+    uint16_t means[VMAFX_FINGERPRINT_SIZE];
+} VmafxFingerprint;
+
 typedef struct VmafxScores {
     VmafxOrigin origin;
     /* One per metric, valid until the next call. NULL if subsampling left the pair out. */
     const double *values;
+    /* Valid as long, or NULL. A pair that is left out has only the reference's. */
+    const VmafxFingerprint *distorted_print, *reference_print;
 } VmafxScores;
 
 typedef enum VmafxMetricKind {
@@ -179,6 +209,7 @@ typedef enum VmafxMetricKind {
 typedef struct VmafxMetric {
     const char *name;
     VmafxMetricKind kind;
+    bool lower_is_better;
 } VmafxMetric;
 
 int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
@@ -217,8 +248,8 @@ typedef enum VmafxPoolMethod {
     VMAFX_POOL_MAX,
     VMAFX_POOL_MEAN,
     VMAFX_POOL_HARMONIC_MEAN,
-    VMAFX_POOL_MEDIAN,     /* of models only */
-    VMAFX_POOL_PERCENTILE, /* of models only; by nearest rank */
+    VMAFX_POOL_MEDIAN,     /* of models and the leading metric only */
+    VMAFX_POOL_PERCENTILE, /* likewise; by nearest rank */
 } VmafxPoolMethod;
 
 typedef struct VmafxPool {
@@ -232,6 +263,29 @@ int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logge
 /* Over the scores received so far. NaN if there are none. */
 double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool);
 
+/* The first model, or without one the first metric. */
+int vmafx_scorer_leading_metric(const VmafxScorer *scorer);
+
+/* The time of the pair with the worst score. NaN if there is none. */
+double vmafx_scorer_worst_time(const VmafxScorer *scorer, int metric);
+
+/* Gates */
+
+/* Takes the filter's `fail_if` string, whose gates may begin with one of the labels. */
+int vmafx_gates_parse(VmafxGates **gates, const char *text, const char *const *labels,
+                      int nb_labels, const VmafxLogger *logger);
+void vmafx_gates_free(VmafxGates **gates);
+
+typedef struct VmafxVerdict {
+    const char *gate; /* such as "mean(vmaf)<93" */
+    double value;     /* NaN if any frame's was, or there is no frame; that fails */
+    double limit;
+    bool passed;
+} VmafxVerdict;
+
+/* Of the gates that apply to the scorer, over the scores so far. Valid until the next call. */
+const VmafxVerdict *vmafx_scorer_verdicts(VmafxScorer *scorer, int *count);
+
 /* Logs */
 
 /* Writes a score with six decimals and a point, whatever the locale. */
@@ -242,7 +296,7 @@ typedef struct VmafxLog VmafxLog;
 
 typedef struct VmafxLogOptions {
     const char *path;   /* "-" is standard output; with NULL the options are only checked */
-    const char *format; /* json, xml, csv or sub; NULL goes by the extension, else json */
+    const char *format; /* json, xml, csv, sub or jsonl; NULL goes by the extension, else json */
     int precision;      /* decimals, 0 to 17 */
 } VmafxLogOptions;
 
@@ -251,13 +305,28 @@ typedef struct VmafxRunReport {
     int64_t repeated; /* pairs whose reference frame had been used already */
     int64_t skipped;  /* reference frames between two pairs that no pair used */
     int64_t unpaired; /* frames of either clip after the other one's end */
+    int64_t offset;   /* distorted frame i shows reference frame i + offset */
+    bool by_index;    /* frames were counted, not timed */
     const char *const *warnings;
     int nb_warnings;
 } VmafxRunReport;
 
-/* Checks that the log can be written. A file that is there stays until vmafx_log_finish(). */
+/*
+ * Checks that the log can be written. A file that is there stays until vmafx_log_finish(), or if
+ * the log is live, until its first line.
+ */
 int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLogger *logger);
 
+/* Whether it is written line by line. Several scorers may then add to it, and each finishes it. */
+bool vmafx_log_is_live(const VmafxLog *log);
+
+/* Whether it has a path, and a format with a place for windows. */
+bool vmafx_log_takes_windows(const VmafxLog *log);
+
+/* Shows a warning at once in a live log. It belongs in the report as well. */
+int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text);
+
+/* Takes what the scorer has just given, for every pair. */
 int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores);
 
 /* Writes the whole log. A regular file is replaced in one step, or not at all. */

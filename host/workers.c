@@ -22,6 +22,15 @@ struct VxWorkers {
     Thread threads[];
 };
 
+/* Work that has waited goes first, while what it reads is still in the cache. */
+static void put_first(VxWorkers *workers, VxWork *work)
+{
+    work->next = workers->first;
+    if (!workers->first)
+        workers->last = work;
+    workers->first = work;
+}
+
 static void *run_thread(void *argument)
 {
     const Thread *thread = argument;
@@ -50,7 +59,11 @@ static void *run_thread(void *argument)
         work->run(work, task, (int)(thread - workers->threads));
         pthread_mutex_lock(&workers->lock);
 
-        if (!--work->nb_unfinished)
+        if (--work->nb_unfinished)
+            continue;
+        if (work->then)
+            put_first(workers, work->then);
+        else
             pthread_cond_broadcast(&workers->finished);
     }
     pthread_mutex_unlock(&workers->lock);
@@ -86,13 +99,16 @@ int vx_workers_start(VxWorkers **result, int nb_threads, VxError *error)
 void vx_workers_submit(VxWorkers *workers, VxWork *work)
 {
     if (!workers->nb_threads || !work->nb_tasks) {
-        for (int task = 0; task < work->nb_tasks; task++)
-            work->run(work, task, 0);
+        for (; work; work = work->then)
+            for (int task = 0; task < work->nb_tasks; task++)
+                work->run(work, task, 0);
         return;
     }
     pthread_mutex_lock(&workers->lock);
-    work->nb_started = 0;
-    work->nb_unfinished = work->nb_tasks;
+    for (VxWork *step = work; step; step = step->then) {
+        step->nb_started = 0;
+        step->nb_unfinished = step->nb_tasks;
+    }
     work->next = NULL;
     if (workers->first)
         workers->last->next = work;

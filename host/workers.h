@@ -12,6 +12,7 @@ typedef struct VxWorkers VxWorkers;
 typedef struct VxWork {
     void (*run)(struct VxWork *work, int task, int thread);
     int nb_tasks;
+    struct VxWork *then; /* or NULL; it has tasks, which start when all of these have returned */
 
     /* The workers' own; zero at first. */
     int nb_started, nb_unfinished;
@@ -23,7 +24,7 @@ int vx_workers_start(VxWorkers **workers, int nb_threads, VxError *error);
 
 void vx_workers_submit(VxWorkers *workers, VxWork *work);
 
-/* Whether all of its tasks have returned. */
+/* Whether all of its tasks have returned. Of a chain of work, ask for the last. */
 bool vx_workers_finished(VxWorkers *workers, const VxWork *work, bool wait);
 
 /* All work must be finished. */

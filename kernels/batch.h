@@ -32,10 +32,11 @@ typedef struct VxLaunch {
 typedef struct VxBatch {
     int nb_frames;
     VxBatchPlanes ref[VX_MAX_PLANES], dis[VX_MAX_PLANES];
-    VxBatchPlanes earlier; /* the reference's luma, pass->lag frames before */
-    VxBatchSums sums;      /* the pass's, zeroed */
-    const void *constants; /* a copy of pass->cuda_constants */
-    uint8_t *scratch;      /* nb_frames times pass->cuda_scratch bytes of anything */
+    VxBatchPlanes earlier;          /* the reference's luma, pass->lag frames before */
+    VxBatchPlanes unscaled, scaled; /* instead of those, for a pass of the scaler */
+    VxBatchSums sums;               /* the pass's, zeroed */
+    const void *constants;          /* a copy of pass->cuda_constants */
+    uint8_t *scratch;               /* nb_frames times pass->cuda_scratch bytes of anything */
 
     int (*launch)(const struct VxBatch *batch, const VxLaunch *launch);
     void *opaque;

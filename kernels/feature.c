@@ -6,12 +6,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-extern const VxFeature vx_adm, vx_cambi, vx_ciede, vx_motion, vx_ms_ssim, vx_psnr, vx_psnr_hvs,
-    vx_speed, vx_ssim, vx_vif;
+extern const VxFeature vx_adm, vx_cambi, vx_ciede, vx_fingerprint, vx_motion, vx_ms_ssim, vx_psnr,
+    vx_psnr_hvs, vx_scale, vx_speed, vx_ssim, vx_vif;
 
 const VxFeature *const vx_features[] = {
-    &vx_adm,      &vx_cambi, &vx_ciede, &vx_motion, &vx_ms_ssim, &vx_psnr,
-    &vx_psnr_hvs, &vx_speed, &vx_ssim,  &vx_vif,    NULL,
+    &vx_adm,      &vx_cambi, &vx_ciede, &vx_fingerprint, &vx_motion, &vx_ms_ssim, &vx_psnr,
+    &vx_psnr_hvs, &vx_scale, &vx_speed, &vx_ssim,        &vx_vif,    NULL,
 };
 
 int vx_fail(VxError *error, const char *format, ...)
@@ -32,11 +32,8 @@ int vx_fail_memory(VxError *error)
 
 int vx_need_chroma(const VxSetup *setup, VxError *error)
 {
-    if (!setup->has_chroma)
-        return vx_fail(
-            error, "it needs colour, but the inputs are grey; convert them with the format filter");
-    if (setup->chroma_differs)
-        return vx_fail(error,
-                       "the inputs' chroma layouts differ; convert one with the format filter");
+    if (setup->nb_in_colour < 2)
+        return vx_fail(error, "it needs colour, but %s grey; use the format filter",
+                       setup->nb_in_colour ? "one input is" : "the inputs are");
     return 0;
 }

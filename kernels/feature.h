@@ -53,6 +53,7 @@ enum {
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
     VX_OUTPUT_AGGREGATE = 1 << 2,  /* of the whole clip; the last value given counts */
     VX_OUTPUT_NO_SUFFIX = 1 << 3,  /* its name is the same with any options */
+    VX_OUTPUT_HARM = 1 << 4,       /* lower is better */
 };
 
 typedef struct VxOutput {
@@ -61,18 +62,17 @@ typedef struct VxOutput {
     unsigned flags;
 } VxOutput;
 
-/* What planning knows of the two inputs and the machine. */
+/* What planning knows of the two inputs, after any scaling, and the machine. */
 typedef struct VxSetup {
     int width, height;
     int depth;                       /* of the deeper input */
     int chroma_width, chroma_height; /* rounded down, as libvmaf does */
     int log2_chroma_w, log2_chroma_h;
-    bool has_chroma;     /* in either input */
-    bool chroma_differs; /* in layout between the inputs */
+    int nb_in_colour; /* of the two inputs */
     unsigned cpu_flags;
 } VxSetup;
 
-/* Refuses grey pictures, and two layouts of chroma. */
+/* Refuses grey pictures. */
 int vx_need_chroma(const VxSetup *setup, VxError *error);
 
 typedef struct VxPass {
@@ -107,8 +107,9 @@ typedef struct VxInstance {
 
 /* One strip of one frame, on the CPU. */
 typedef struct VxTask {
-    const VxPlane *ref, *dis; /* pass->nb_planes of each */
-    const VxPlane *earlier;   /* the reference's luma, pass->lag frames before */
+    const VxPlane *ref, *dis;         /* pass->nb_planes of each */
+    const VxPlane *earlier;           /* the reference's luma, pass->lag frames before */
+    const VxPlane *unscaled, *scaled; /* instead of those, for a pass of the scaler */
     int strip, nb_strips;
     uint8_t *scratch; /* pass->cpu_scratch bytes of anything */
     uint64_t *sums;   /* zeroed */
@@ -176,7 +177,7 @@ struct VxFeature {
     void (*finish)(VxInstance *instance, const VxHistory *history, double *values);
 };
 
-/* Ends with NULL. */
+/* Ends with NULL. Those without outputs serve the engine, and cannot be asked for. */
 extern const VxFeature *const vx_features[];
 
 /* The mask of the outputs from `first` to `last`. */

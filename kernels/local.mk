@@ -26,6 +26,8 @@ kernels_libkernels_la_SOURCES = \
 	kernels/cpu.h \
 	kernels/feature.c \
 	kernels/feature.h \
+	kernels/fingerprint/fingerprint.c \
+	kernels/fingerprint/fingerprint.h \
 	kernels/motion/motion.c \
 	kernels/motion/motion.h \
 	kernels/motion/motion_c.c \
@@ -37,6 +39,10 @@ kernels_libkernels_la_SOURCES = \
 	kernels/psnr_hvs/psnr_hvs.h \
 	kernels/psnr_hvs/psnr_hvs_block.h \
 	kernels/psnr_hvs/psnr_hvs_c.c \
+	kernels/scale/scale.c \
+	kernels/scale/scale.h \
+	kernels/scale/scale_c.c \
+	kernels/scale/scale_taps.c \
 	kernels/simd/scalar.h \
 	kernels/speed/speed.c \
 	kernels/speed/speed.h \
@@ -66,6 +72,7 @@ simd_sources = \
 	kernels/motion/motion_simd.c \
 	kernels/psnr/psnr_simd.c \
 	kernels/psnr_hvs/psnr_hvs_simd.c \
+	kernels/scale/scale_simd.c \
 	kernels/simd/avx2.h \
 	kernels/simd/avx512.h \
 	kernels/simd/neon.h \
@@ -105,9 +112,11 @@ cuda_sources = \
 	kernels/adm/adm.cu \
 	kernels/cambi/cambi.cu \
 	kernels/ciede/ciede.cu \
+	kernels/fingerprint/fingerprint.cu \
 	kernels/motion/motion.cu \
 	kernels/psnr/psnr.cu \
 	kernels/psnr_hvs/psnr_hvs.cu \
+	kernels/scale/scale.cu \
 	kernels/speed/speed.cu \
 	kernels/ssim/ssim.cu \
 	kernels/vif/vif.cu

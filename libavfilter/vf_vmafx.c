@@ -2,284 +2,324 @@
 
 /* The vmafx filter: its options, and the flow of frames through pairing and scoring. */
 
-#include "libavutil/mathematics.h"
 #include "libavutil/opt.h"
 
 #include "avfilter.h"
 #include "filters.h"
 #include "version.h"
+#include "vmafx_ending.h"
 #include "vmafx_formats.h"
-#include "vmafx_pairing.h"
-#include "vmafx_run.h"
-
-/* A reference that goes on after the distorted input is counted this far; it may never end. */
-#define MAX_LEFT_OVER 10000
+#include "vmafx_output.h"
+#include "vmafx_report.h"
 
 /* A priority below that of a filter that was asked for a frame. */
 #define AFTER_INPUTS 10
 
-static const AVRational nanosecond = { 1, 1000000000 };
-
 typedef struct VmafxContext {
     const AVClass *class;
-    VmafxRunOptions options;
-    VmafxRun run;
-    VmafxPairing pairing;
+    VmafxOptions options;
+    VmafxLadder ladder;
+    VmafxRendition renditions[VMAFX_MAX_RENDITIONS];
+    VmafxRenditionState states[VMAFX_MAX_RENDITIONS];
+    VmafxOutput output;
 
-    AVFrame *distorted;     /* that pairing is placing */
-    AVFrame *references[2]; /* the current one and the next */
-    AVFrame *unpaired;      /* waits for the scored frames before it to leave */
     int64_t end_pts;
-    bool reference_cut, reported;
+    bool is_reported;
+    int status; /* that the filter ends with */
 } VmafxContext;
 
 static av_cold int init(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
+    int ret = ff_vmafx_ladder_init(&s->ladder, ctx, &s->options);
 
-    return ff_vmafx_run_init(&s->run, ctx, &s->options);
+    for (int i = 0; i <= s->ladder.nb_runs && ret >= 0; i++) {
+        const char *name = i < s->ladder.nb_runs ? s->ladder.runs[i].label : "reference";
+
+        ret = ff_append_inpad(
+            ctx, &(AVFilterPad){ .name = name ? name : "main", .type = AVMEDIA_TYPE_VIDEO });
+    }
+    return ret;
 }
 
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     VmafxContext *s = ctx->priv;
-
-    if (!s->pairing.distorted.nb_frames)
-        ff_vmafx_pairing_init(&s->pairing,
-                              av_rescale_q(1, ctx->inputs[VMAFX_DISTORTED]->time_base, nanosecond),
-                              av_rescale_q(1, ctx->inputs[VMAFX_REFERENCE]->time_base, nanosecond));
-    ff_filter_link(outlink)->frame_rate = ff_filter_link(ctx->inputs[VMAFX_DISTORTED])->frame_rate;
-    return ff_vmafx_run_config(&s->run);
-}
-
-static int warn_of_pairing(VmafxContext *s)
-{
-    const VmafxPairing *pairing = &s->pairing;
-    const struct {
-        int64_t count;
-        const char *text;
-    } findings[] = {
-        { pairing->repeated,
-          "reference frames used again, since the inputs' timestamps or frame rates differ" },
-        { pairing->skipped,
-          "reference frames skipped, since the inputs' timestamps or frame rates differ" },
-        { pairing->unpaired_distorted, "distorted frames not scored, since the reference ended" },
-        { pairing->unpaired_reference,
-          s->reference_cut ? "reference frames left over, at least, since the distorted input ended"
-                           : "reference frames left over, since the distorted input ended" },
-        { pairing->distorted.nb_guessed + pairing->reference.nb_guessed,
-          "frames placed after the one before, since their timestamp is missing or goes back" },
-    };
-    int ret = 0;
-
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(findings) && ret >= 0; i++)
-        if (findings[i].count)
-            ret = ff_vmafx_run_warn(&s->run, "%s: %" PRId64, findings[i].text, findings[i].count);
-    return ret;
-}
-
-static int report(VmafxContext *s)
-{
-    const VmafxPairing *pairing = &s->pairing;
-    const VmafxRunReport counts = {
-        .repeated = pairing->repeated,
-        .skipped = pairing->skipped,
-        .unpaired = pairing->unpaired_distorted + pairing->unpaired_reference,
-    };
     int ret;
 
-    s->reported = true;
-    return (ret = warn_of_pairing(s)) < 0 ? ret : ff_vmafx_run_report(&s->run, counts);
-}
-
-static int finish(AVFilterContext *ctx)
-{
-    VmafxContext *s = ctx->priv;
-    int ret;
-
-    for (int i = 0; i < VMAFX_NB_INPUTS; i++)
-        ff_inlink_set_status(ctx->inputs[i], AVERROR_EOF);
-    if (s->reported)
+    ff_filter_link(outlink)->frame_rate = ff_filter_link(ctx->inputs[0])->frame_rate;
+    if (s->ladder.backend) /* each frame is checked against the first configuration */
         return 0;
-    if (!s->run.nb_scored) {
-        av_log(ctx, AV_LOG_ERROR, "no frame was scored: the %s input has none\n",
-               s->pairing.distorted.nb_frames ? "reference" : "distorted");
-        s->reported = true;
-        return AVERROR_INVALIDDATA;
-    }
-    ret = report(s);
-    if (ret >= 0 && !ff_outlink_get_status(ctx->outputs[0]))
-        ff_outlink_set_status(ctx->outputs[0], AVERROR_EOF, s->end_pts);
-    return ret;
+    ret = ff_vmafx_ladder_config(&s->ladder);
+    for (int i = 0; i < s->ladder.nb_runs && ret >= 0; i++)
+        ret = ff_vmafx_rendition_init(&s->renditions[i], &s->ladder.runs[i]);
+    return ret < 0 ? ret : ff_vmafx_output_init(&s->output, s->renditions, s->ladder.nb_runs);
 }
 
-static void add_frame(VmafxContext *s, AVFilterLink *inlink, int input, AVFrame *frame)
-{
-    const AVRational rate = ff_filter_link(inlink)->frame_rate;
-    const int64_t timestamp = frame->pts == AV_NOPTS_VALUE
-                                  ? VMAFX_NO_TIME
-                                  : av_rescale_q(frame->pts, inlink->time_base, nanosecond);
-    const int64_t duration = rate.num > 0 && rate.den > 0
-                                 ? av_rescale_q(1, av_inv_q(rate), nanosecond)
-                                 : av_rescale_q(frame->duration, inlink->time_base, nanosecond);
-
-    if (input == VMAFX_DISTORTED) {
-        s->distorted = frame;
-        ff_vmafx_pairing_add_distorted(&s->pairing, timestamp, duration);
-    } else {
-        s->references[s->pairing.nb_references] = frame;
-        ff_vmafx_pairing_add_reference(&s->pairing, timestamp, duration);
-    }
-}
-
-/* Takes an input's next frame or its end. Returns FFERROR_NOT_READY if it has to wait. */
-static int fetch(AVFilterContext *ctx, int input)
+/* Takes an input's next frame, or NULL at its end. Returns FFERROR_NOT_READY if it has to wait. */
+static int fetch(AVFilterContext *ctx, int input, AVFrame **frame)
 {
     VmafxContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[input];
-    AVFrame *frame;
     int64_t pts;
-    int status, ret = ff_inlink_consume_frame(inlink, &frame);
+    int status, ret = ff_inlink_consume_frame(inlink, frame);
 
-    if (ret > 0)
-        add_frame(s, inlink, input, frame);
     if (ret)
         return FFMIN(ret, 0);
-
     if (!ff_inlink_acknowledge_status(inlink, &status, &pts)) {
         if (ff_outlink_frame_wanted(ctx->outputs[0]))
             ff_inlink_request_frame(inlink);
         return FFERROR_NOT_READY;
     }
-    if (status != AVERROR_EOF)
-        return status;
-    if (input == VMAFX_DISTORTED) {
-        s->pairing.distorted.ended = true;
+    if (!input)
         s->end_pts = pts;
-    } else {
-        s->pairing.reference.ended = true;
-    }
-    return 0;
+    return status == AVERROR_EOF ? 0 : status;
 }
 
-static int send_pair(VmafxContext *s)
+static int fetch_distorted(AVFilterContext *ctx, int input)
 {
-    const VmafxOrigin origin = {
-        .frame = s->pairing.distorted.nb_frames - 1,
-        .reference_frame = s->pairing.reference_frame,
-        .time = (double)s->pairing.distorted.time / nanosecond.den,
-    };
-    AVFrame *frame = s->distorted;
+    VmafxFeed *feed = &((VmafxContext *)ctx->priv)->renditions[input].distorted;
+    AVFrame *frame;
+    const int ret = fetch(ctx, input, &frame);
 
-    s->distorted = NULL;
-    return ff_vmafx_run_send(&s->run, frame, s->references[0], &origin);
+    feed->ended = !ret && !frame;
+    return frame ? ff_vmafx_feed_add(feed, frame) : ret;
 }
 
-/* Returns 0 to be called again, 1 at the end, FFERROR_NOT_READY or an error. */
-static int take_step(AVFilterContext *ctx)
+static int fetch_reference(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
+    AVFrame *frame;
+    int last = s->ladder.nb_runs - 1, ret = fetch(ctx, s->ladder.nb_runs, &frame);
 
-    switch (ff_vmafx_pairing_step(&s->pairing)) {
-    case VMAFX_NEED_DISTORTED:
-        return fetch(ctx, VMAFX_DISTORTED);
-    case VMAFX_NEED_REFERENCE:
-        s->reference_cut = s->pairing.unpaired_reference >= MAX_LEFT_OVER;
-        return s->reference_cut ? 1 : fetch(ctx, VMAFX_REFERENCE);
-    case VMAFX_DROP_REFERENCE:
-        av_frame_free(&s->references[0]);
-        FFSWAP(AVFrame *, s->references[0], s->references[1]);
-        return 0;
-    case VMAFX_PAIR:
-        return send_pair(s);
-    case VMAFX_PASS_UNPAIRED:
-        FFSWAP(AVFrame *, s->unpaired, s->distorted);
-        return 0;
-    default:
-        return 1;
+    while (s->states[last] == VMAFX_FINISHED)
+        last--;
+    for (int i = 0; i <= last && ret >= 0; i++) {
+        VmafxFeed *feed = &s->renditions[i].reference;
+
+        feed->ended = !frame;
+        if (frame && s->states[i] != VMAFX_FINISHED)
+            ret = ff_vmafx_feed_add(feed, i < last ? av_frame_clone(frame) : frame);
+        if (ret < 0 && i < last)
+            av_frame_free(&frame);
     }
+    return ret;
+}
+
+/* Takes one step, and sets the rendition's state. Returns 1 if it has moved, else 0 or an error. */
+static int advance(AVFilterContext *ctx, int index)
+{
+    VmafxContext *s = ctx->priv;
+    VmafxPlaced placed;
+    int ret = !index && s->output.nb_unpaired
+                  ? VMAFX_WANTS_ROOM
+                  : ff_vmafx_rendition_advance(&s->renditions[index], &placed);
+
+    if (ret < 0)
+        return ret;
+    s->states[index] = ret;
+    if (ret == VMAFX_WANTS_DISTORTED)
+        ret = fetch_distorted(ctx, index);
+    else if (ret != VMAFX_HAS_FRAME)
+        return 0;
+    else if (!index)
+        ret = ff_vmafx_output_add(&s->output, placed);
+    else
+        av_frame_free(&placed.frame);
+    return ret == FFERROR_NOT_READY ? 0 : ret < 0 ? ret : 1;
+}
+
+static int count_in_state(const VmafxContext *s, VmafxRenditionState state)
+{
+    int count = 0;
+
+    for (int i = 0; i < s->ladder.nb_runs; i++)
+        count += s->states[i] == state;
+    return count;
 }
 
 /*
- * Nothing wakes a filter graph when scores become ready. So they are polled whenever it runs, and
- * waited for when there is no room or no input for another pair.
+ * The reference moves on only when every rendition asks for that, so none falls behind with a heap
+ * of frames. Returns 1 if anything has moved, else 0 or an error.
  */
-static int next_output(VmafxContext *s, AVFrame **frame)
+static int take_input(AVFilterContext *ctx)
 {
-    const bool draining = s->pairing.distorted.ended || s->pairing.unpaired_distorted;
+    VmafxContext *s = ctx->priv;
+    int ret, moved = 0;
+
+    for (;;) {
+        const int nb_runs = s->ladder.nb_runs;
+        int nb_wanting;
+
+        for (int i = 0; i < nb_runs; i++) {
+            while ((ret = advance(ctx, i)) > 0)
+                moved = 1;
+            if (ret < 0)
+                return ret;
+        }
+        nb_wanting = count_in_state(s, VMAFX_WANTS_REFERENCE);
+        if (!nb_wanting || nb_wanting + count_in_state(s, VMAFX_FINISHED) < nb_runs)
+            return moved;
+        if ((ret = fetch_reference(ctx)) < 0)
+            return ret == FFERROR_NOT_READY ? moved : ret;
+        moved = 1;
+    }
+}
+
+/* For when no frame can leave. Returns 1 if it has received any scores, else 0 or an error. */
+static int collect_scores(VmafxContext *s)
+{
+    int moved = 0;
+
+    for (int i = 0; i < s->ladder.nb_runs; i++) {
+        const bool wait =
+            s->states[i] == VMAFX_WANTS_ROOM || ff_vmafx_rendition_is_draining(&s->renditions[i]);
+        const int ret = wait || !av_fifo_can_read(s->output.frames)
+                            ? ff_vmafx_output_collect(&s->output, i, wait)
+                            : AVERROR(EAGAIN);
+
+        if (ret < 0 && ret != AVERROR(EAGAIN))
+            return ret;
+        moved |= ret >= 0;
+    }
+    return moved;
+}
+
+static int conclude(const VmafxContext *s, VmafxRendition *rendition)
+{
+    const VmafxPairing *pairing = &rendition->pairing;
+
+    if (rendition->run->nb_scored)
+        return ff_vmafx_rendition_conclude(rendition);
+    ff_vmafx_run_log(rendition->run, AV_LOG_ERROR, "no frame was scored: %s",
+                     ff_outlink_get_status(s->ladder.ctx->outputs[0]) ? "the output ended first"
+                     : !pairing->distorted.nb_frames ? "the distorted input has none"
+                     : !pairing->reference.nb_frames ? "the reference input has none"
+                                                     : "the offset leaves none");
+    return AVERROR_INVALIDDATA;
+}
+
+/* Another vmafx in the graph that is still at work, or NULL. */
+static VmafxContext *find_heir(const AVFilterContext *ctx)
+{
+    for (unsigned i = 0; i < ctx->graph->nb_filters; i++) {
+        const AVFilterContext *other = ctx->graph->filters[i];
+
+        if (other->filter == ctx->filter && !((VmafxContext *)other->priv)->is_reported)
+            return other->priv;
+    }
+    return NULL;
+}
+
+static int finish(AVFilterContext *ctx)
+{
+    VmafxContext *s = ctx->priv;
+    VmafxContext *heir;
     int ret;
 
-    if (draining)
-        ff_vmafx_run_end(&s->run);
-    ret = ff_vmafx_run_receive(&s->run, frame, draining || ff_vmafx_run_is_full(&s->run));
-    if (ret != AVERROR(EAGAIN) || !s->unpaired)
-        return ret;
-    *frame = s->unpaired;
-    s->unpaired = NULL;
+    s->is_reported = true;
+    for (int i = 0; i < s->ladder.nb_runs; i++)
+        if ((ret = conclude(s, &s->renditions[i])) < 0)
+            s->status = ret;
+    if ((ret = ff_vmafx_report(&s->ladder)) < 0)
+        s->status = ret;
+    for (unsigned i = 0; i < ctx->nb_inputs; i++)
+        ff_inlink_set_status(ctx->inputs[i], AVERROR_EOF);
+
+    /* An error ends the graph, so it is for the last of us to return. */
+    if (s->status == VMAFX_GATE_FAILED && (heir = find_heir(ctx))) {
+        heir->status = s->status;
+    } else if (s->status < 0) {
+        if (s->status == VMAFX_GATE_FAILED)
+            ff_vmafx_linger();
+        return s->status;
+    }
+    if (!ff_outlink_get_status(ctx->outputs[0]))
+        ff_outlink_set_status(ctx->outputs[0], AVERROR_EOF, s->end_pts);
     return 0;
 }
 
-static bool has_room(const VmafxContext *s)
+static int send_frame(AVFilterContext *ctx)
 {
-    return !s->unpaired && !ff_vmafx_run_is_full(&s->run);
+    VmafxContext *s = ctx->priv;
+    AVFilterLink *outlink = ctx->outputs[0];
+    AVFrame *frame;
+    int ret;
+
+    ff_filter_set_ready(ctx, AFTER_INPUTS);
+    if ((ret = ff_vmafx_output_take(&s->output, &frame)) < 0 ||
+        (ret = ff_filter_frame(outlink, frame)) < 0)
+        return ret;
+    if ((s->options.fail_if || s->options.log_path || s->status) &&
+        (ret = ff_vmafx_run_downstream(outlink)) < 0)
+        return ret;
+    return ff_outlink_get_status(outlink) ? finish(ctx) : 0;
 }
 
-/* Input goes before output: a GPU must not run dry while its last results are passed on. */
 static int activate(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
-    int step = 0, nb_steps = 0, ret;
-    AVFrame *frame;
+    /* A failed gate must find no frame under way, whether at the end or at a trim's. */
+    const bool may_send =
+        !(s->options.fail_if || s->status) || ff_vmafx_is_delivered(ctx->outputs[0]);
+    int ret;
 
+    if (s->is_reported)
+        return 0;
     /* After -t or trim, frames in flight lie beyond the end, and are left out of the log. */
-    if (s->reported || ff_outlink_get_status(ctx->outputs[0]))
+    if (ff_outlink_get_status(ctx->outputs[0]))
         return finish(ctx);
 
-    while (has_room(s) && !(step = take_step(ctx)))
-        nb_steps++;
-    if (step < 0 && step != FFERROR_NOT_READY)
-        return step;
-    if (step == FFERROR_NOT_READY && nb_steps) {
+    /* Input goes before output: a GPU must not run dry while its last results are passed on. */
+    if ((ret = take_input(ctx)) < 0)
+        return ret;
+    if (ret && !count_in_state(s, VMAFX_WANTS_ROOM)) {
         ff_filter_set_ready(ctx, AFTER_INPUTS);
         return 0;
     }
-
-    if ((ret = next_output(s, &frame)) >= 0) {
+    if ((ret = ff_vmafx_output_is_ready(&s->output)))
+        return ret < 0 ? ret : may_send ? send_frame(ctx) : FFERROR_NOT_READY;
+    if ((ret = collect_scores(s))) {
         ff_filter_set_ready(ctx, AFTER_INPUTS);
-        return ff_filter_frame(ctx->outputs[0], frame);
+        return FFMIN(ret, 0);
     }
-    if (ret != AVERROR(EAGAIN))
-        return ret;
-    return step > 0 ? finish(ctx) : FFERROR_NOT_READY;
+    return may_send && count_in_state(s, VMAFX_FINISHED) == s->ladder.nb_runs ? finish(ctx)
+                                                                              : FFERROR_NOT_READY;
 }
 
 /* With -frames:v, or after an error, the graph is freed without an end of stream. */
 static av_cold void report_early_end(VmafxContext *s)
 {
-    AVFrame *frame;
+    for (int i = 0; i < s->ladder.nb_runs; i++) {
+        VmafxRun *run = &s->ladder.runs[i];
+        VmafxScores scores;
 
-    ff_vmafx_run_end(&s->run);
-    while (ff_vmafx_run_receive(&s->run, &frame, true) >= 0)
-        av_frame_free(&frame);
-    if (s->run.nb_scored &&
-        ff_vmafx_run_warn(&s->run,
-                          "stopped before the end of the input, with %" PRId64 " frames scored",
-                          s->run.nb_scored) >= 0)
-        report(s);
+        ff_vmafx_run_end(run);
+        while (ff_vmafx_run_receive(run, &scores, true) >= 0)
+            ;
+        if (run->nb_scored &&
+            ff_vmafx_run_warn(run,
+                              "stopped before the end of the input, with %" PRId64 " frames scored",
+                              run->nb_scored) >= 0)
+            ff_vmafx_rendition_conclude(&s->renditions[i]);
+    }
+    if (ff_vmafx_report(&s->ladder) == VMAFX_GATE_FAILED)
+        av_log(s->ladder.ctx, AV_LOG_ERROR,
+               "a gate has failed, but a filter that is stopped early cannot set the exit status; "
+               "use -t in place of -frames:v\n");
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
 
-    if (s->run.scorer && !s->reported)
+    if (s->output.frames && !s->is_reported)
         report_early_end(s);
-    ff_vmafx_run_uninit(&s->run);
-    av_frame_free(&s->distorted);
-    av_frame_free(&s->references[0]);
-    av_frame_free(&s->references[1]);
-    av_frame_free(&s->unpaired);
+    ff_vmafx_output_uninit(&s->output);
+    for (int i = 0; i < s->ladder.nb_runs; i++)
+        ff_vmafx_rendition_uninit(&s->renditions[i]);
+    ff_vmafx_ladder_uninit(&s->ladder);
 }
 
 #define FLAGS        (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
@@ -296,8 +336,9 @@ static av_cold void uninit(AVFilterContext *ctx)
 
 /* The first seven are in libvmaf's order, for values that are given without names. */
 static const AVOption vmafx_options[] = {
-    STRING(log_path, NULL, "file for the scores, or - for standard output"),
-    STRING(log_fmt, NULL, "json, xml, csv or sub; by default the log's extension, else json"),
+    STRING(log_path, NULL, "file for the scores, which may have {rendition}; - is standard output"),
+    STRING(log_fmt, NULL,
+           "json, xml, csv, sub or jsonl; by default the log's extension, else json"),
     STRING(pool, "mean", "for the console: mean, harmonic_mean, min, max, median or p<percent>"),
     NUMBER(n_threads, 0, 0, INT_MAX, "CPU threads, or 0 for one per core"),
     NUMBER(n_subsample, 1, 1, INT_MAX, "score every n-th frame"),
@@ -311,15 +352,26 @@ static const AVOption vmafx_options[] = {
     NUMBER(log_precision, 6, 0, 17, "decimals in the log"),
     NUMBER(depth, 0, 0, 16, "true bits per sample in 16-bit NVDEC layouts"),
     CHOICE(depth, "auto", 0, "as the pixel format says"),
+    NUMBER(pair, VMAFX_PAIR_AUTO, 0, VMAFX_PAIR_INDEX, "how frames find their reference"),
+    CHOICE(pair, "auto", VMAFX_PAIR_AUTO, "by time, but by index if the rates differ by 1000/1001"),
+    CHOICE(pair, "timestamp", VMAFX_PAIR_TIMESTAMP, "by time since each input's first frame"),
+    CHOICE(pair, "index", VMAFX_PAIR_INDEX, "the n-th with the n-th"),
+    NUMBER(offset, 0, INT_MIN, INT_MAX, "distorted frame i shows reference frame i + offset"),
+    CHOICE(offset, "auto", VMAFX_OFFSET_AUTO, "find it, within two seconds either way"),
+    NUMBER(scale, VMAFX_SCALE_BICUBIC, 0, VMAFX_SCALE_NONE,
+           "brings a distorted input to the reference's size"),
+    CHOICE(scale, "bicubic", VMAFX_SCALE_BICUBIC, "as the scale filter does by default"),
+    CHOICE(scale, "lanczos", VMAFX_SCALE_LANCZOS, "sharper"),
+    CHOICE(scale, "bilinear", VMAFX_SCALE_BILINEAR, "softer"),
+    CHOICE(scale, "none", VMAFX_SCALE_NONE, "refuse another size"),
+    STRING(renditions, NULL, "a label for each distorted input, such as 360p|720p|1080p"),
+    STRING(fail_if, NULL, "limits on pooled scores, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
+    { FIELD(window), .help = "also pool each stretch of this length", .type = AV_OPT_TYPE_DURATION,
+      .max = (double)INT64_MAX },
     { NULL },
 };
 
 AVFILTER_DEFINE_CLASS(vmafx);
-
-static const AVFilterPad inputs[] = {
-    [VMAFX_DISTORTED] = { .name = "main", .type = AVMEDIA_TYPE_VIDEO },
-    [VMAFX_REFERENCE] = { .name = "reference", .type = AVMEDIA_TYPE_VIDEO },
-};
 
 static const AVFilterPad outputs[] = {
     { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
@@ -337,12 +389,12 @@ const FFFilter ff_vf_vmafx = {
     PUBLIC(name) = "vmafx",
     PUBLIC(description) = NULL_IF_CONFIG_SMALL("Score a video against its source (VMAF and more)."),
     PUBLIC(priv_class) = &vmafx_class,
-    PUBLIC(flags) = AVFILTER_FLAG_METADATA_ONLY | AVFILTER_FLAG_HWDEVICE,
+    PUBLIC(flags) =
+        AVFILTER_FLAG_DYNAMIC_INPUTS | AVFILTER_FLAG_METADATA_ONLY | AVFILTER_FLAG_HWDEVICE,
     .priv_size = sizeof(VmafxContext),
     .init = init,
     .uninit = uninit,
     .activate = activate,
-    FILTER_INPUTS(inputs),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_vmafx_query_formats),
 };

@@ -8,7 +8,6 @@
 #include "libavutil/hwcontext_cuda_internal.h"
 #endif
 #include "libavutil/pixdesc.h"
-#include "libswscale/swscale.h"
 
 #include "filters.h"
 #include "version.h"
@@ -74,6 +73,13 @@ int ff_vmafx_input_open(VmafxInput *input, AVFilterLink *link, const char *role)
     return (input->device = av_buffer_ref(frames->device_ref)) ? 0 : AVERROR(ENOMEM);
 }
 
+double ff_vmafx_input_rate(const VmafxInput *input)
+{
+    const AVRational rate = ff_filter_link(input->link)->frame_rate;
+
+    return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+}
+
 bool ff_vmafx_input_is_full_range(const VmafxInput *input)
 {
     return input->link->color_range == AVCOL_RANGE_JPEG ||
@@ -101,7 +107,7 @@ int ff_vmafx_input_describe(VmafxInput *input, const VmafxInput *other, int dept
 
     if (ff_vmafx_is_rgb(input->pix_fmt) && (ret = ff_vmafx_rgb_open(input, other)) < 0)
         return ret;
-    desc = av_pix_fmt_desc_get(input->converter ? input->converted_fmt : input->pix_fmt);
+    desc = av_pix_fmt_desc_get(input->converter ? input->converter->pix_fmt : input->pix_fmt);
 
     *format = (VmafxFormat){
         .width = input->link->w,
@@ -133,14 +139,6 @@ static int visible_width(const VmafxInput *input, const AVFrame *frame)
 static int visible_height(const VmafxInput *input, const AVFrame *frame)
 {
     return frame->height - (input->device ? (int)(frame->crop_top + frame->crop_bottom) : 0);
-}
-
-void ff_vmafx_input_set_size(VmafxInput *input, const AVFrame *frame)
-{
-    if (input->device) {
-        input->format.width = visible_width(input, frame);
-        input->format.height = visible_height(input, frame);
-    }
 }
 
 static void skip_cropped(VmafxPicture *picture, const VmafxFormat *format, const AVFrame *frame)
@@ -187,11 +185,16 @@ int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture
     AVFrame *held;
     int ret;
 
+    if (input->device && !input->has_size) {
+        input->format.width = visible_width(input, frame);
+        input->format.height = visible_height(input, frame);
+        input->has_size = true;
+    }
     if ((ret = check_frame(input, frame)) < 0)
         return ret;
     if (!(held = av_frame_alloc()))
         return AVERROR(ENOMEM);
-    if ((ret = input->converter ? ff_vmafx_rgb_convert(input, held, frame)
+    if ((ret = input->converter ? ff_vmafx_rgb_convert(input->converter, held, frame)
                                 : av_frame_ref(held, frame)) < 0) {
         av_frame_free(&held);
         return ret;
@@ -212,7 +215,6 @@ int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture
 
 void ff_vmafx_input_close(VmafxInput *input)
 {
-    sws_freeContext(input->converter);
-    input->converter = NULL;
+    ff_vmafx_rgb_close(&input->converter);
     av_buffer_unref(&input->device);
 }

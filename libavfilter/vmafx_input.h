@@ -16,8 +16,9 @@ typedef struct VmafxInput {
     AVBufferRef *device;        /* of CUDA frames, else NULL */
     VmafxFormat format;         /* as the engine sees it */
 
-    struct SwsContext *converter; /* from RGB, else NULL */
-    enum AVPixelFormat converted_fmt;
+    bool has_size; /* CUDA frames carry their cropping, so the first one sets it */
+
+    struct VmafxConverter *converter; /* from RGB, else NULL */
 } VmafxInput;
 
 int ff_vmafx_input_open(VmafxInput *input, AVFilterLink *link, const char *role);
@@ -30,8 +31,8 @@ bool ff_vmafx_input_hides_depth(const VmafxInput *input);
 
 bool ff_vmafx_input_is_full_range(const VmafxInput *input);
 
-/* Takes the size from a frame: CUDA frames carry their cropping with them. */
-void ff_vmafx_input_set_size(VmafxInput *input, const AVFrame *frame);
+/* Frames a second as the link is labelled, or 0. */
+double ff_vmafx_input_rate(const VmafxInput *input);
 
 /* The picture holds its own reference to the frame's data. */
 int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture *picture);

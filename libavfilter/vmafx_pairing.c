@@ -1,28 +1,67 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "vmafx_pairing.h"
 
 #define MILLISECOND      INT64_C(1000000)
-#define GUESSED_INTERVAL (40 * MILLISECOND)
-#define MAX_TIME         (INT64_MAX / 4) /* 73 years, which leaves room for sums */
+#define GUESSED_INTERVAL (40 * MILLISECOND) /* and a step, where frames are counted */
+#define MAX_TIME         (INT64_MAX / 4)    /* 73 years, which leaves room for sums */
 
 static int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }
 
-/* Containers round to a millisecond at worst. A longer tick is a frame rate, and exact. */
-static int64_t rounding_of(int64_t tick)
+static int64_t to_time(double nanoseconds)
 {
-    return tick > MILLISECOND ? 1 : tick + 1;
+    return llround(fmin(nanoseconds, (double)MAX_TIME));
 }
 
-void ff_vmafx_pairing_init(VmafxPairing *pairing, int64_t distorted_tick, int64_t reference_tick)
+static VmafxRates compare_rates(double a, double b)
 {
-    *pairing = (VmafxPairing){
-        .distorted.rounding = rounding_of(distorted_tick),
-        .reference.rounding = rounding_of(reference_tick),
+    const double ratio = a && b ? fmax(a / b, b / a) : 1;
+
+    return ratio == 1                                               ? VMAFX_RATES_EQUAL
+           : ratio < 1.0003                                         ? VMAFX_RATES_ROUNDED
+           : fabs(ratio - 1.001) < 0.0003                           ? VMAFX_RATES_NTSC
+           : ratio > 1.5 && fabs(ratio / round(ratio) - 1) < 0.0013 ? VMAFX_RATES_MULTIPLE
+                                                                    : VMAFX_RATES_UNRELATED;
+}
+
+static VmafxTimeline make_timeline(VmafxClock clock)
+{
+    return (VmafxTimeline){
+        .period = clock.rate ? 1e9 / clock.rate : 0,
+        /* Containers round to a millisecond at worst. A longer tick is a frame rate, and exact. */
+        .rounding = clock.tick > MILLISECOND ? 1 : clock.tick + 1,
     };
+}
+
+void ff_vmafx_pairing_init(VmafxPairing *pairing, int mode, VmafxClock distorted,
+                           VmafxClock reference, int offset)
+{
+    const VmafxRates rates = compare_rates(distorted.rate, reference.rate);
+
+    *pairing = (VmafxPairing){
+        .distorted = make_timeline(distorted),
+        .reference = make_timeline(reference),
+        .rates = rates,
+        .offset = offset,
+    };
+    if (mode == VMAFX_PAIR_INDEX)
+        pairing->placing = VMAFX_BY_INDEX;
+    else if (mode == VMAFX_PAIR_AUTO && (rates == VMAFX_RATES_ROUNDED || rates == VMAFX_RATES_NTSC))
+        pairing->placing = VMAFX_BY_PERIODS;
+
+    /* The offset counts in reference frames, which need not be as long as the distorted ones. */
+    if (offset >= 0)
+        pairing->reference.nb_leading = offset;
+    else if (pairing->placing != VMAFX_BY_TIME || rates == VMAFX_RATES_EQUAL)
+        pairing->distorted.nb_leading = -(int64_t)offset;
+    else
+        pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
 }
 
 static int64_t interval_of(const VmafxTimeline *line)
@@ -55,50 +94,114 @@ static void advance(VmafxTimeline *line, int64_t timestamp, int64_t duration)
     line->nb_frames++;
 }
 
+static void add_frame(VmafxTimeline *line, VmafxPlacing placing, int64_t timestamp,
+                      int64_t duration)
+{
+    const int64_t before = line->time;
+
+    advance(line, timestamp, duration);
+    if (line->nb_leading && line->nb_frames <= line->nb_leading + 1)
+        line->lead = line->time;
+    if (placing == VMAFX_BY_TIME) {
+        line->position = line->time - line->lead;
+    } else if (line->nb_frames > line->nb_leading + 1) {
+        const double steps =
+            placing == VMAFX_BY_INDEX ? 1 : round((double)(line->time - before) / line->period);
+
+        line->position =
+            smaller(line->position + to_time(fmax(steps, 1) * GUESSED_INTERVAL), MAX_TIME);
+    }
+}
+
+/* An encoder's frames lie exactly on the grid of their rate, until a container rounds them. */
+static void undo_rounding(VmafxTimeline *line)
+{
+    const int64_t error =
+        line->time - to_time(round((double)line->time / line->period) * line->period);
+
+    if (llabs(error) <= line->rounding)
+        line->position -= error;
+}
+
 void ff_vmafx_pairing_add_distorted(VmafxPairing *pairing, int64_t timestamp, int64_t duration)
 {
-    advance(&pairing->distorted, timestamp, duration);
+    add_frame(&pairing->distorted, pairing->placing, timestamp, duration);
+    if (pairing->placing == VMAFX_BY_TIME && pairing->rates != VMAFX_RATES_EQUAL)
+        undo_rounding(&pairing->distorted);
     pairing->has_distorted = true;
 }
 
 void ff_vmafx_pairing_add_reference(VmafxPairing *pairing, int64_t timestamp, int64_t duration)
 {
-    advance(&pairing->reference, timestamp, duration);
+    add_frame(&pairing->reference, pairing->placing, timestamp, duration);
     if (!pairing->nb_references++)
-        pairing->reference_time = pairing->reference.time;
+        pairing->reference_position = pairing->reference.position;
 }
 
-/* Whether the other input's frame at this time starts, for the most part, after the line's end. */
-static bool is_after_end(const VmafxPairing *pairing, const VmafxTimeline *line, int64_t time)
+static int64_t step_of(const VmafxPairing *pairing, const VmafxTimeline *line)
 {
-    const int64_t margin =
-        smaller(interval_of(&pairing->distorted), interval_of(&pairing->reference)) / 2;
-
-    return !line->nb_frames || time > line->time + interval_of(line) - margin;
+    return pairing->placing == VMAFX_BY_TIME ? interval_of(line) : GUESSED_INTERVAL;
 }
 
-/* A tie goes to the earlier frame, which is the one on screen, however the stamps were rounded. */
-static bool next_is_nearer(const VmafxPairing *pairing)
+static int64_t shorter_step(const VmafxPairing *pairing)
 {
-    const int64_t time = pairing->distorted.time;
-    const int64_t current = pairing->reference_time, next = pairing->reference.time;
-    const int64_t slack =
-        smaller(pairing->distorted.rounding + pairing->reference.rounding, (next - current) / 4);
+    return smaller(step_of(pairing, &pairing->distorted), step_of(pairing, &pairing->reference));
+}
+
+/* By which two positions may differ, and still be the same. */
+static int64_t slack_of(const VmafxPairing *pairing)
+{
+    return smaller(pairing->distorted.rounding + pairing->reference.rounding,
+                   shorter_step(pairing) / 4);
+}
+
+/* Whether the other input's frame here starts, for the most part, after the line's end. */
+static bool is_after_end(const VmafxPairing *pairing, const VmafxTimeline *line, int64_t position)
+{
+    return line->nb_frames <= line->nb_leading ||
+           position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2;
+}
+
+static bool is_converted(const VmafxPairing *pairing, int64_t reference_step)
+{
+    const VmafxTimeline *line = &pairing->distorted;
+
+    return pairing->placing == VMAFX_BY_TIME && pairing->rates != VMAFX_RATES_EQUAL &&
+           line->period < 1.75 * (double)reference_step &&
+           (double)line->interval < 1.25 * line->period;
+}
+
+/*
+ * A converter of frame rates gives each of its frames the picture that is on screen at that frame's
+ * middle. Otherwise the nearest counts. A tie goes to the earlier one, which is on screen.
+ */
+static bool next_is_better(const VmafxPairing *pairing)
+{
+    const int64_t position = pairing->distorted.position;
+    const int64_t current = pairing->reference_position, next = pairing->reference.position;
 
     if (next == current) /* frames with one timestamp are taken in order */
         return pairing->reference_used;
-    return time - current > (next - current) / 2 + slack;
+    if (is_converted(pairing, next - current))
+        return position + to_time(pairing->distorted.period / 2) > next + 2;
+    return position - current > (next - current) / 2 + slack_of(pairing);
 }
 
-static VmafxPairingStep drop_reference(VmafxPairing *pairing, bool after_end)
+static VmafxPairingStep drop_reference(VmafxPairing *pairing, int64_t *count)
 {
-    if (!pairing->reference_used)
-        ++*(after_end ? &pairing->unpaired_reference : &pairing->skipped);
+    *count += !pairing->reference_used;
     pairing->nb_references--;
     pairing->reference_frame++;
-    pairing->reference_time = pairing->reference.time;
+    pairing->reference_position = pairing->reference.position;
     pairing->reference_used = false;
     return VMAFX_DROP_REFERENCE;
+}
+
+static VmafxPairingStep pass_unpaired(VmafxPairing *pairing, int64_t *count)
+{
+    ++*count;
+    pairing->has_distorted = false;
+    return VMAFX_PASS_UNPAIRED;
 }
 
 static VmafxPairingStep pair(VmafxPairing *pairing)
@@ -112,29 +215,34 @@ static VmafxPairingStep pair(VmafxPairing *pairing)
 
 static VmafxPairingStep place_distorted(VmafxPairing *pairing)
 {
-    const int64_t time = pairing->distorted.time;
+    const VmafxTimeline *line = &pairing->distorted;
 
+    if (line->nb_frames <= line->nb_leading || line->position < -shorter_step(pairing) / 2)
+        return pass_unpaired(pairing, &pairing->leading);
     if (pairing->nb_references == 2)
-        return next_is_nearer(pairing) ? drop_reference(pairing, false) : pair(pairing);
-    if (pairing->nb_references && !pairing->reference_used && time <= pairing->reference_time)
-        return pair(pairing); /* no later frame can be nearer, so there is no need to wait */
+        return next_is_better(pairing) ? drop_reference(pairing, &pairing->skipped) : pair(pairing);
+    if (pairing->nb_references && !pairing->reference_used &&
+        line->position <= pairing->reference_position + slack_of(pairing))
+        return pair(pairing); /* no later frame can be better, so there is no need to wait */
     if (!pairing->reference.ended)
         return VMAFX_NEED_REFERENCE;
-    if (!pairing->unpaired_distorted && !is_after_end(pairing, &pairing->reference, time))
+    if (!pairing->unpaired_distorted && !is_after_end(pairing, &pairing->reference, line->position))
         return pair(pairing);
-    pairing->unpaired_distorted++;
-    pairing->has_distorted = false;
-    return VMAFX_PASS_UNPAIRED;
+    return pass_unpaired(pairing, &pairing->unpaired_distorted);
 }
 
 VmafxPairingStep ff_vmafx_pairing_step(VmafxPairing *pairing)
 {
+    if (pairing->nb_references && pairing->reference_frame < pairing->reference.nb_leading)
+        return drop_reference(pairing, &pairing->leading);
     if (pairing->has_distorted)
         return place_distorted(pairing);
     if (!pairing->distorted.ended)
         return VMAFX_NEED_DISTORTED;
     if (pairing->nb_references)
-        return drop_reference(pairing,
-                              is_after_end(pairing, &pairing->distorted, pairing->reference_time));
+        return drop_reference(
+            pairing, is_after_end(pairing, &pairing->distorted, pairing->reference_position)
+                         ? &pairing->unpaired_reference
+                         : &pairing->skipped);
     return pairing->reference.ended ? VMAFX_PAIRING_DONE : VMAFX_NEED_REFERENCE;
 }

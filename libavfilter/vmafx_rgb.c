@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavutil/mem.h"
 #include "libavutil/opt.h"
 #include "libswscale/swscale.h"
 
@@ -50,7 +51,7 @@ static enum AVColorSpace choose_matrix(const VmafxInput *other)
 }
 
 /* Not sws_getContext(): swscale adds a range conversion only if it knows the range at set-up. */
-static int init_converter(VmafxInput *input, enum AVColorSpace matrix, bool full_range)
+static int init_scaler(VmafxConverter *converter, const VmafxInput *input)
 {
     const struct {
         const char *name;
@@ -61,50 +62,102 @@ static int init_converter(VmafxInput *input, enum AVColorSpace matrix, bool full
         { "src_format", input->pix_fmt },
         { "dstw", input->link->w },
         { "dsth", input->link->h },
-        { "dst_format", input->converted_fmt },
-        { "dst_range", full_range },
+        { "dst_format", converter->pix_fmt },
+        { "dst_range", converter->full_range },
         { "sws_flags", SWS_BICUBIC | SWS_ACCURATE_RND | SWS_BITEXACT },
     };
-    const int *coefficients = sws_getCoefficients(matrix);
+    const int *coefficients = sws_getCoefficients(converter->matrix);
     const int unchanged = 1 << 16;
     int ret;
 
-    if (!(input->converter = sws_alloc_context()))
+    if (!(converter->scaler = sws_alloc_context()))
         return AVERROR(ENOMEM);
     for (size_t i = 0; i < FF_ARRAY_ELEMS(settings); i++)
-        if ((ret = av_opt_set_int(input->converter, settings[i].name, settings[i].value, 0)) < 0)
+        if ((ret = av_opt_set_int(converter->scaler, settings[i].name, settings[i].value, 0)) < 0)
             return ret;
-    if ((ret = sws_init_context(input->converter, NULL, NULL)) < 0)
+    if ((ret = sws_init_context(converter->scaler, NULL, NULL)) < 0)
         return ret;
-    return sws_setColorspaceDetails(input->converter, coefficients, 0, coefficients, full_range, 0,
-                                    unchanged, unchanged);
+    return sws_setColorspaceDetails(converter->scaler, coefficients, 0, coefficients,
+                                    converter->full_range, 0, unchanged, unchanged);
 }
 
 int ff_vmafx_rgb_open(VmafxInput *input, const VmafxInput *other)
 {
-    const enum AVColorSpace matrix = choose_matrix(other);
-    const bool full_range = !ff_vmafx_is_rgb(other->pix_fmt) && ff_vmafx_input_is_full_range(other);
+    VmafxConverter *converter = input->converter = av_malloc(sizeof(*converter));
     int ret;
 
-    input->converted_fmt = choose_conversion(input, other);
-    ret = init_converter(input, matrix, full_range);
+    if (!converter)
+        return AVERROR(ENOMEM);
+    *converter = (VmafxConverter){
+        .pix_fmt = choose_conversion(input, other),
+        .matrix = choose_matrix(other),
+        .full_range = !ff_vmafx_is_rgb(other->pix_fmt) && ff_vmafx_input_is_full_range(other),
+        .rgb = av_frame_alloc(),
+        .yuv = av_frame_alloc(),
+        .nb_users = 1,
+    };
+    ret = converter->rgb && converter->yuv ? init_scaler(converter, input) : AVERROR(ENOMEM);
     av_log(input->link->dst, ret < 0 ? AV_LOG_ERROR : AV_LOG_INFO,
            "%s the %s input from RGB (%s) to %s with the %s matrix and %s range\n",
            ret < 0 ? "cannot convert" : "converting", input->role,
-           av_get_pix_fmt_name(input->pix_fmt), av_get_pix_fmt_name(input->converted_fmt),
-           av_color_space_name(matrix), full_range ? "full" : "limited");
+           av_get_pix_fmt_name(input->pix_fmt), av_get_pix_fmt_name(converter->pix_fmt),
+           av_color_space_name(converter->matrix), converter->full_range ? "full" : "limited");
     return ret;
 }
 
-int ff_vmafx_rgb_convert(const VmafxInput *input, AVFrame *yuv, const AVFrame *rgb)
+bool ff_vmafx_rgb_agree(const VmafxInput *a, const VmafxInput *b)
 {
+    const VmafxConverter *first = a->converter, *second = b->converter;
+
+    return !first || (first->pix_fmt == second->pix_fmt && first->matrix == second->matrix &&
+                      first->full_range == second->full_range);
+}
+
+void ff_vmafx_rgb_share(VmafxInput *input, const VmafxInput *other)
+{
+    if (input->converter == other->converter || !ff_vmafx_rgb_agree(input, other))
+        return;
+    ff_vmafx_rgb_close(&input->converter);
+    input->converter = other->converter;
+    input->converter->nb_users++;
+}
+
+static int convert(VmafxConverter *converter, const AVFrame *rgb)
+{
+    AVFrame *yuv = converter->yuv;
     int ret;
 
-    yuv->format = input->converted_fmt;
+    av_frame_unref(converter->rgb);
+    av_frame_unref(yuv);
+    yuv->format = converter->pix_fmt;
     yuv->width = rgb->width;
     yuv->height = rgb->height;
-    if ((ret = av_frame_get_buffer(yuv, 0)) < 0)
+    if ((ret = av_frame_get_buffer(yuv, 0)) < 0 ||
+        (ret = sws_scale(converter->scaler, (const uint8_t *const *)rgb->data, rgb->linesize, 0,
+                         rgb->height, yuv->data, yuv->linesize)) < 0)
         return ret;
-    return sws_scale(input->converter, (const uint8_t *const *)rgb->data, rgb->linesize, 0,
-                     rgb->height, yuv->data, yuv->linesize);
+    return av_frame_ref(converter->rgb, rgb);
+}
+
+int ff_vmafx_rgb_convert(VmafxConverter *converter, AVFrame *yuv, const AVFrame *rgb)
+{
+    /* While we hold a frame, nobody writes to its memory. */
+    const bool is_known = !memcmp(converter->rgb->data, rgb->data, sizeof(rgb->data)) &&
+                          !memcmp(converter->rgb->linesize, rgb->linesize, sizeof(rgb->linesize));
+    const int ret = is_known ? 0 : convert(converter, rgb);
+
+    return ret < 0 ? ret : av_frame_ref(yuv, converter->yuv);
+}
+
+void ff_vmafx_rgb_close(VmafxConverter **handle)
+{
+    VmafxConverter *converter = *handle;
+
+    *handle = NULL;
+    if (!converter || --converter->nb_users)
+        return;
+    sws_freeContext(converter->scaler);
+    av_frame_free(&converter->rgb);
+    av_frame_free(&converter->yuv);
+    av_free(converter);
 }

@@ -1,72 +1,75 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One run of the engine inside a filter: paired frames go in, and come out with their scores. */
+/* One distorted input against the reference: pairs go in, and their scores come out, logged. */
 
 #ifndef AVFILTER_VMAFX_RUN_H
 #define AVFILTER_VMAFX_RUN_H
 
-#include "libavutil/fifo.h"
-
-#include "vmafx_input.h"
-
-enum { VMAFX_DISTORTED, VMAFX_REFERENCE, VMAFX_NB_INPUTS };
-
-enum { VMAFX_BACKEND_AUTO, VMAFX_BACKEND_CPU, VMAFX_BACKEND_CUDA };
-
-/* Set through AVOptions. */
-typedef struct VmafxRunOptions {
-    char *model, *feature;
-    char *log_path, *log_fmt, *pool;
-    int log_precision;
-    int backend, device;
-    int n_threads, n_subsample;
-    int depth;
-} VmafxRunOptions;
+#include "vmafx_match.h"
+#include "vmafx_probe.h"
+#include "vmafx_range.h"
 
 typedef struct VmafxRun {
-    AVFilterContext *ctx;
-    const VmafxRunOptions *options;
-    VmafxLogger logger;
-    VmafxPool pool;
-    VmafxInput inputs[VMAFX_NB_INPUTS];
+    struct VmafxLadder *ladder;
+    const char *label;  /* or NULL */
+    VmafxLogger logger; /* which puts the label first */
+    VmafxInput distorted, reference;
 
-    VmafxMetrics *metrics;
-    VmafxBackend *backend;
     VmafxScorer *scorer;
     VmafxLog *log;
-
-    AVFifo *waiting; /* distorted frames whose scores are to come */
-    char **keys;     /* in frame metadata, by metric */
+    bool owns_log;
+    bool has_scarce_frames; /* the decoder's own */
+    char **keys;            /* in frame metadata, by metric */
     int nb_keys;
+
+    VmafxMatcher matcher;
+    VmafxProbe probe; /* of the reference frames that no pair has */
+    VmafxRangeCheck range;
+
+    VmafxRunReport report; /* its warnings are ours */
     char **warnings;
-    int nb_warnings;
-    int64_t nb_scored, nb_with_nan;
+    int64_t nb_sent, nb_received, nb_scored, nb_with_nan;
 } VmafxRun;
 
-/* Checks every option that needs no picture. It writes nothing and starts nothing. */
-int ff_vmafx_run_init(VmafxRun *run, AVFilterContext *ctx, const VmafxRunOptions *options);
+void ff_vmafx_run_init(VmafxRun *run, struct VmafxLadder *ladder, const char *label);
 
-/* Once the input links are configured. */
-int ff_vmafx_run_config(VmafxRun *run);
+/* Before and after the ladder's backend is opened. */
+int ff_vmafx_run_open_inputs(VmafxRun *run, AVFilterLink *distorted, AVFilterLink *reference);
+int ff_vmafx_run_start(VmafxRun *run);
+
+/* The reference frames in two seconds, which is how far the content check looks. */
+int ff_vmafx_run_reach(const VmafxRun *run);
+
+/* Once it has had a pair. */
+const VmafxMetric *ff_vmafx_run_leading_metric(const VmafxRun *run);
 
 bool ff_vmafx_run_is_full(const VmafxRun *run);
 
-/* The run must not be full. It takes the distorted frame, even if it fails. */
-int ff_vmafx_run_send(VmafxRun *run, AVFrame *distorted, const AVFrame *reference,
+/* The run must not be full. */
+int ff_vmafx_run_send(VmafxRun *run, const AVFrame *distorted, const AVFrame *reference,
                       const VmafxOrigin *origin);
 
 /* No pair follows. */
 void ff_vmafx_run_end(VmafxRun *run);
 
-/* As vmafx_scorer_receive(). It logs the scores, and puts them in the frame's metadata. */
-int ff_vmafx_run_receive(VmafxRun *run, AVFrame **frame, bool wait);
+/* As vmafx_scorer_receive(). It logs the scores, and checks the pair's content. */
+int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait);
+
+/* Brings the content check to its verdict. Nothing is received after that. */
+int ff_vmafx_run_conclude(VmafxRun *run);
+
+/* Puts the label first. */
+void ff_vmafx_run_log(const VmafxRun *run, int level, const char *format, ...)
+    av_printf_format(3, 4);
 
 /* Goes to the console and into the log. */
 int ff_vmafx_run_warn(VmafxRun *run, const char *format, ...) av_printf_format(2, 3);
 
-/* Prints the pooled scores of the frames received, and writes the log. */
-int ff_vmafx_run_report(VmafxRun *run, VmafxRunReport report);
+/* The same for what holds for every rendition, and so stands on the console only once. */
+int ff_vmafx_run_warn_all(VmafxRun *run, const char *text);
 
+/* Before and after the ladder's backend is closed. */
+void ff_vmafx_run_stop(VmafxRun *run);
 void ff_vmafx_run_uninit(VmafxRun *run);
 
 #endif /* AVFILTER_VMAFX_RUN_H */

@@ -58,6 +58,9 @@ int vx_cuda_lane_open(VxCudaLane *lane, VxCudaBackend *cuda, const VxPlan *plan,
         (ret = VX_CU(driver, error, cuMemAlloc, &lane->sums, sums_size(lane, batch_size))) < 0 ||
         (ret = upload_constants(lane, error)) < 0)
         return ret;
+    if (plan->scaled_size &&
+        (ret = VX_CU(driver, error, cuMemAlloc, &lane->scaled, plan->scaled_size * batch_size)) < 0)
+        return ret;
     return VX_CU(driver, error, cuMemHostAlloc, &lane->results, sums_size(lane, batch_size), 0);
 }
 
@@ -77,15 +80,39 @@ static int launch_kernel(const VxBatch *batch, const VxLaunch *launch)
                  parameters, NULL);
 }
 
-static int run_pass(const VxCudaLane *lane, const VxPass *pass, VxError *error)
+static int run_batch(const VxCudaLane *lane, const VxPass *pass, VxBatch *batch, VxError *error)
 {
     Launcher launcher = { lane, pass->feature, error };
-    VxBatch batch = { .scratch = lane->scratch, .launch = launch_kernel, .opaque = &launcher };
-    uint64_t *sums = (uint64_t *)lane->sums + pass->first_sum;
 
-    batch.constants = lane->constants;
+    batch->scratch = lane->scratch;
+    batch->launch = launch_kernel;
+    batch->opaque = &launcher;
+    batch->constants = lane->constants;
     for (const VxPass *before = lane->plan->passes; before < pass; before++)
-        batch.constants = (const char *)batch.constants + constants_size(before);
+        batch->constants = (const char *)batch->constants + constants_size(before);
+    return batch->nb_frames ? pass->feature->run_cuda(pass, batch) : 0;
+}
+
+static int run_scaling(const VxCudaLane *lane, int index, VxError *error)
+{
+    const VxScaling *scaling = &lane->plan->scalings[index];
+    VxBatch batch = { 0 };
+
+    for (int i = 0; i < lane->running.count; i++) {
+        const VxJob *job = lane->running.jobs[i];
+
+        if (!vx_job_is_scaled(job, lane->plan))
+            continue;
+        batch.unscaled.frame[batch.nb_frames] = job->unscaled[index];
+        batch.scaled.frame[batch.nb_frames++] = job->views[scaling->input][scaling->plane];
+    }
+    return run_batch(lane, scaling->pass, &batch, error);
+}
+
+static int run_pass(const VxCudaLane *lane, const VxPass *pass, VxError *error)
+{
+    uint64_t *sums = (uint64_t *)lane->sums + pass->first_sum;
+    VxBatch batch = { 0 };
 
     for (int i = 0; i < lane->running.count; i++, sums += lane->plan->nb_sums) {
         const VxJob *job = lane->running.jobs[i];
@@ -101,7 +128,7 @@ static int run_pass(const VxCudaLane *lane, const VxPass *pass, VxError *error)
         batch.sums.frame[frame] = sums;
         batch.nb_frames++;
     }
-    return batch.nb_frames ? pass->feature->run_cuda(pass, &batch) : 0;
+    return run_batch(lane, pass, &batch, error);
 }
 
 int vx_cuda_lane_start(VxCudaLane *lane, const VxJobList *batch, VxError *error)
@@ -111,6 +138,12 @@ int vx_cuda_lane_start(VxCudaLane *lane, const VxJobList *batch, VxError *error)
     int ret = VX_CU(driver, error, cuMemsetD8Async, lane->sums, 0, size, lane->stream);
 
     lane->running = *batch;
+    for (int i = 0; i < batch->count; i++)
+        if (vx_job_is_scaled(batch->jobs[i], lane->plan))
+            vx_job_redirect(batch->jobs[i], lane->plan,
+                            (uint8_t *)lane->scaled + i * lane->plan->scaled_size);
+    for (int i = 0; i < lane->plan->nb_scalings && ret >= 0; i++)
+        ret = run_scaling(lane, i, error);
     for (int i = 0; i < lane->plan->nb_passes && ret >= 0; i++)
         ret = run_pass(lane, &lane->plan->passes[i], error);
     if (ret >= 0)
@@ -144,6 +177,7 @@ void vx_cuda_lane_close(VxCudaLane *lane)
     VX_CU_CLEAN(lane->cuda, cuMemFree, lane->sums);
     VX_CU_CLEAN(lane->cuda, cuMemFree, lane->constants);
     VX_CU_CLEAN(lane->cuda, cuMemFree, lane->scratch);
+    VX_CU_CLEAN(lane->cuda, cuMemFree, lane->scaled);
     VX_CU_CLEAN(lane->cuda, cuEventDestroy, lane->finished);
     VX_CU_CLEAN(lane->cuda, cuStreamDestroy, lane->stream);
 }

@@ -22,6 +22,7 @@ typedef struct VxCudaLane {
     CUevent finished;
     void *constants;      /* on the device, pass after pass */
     void *scratch;        /* on the device; the passes use it in turn */
+    void *scaled;         /* on the device, job after job */
     void *sums, *results; /* on the device, and their copy in pinned memory */
     VxJobList running;
 } VxCudaLane;

@@ -83,7 +83,8 @@ static bool is_due(const CudaQueue *queue)
 
 static int choose_batch_size(const VxPlan *plan)
 {
-    const size_t pair_size = plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size;
+    const size_t pair_size =
+        plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->scaled_size;
     int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
                        (int)(BATCH_BYTES / pair_size));
 

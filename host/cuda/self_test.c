@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/cuda/backend.h"
 #include "host/message.h"
@@ -69,21 +70,32 @@ static bool can_be_small(const VxPlan *plan)
     return true;
 }
 
+/* Keeps the ratio of the two sides, roughly. */
+static void shrink(int *distorted, int *reference, int most)
+{
+    if (*reference <= most)
+        return;
+    *distorted = vx_ceil_div(*distorted * most, *reference);
+    *reference = most;
+}
+
 static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
                         const VmafxLogger *logger)
 {
     VmafxScorerOptions options = {
-        .metrics = plan->metrics,
+        .metrics = plan->metrics->nb_requests ? plan->metrics : NULL,
         .backend = &cuda->base,
         .distorted = plan->formats[VX_DISTORTED],
         .reference = plan->formats[VX_REFERENCE],
         .max_in_flight = 1,
+        .scale = plan->scale,
+        .fingerprints = plan->fingerprints[VX_REFERENCE],
     };
     int ret;
 
     if (can_be_small(plan)) {
-        options.distorted.width = options.reference.width = vx_min(plan->setup.width, WIDTH);
-        options.distorted.height = options.reference.height = vx_min(plan->setup.height, HEIGHT);
+        shrink(&options.distorted.width, &options.reference.width, WIDTH);
+        shrink(&options.distorted.height, &options.reference.height, HEIGHT);
     }
     if ((ret = vmafx_scorer_open(&test->scorers[0], &options, logger)) < 0 ||
         (ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger)) <
@@ -109,19 +121,31 @@ static int send_frame(Test *test, int frame, VxError *error)
     return ret < 0 ? ret : vmafx_scorer_send(test->scorers[1], &pair);
 }
 
+/* Returns the name of what differs, or NULL. */
+static const char *find_difference(const VxTable *table, const VmafxScores *gpu,
+                                   const VmafxScores *cpu)
+{
+    for (int i = 0; i < table->nb_metrics; i++)
+        if (gpu->values[i] != cpu->values[i] && !(isnan(gpu->values[i]) && isnan(cpu->values[i])))
+            return table->metrics[i].name;
+    if (gpu->reference_print &&
+        memcmp(gpu->reference_print, cpu->reference_print, sizeof(VmafxFingerprint)) != 0)
+        return "fingerprints";
+    return NULL;
+}
+
 static int compare_scores(Test *test, VxError *error)
 {
-    const VxTable *table = &test->scorers[0]->table;
     VmafxScores gpu, cpu;
+    const char *wrong;
 
     while (!vmafx_scorer_receive(test->scorers[0], &gpu, true) &&
            !vmafx_scorer_receive(test->scorers[1], &cpu, true))
-        for (int i = 0; i < table->nb_metrics; i++)
-            if (gpu.values[i] != cpu.values[i] && !(isnan(gpu.values[i]) && isnan(cpu.values[i])))
-                return vx_fail(error,
-                               "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
-                               "with another nvcc",
-                               table->metrics[i].name);
+        if ((wrong = find_difference(&test->scorers[0]->table, &gpu, &cpu)))
+            return vx_fail(error,
+                           "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
+                           "with another nvcc",
+                           wrong);
     return test->scorers[0]->failure ? test->scorers[0]->failure : test->scorers[1]->failure;
 }
 

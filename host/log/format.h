@@ -13,8 +13,13 @@
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
     FILE *file;
+    bool failed; /* to read a spool; errno has the reason */
     int precision;
+    const VmafxScorer *scorer;
     const VxTable *table;
+    int depth;      /* of JSON: its open objects and arrays */
+    int flat_depth; /* from this one on, entries stay on their line */
+    bool has_entry; /* in the innermost one */
     VxNumberText number;
 } VxWriter;
 
@@ -22,17 +27,24 @@ typedef struct VxSummary {
     VmafxScorer *scorer;
     const VmafxRunReport *report;
     double fps;
+    FILE *windows; /* their spool, or NULL */
 } VxSummary;
 
-/* The head and tail are optional. They are written last, around the frames. */
+/*
+ * Only `frame` must be there. Unless the format is live, frames and windows wait in spools, and the
+ * head and tail are written last, around them.
+ */
 typedef struct VxLogFormat {
     const char *name;
+    bool is_live;
     void (*head)(VxWriter *writer, const VxSummary *summary);
     void (*frame)(VxWriter *writer, const VmafxScores *scores, bool first);
+    void (*window)(VxWriter *writer, const VxWindow *window, bool first);
+    void (*warning)(VxWriter *writer, const char *text);
     void (*tail)(VxWriter *writer, const VxSummary *summary);
 } VxLogFormat;
 
-extern const VxLogFormat vx_log_json, vx_log_xml, vx_log_csv, vx_log_sub;
+extern const VxLogFormat vx_log_json, vx_log_jsonl, vx_log_xml, vx_log_csv, vx_log_sub;
 
 typedef struct VxLoggedPool {
     const char *name;

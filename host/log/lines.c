@@ -47,5 +47,5 @@ static void write_sub_frame(VxWriter *writer, const VmafxScores *scores, bool fi
     fputc('\n', writer->file);
 }
 
-const VxLogFormat vx_log_csv = { "csv", write_csv_head, write_csv_frame, NULL };
-const VxLogFormat vx_log_sub = { "sub", NULL, write_sub_frame, NULL };
+const VxLogFormat vx_log_csv = { .name = "csv", .head = write_csv_head, .frame = write_csv_frame };
+const VxLogFormat vx_log_sub = { .name = "sub", .frame = write_sub_frame };

@@ -19,12 +19,13 @@ struct VmafxLog {
     const VxLogFormat *format;
     int precision;
     VxDestination destination;
-    FILE *spool; /* NULL without a path */
-    bool has_frames;
+    FILE *frames, *windows; /* spools */
+    bool has_frames, has_windows;
     int failure; /* once a frame is lost, the log must not be written */
 };
 
-static const VxLogFormat *const formats[] = { &vx_log_json, &vx_log_xml, &vx_log_csv, &vx_log_sub };
+static const VxLogFormat *const formats[] = { &vx_log_json, &vx_log_xml, &vx_log_csv, &vx_log_sub,
+                                              &vx_log_jsonl };
 
 static int choose_format(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
 {
@@ -56,7 +57,11 @@ static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
         return vx_fail(error, "the log's path is empty");
     if ((ret = vx_destination_init(&log->destination, options->path, error)) < 0)
         return ret;
-    return vx_destination_open_spool(&log->destination, &log->spool, error);
+    if (!log->format->is_live)
+        return vx_destination_open_spool(&log->destination, &log->frames, error);
+    if (log->destination.kind == VX_DESTINATION_REPLACE)
+        log->destination.kind = VX_DESTINATION_IN_PLACE;
+    return 0;
 }
 
 int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLogger *logger)
@@ -73,35 +78,119 @@ int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLo
     return vx_report(logger, ret, &error);
 }
 
-int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
+bool vmafx_log_is_live(const VmafxLog *log)
 {
-    VxWriter writer = { .file = log->spool, .precision = log->precision, .table = &scorer->table };
-    VxError error;
+    return log->format->is_live;
+}
 
-    if (log->failure || !log->spool || !scores->values)
-        return log->failure;
+bool vmafx_log_takes_windows(const VmafxLog *log)
+{
+    return log->destination.path && log->format->window;
+}
+
+static bool is_usable(const VmafxLog *log)
+{
+    return log->destination.path && !log->failure;
+}
+
+/* Points the writer at the live log itself, or at a spool, either of which it may have to open. */
+static int begin_entry(VmafxLog *log, const VmafxScorer *scorer, FILE **spool, VxWriter *writer,
+                       VxError *error)
+{
+    FILE **file = log->format->is_live || !spool ? &log->destination.file : spool;
+    int ret = 0;
+
+    if (!*file)
+        ret = file == spool ? vx_destination_open_spool(&log->destination, spool, error)
+                            : vx_destination_begin(&log->destination, error);
+    *writer = (VxWriter){
+        .file = *file, .precision = log->precision, .scorer = scorer, .table = &scorer->table
+    };
+    return ret;
+}
+
+static int end_entry(const VmafxLog *log, const VxWriter *writer, VxError *error)
+{
+    if (writer->failed || (log->format->is_live && fflush(writer->file)) || ferror(writer->file))
+        return vx_destination_fail(&log->destination, error);
+    return 0;
+}
+
+static int add_closed_window(VmafxLog *log, const VmafxScorer *scorer, VxError *error)
+{
+    VxWriter writer;
+    int ret;
+
+    if (!scorer->windows.has_closed || !log->format->window)
+        return 0;
+    if ((ret = begin_entry(log, scorer, &log->windows, &writer, error)) < 0)
+        return ret;
+    log->format->window(&writer, &scorer->windows.closed, !log->has_windows);
+    log->has_windows = true;
+    return end_entry(log, &writer, error);
+}
+
+static int add_frame(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores,
+                     VxError *error)
+{
+    VxWriter writer;
+    int ret;
+
+    if ((ret = add_closed_window(log, scorer, error)) < 0 || !scores->values ||
+        (ret = begin_entry(log, scorer, &log->frames, &writer, error)) < 0)
+        return ret;
     log->format->frame(&writer, scores, !log->has_frames);
     log->has_frames = true;
-    if (ferror(log->spool))
-        log->failure =
-            vx_report(&log->logger, vx_destination_fail(&log->destination, &error), &error);
+    return end_entry(log, &writer, error);
+}
+
+int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
+{
+    VxError error;
+
+    if (is_usable(log))
+        log->failure = vx_report(&log->logger, add_frame(log, scorer, scores, &error), &error);
     return log->failure;
 }
 
-static int write_log(VmafxLog *log, const VxSummary *summary, VxError *error)
+static int add_warning(VmafxLog *log, const VmafxScorer *scorer, const char *text, VxError *error)
 {
-    VxWriter writer = { .precision = log->precision, .table = &summary->scorer->table };
-    const int ret = vx_destination_begin(&log->destination, error);
+    VxWriter writer;
+    const int ret = begin_entry(log, scorer, NULL, &writer, error);
 
     if (ret < 0)
         return ret;
-    writer.file = log->destination.file;
+    log->format->warning(&writer, text);
+    return end_entry(log, &writer, error);
+}
+
+int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
+{
+    VxError error;
+
+    if (is_usable(log) && log->format->warning)
+        log->failure = vx_report(&log->logger, add_warning(log, scorer, text, &error), &error);
+    return log->failure;
+}
+
+static int write_log(VmafxLog *log, VxSummary *summary, VxError *error)
+{
+    VxWriter writer;
+    int ret;
+
+    vx_windows_close(&summary->scorer->windows);
+    if ((ret = add_closed_window(log, summary->scorer, error)) < 0 ||
+        (ret = begin_entry(log, summary->scorer, NULL, &writer, error)) < 0)
+        return ret;
+    summary->windows = log->windows;
     if (log->format->head)
         log->format->head(&writer, summary);
-    if (!vx_copy_file(writer.file, log->spool))
+    if (log->frames && !vx_copy_file(writer.file, log->frames))
         return vx_destination_fail(&log->destination, error);
     if (log->format->tail)
         log->format->tail(&writer, summary);
+    if ((ret = end_entry(log, &writer, error)) < 0 || log->format->is_live)
+        return ret;
     return vx_destination_commit(&log->destination, error);
 }
 
@@ -109,14 +198,14 @@ int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *r
 {
     static const VmafxRunReport uneventful = { 0 };
     const double seconds = vx_clock() - scorer->start_time;
-    const VxSummary summary = {
+    VxSummary summary = {
         .scorer = scorer,
         .report = report ? report : &uneventful,
         .fps = seconds > 0 ? (double)scorer->received / seconds : 0,
     };
     VxError error;
 
-    if (!log->failure && log->spool)
+    if (is_usable(log))
         log->failure = vx_report(&log->logger, write_log(log, &summary, &error), &error);
     return log->failure;
 }
@@ -125,8 +214,10 @@ void vmafx_log_close(VmafxLog **log)
 {
     if (!*log)
         return;
-    if ((*log)->spool)
-        fclose((*log)->spool);
+    if ((*log)->frames)
+        fclose((*log)->frames);
+    if ((*log)->windows)
+        fclose((*log)->windows);
     vx_destination_free(&(*log)->destination);
     free(*log);
     *log = NULL;

@@ -66,4 +66,6 @@ static void write_tail(VxWriter *writer, const VxSummary *summary)
     fputs("/>\n</VMAF>\n", writer->file);
 }
 
-const VxLogFormat vx_log_xml = { "xml", write_head, write_frame, write_tail };
+const VxLogFormat vx_log_xml = {
+    .name = "xml", .head = write_head, .frame = write_frame, .tail = write_tail
+};

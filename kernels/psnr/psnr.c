@@ -23,9 +23,15 @@ static const VxOption options[] = {
 enum { OUT_PSNR, OUT_MSE, OUT_APSNR, OUTPUTS_PER_PLANE };
 
 static const VxOutput outputs[] = {
-    { "psnr_y", NULL, 0 },  { "mse_y", NULL, 0 },  { "apsnr_y", NULL, VX_OUTPUT_AGGREGATE },
-    { "psnr_cb", NULL, 0 }, { "mse_cb", NULL, 0 }, { "apsnr_cb", NULL, VX_OUTPUT_AGGREGATE },
-    { "psnr_cr", NULL, 0 }, { "mse_cr", NULL, 0 }, { "apsnr_cr", NULL, VX_OUTPUT_AGGREGATE },
+    { "psnr_y", NULL, 0 },
+    { "mse_y", NULL, VX_OUTPUT_HARM },
+    { "apsnr_y", NULL, VX_OUTPUT_AGGREGATE },
+    { "psnr_cb", NULL, 0 },
+    { "mse_cb", NULL, VX_OUTPUT_HARM },
+    { "apsnr_cb", NULL, VX_OUTPUT_AGGREGATE },
+    { "psnr_cr", NULL, 0 },
+    { "mse_cr", NULL, VX_OUTPUT_HARM },
+    { "apsnr_cr", NULL, VX_OUTPUT_AGGREGATE },
 };
 
 typedef struct PsnrPass {
@@ -78,7 +84,7 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
 
 static int count_planes(const double *values, const VxSetup *setup)
 {
-    return values[OPTION_CHROMA] && setup->has_chroma ? VX_MAX_PLANES : 1;
+    return values[OPTION_CHROMA] && setup->nb_in_colour ? VX_MAX_PLANES : 1;
 }
 
 static uint32_t available(const double *values, const VxSetup *setup)
@@ -99,9 +105,8 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     PsnrPass *psnr = pass->priv;
     VxArena arena = { 0 };
 
-    if (nb_planes > 1 && setup->chroma_differs)
-        return vx_fail(error, "the inputs' chroma layouts differ; convert one with the format "
-                              "filter, or measure luma alone with enable_chroma=false");
+    if (nb_planes > 1 && setup->nb_in_colour < 2)
+        return vx_fail(error, "one input is grey; measure luma alone with enable_chroma=false");
     if (nb_planes > 1 && (!setup->chroma_width || !setup->chroma_height))
         return vx_fail(error, "%dx%d is too small to have a whole chroma sample", setup->width,
                        setup->height);

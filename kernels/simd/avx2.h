@@ -32,6 +32,19 @@ VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
     return (VecI32)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
 }
 
+/* 32 bits from each of these words, whose indices rise by 2 at most. It reads a vector's worth. */
+VX_INLINE VecI32 vec_gather_near(const uint16_t *base, const int32_t *indices)
+{
+    const __m256i all = (__m256i)vec_load(indices);
+    const VecI32 bytes = 2 * ((VecI32)all - (VecI32)_mm256_shuffle_epi32(all, 0));
+    const __m256i spread = _mm256_setr_epi32(0, 0x04040404, 0x08080808, 0x0c0c0c0c, 0, 0x04040404,
+                                             0x08080808, 0x0c0c0c0c);
+
+    return (VecI32)_mm256_shuffle_epi8(
+        _mm256_loadu2_m128i((const void *)(base + indices[4]), (const void *)(base + indices[0])),
+        (__m256i)((VecI32)_mm256_shuffle_epi8((__m256i)bytes, spread) + 0x03020100));
+}
+
 /* The value, in a register. GCC would load it again for each use. */
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
@@ -42,6 +55,13 @@ VX_INLINE VecI32 vec_hold(VecI32 value)
 VX_INLINE void vec_store(void *dst, VecI32 value)
 {
     _mm256_storeu_si256(dst, (__m256i)value);
+}
+
+/* One byte per word, which must fit. */
+VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+{
+    _mm_storeu_si128(dst, _mm_packus_epi16(_mm256_castsi256_si128((__m256i)words),
+                                           _mm256_extracti128_si256((__m256i)words, 1)));
 }
 
 /* 32-bit lanes */

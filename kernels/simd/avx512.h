@@ -27,10 +27,23 @@ VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
     return (VecI32)_mm512_i32gather_epi32((__m512i)offsets, base, 1);
 }
 
+VX_INLINE VecI32 vec_gather_near(const uint16_t *base, const int32_t *indices)
+{
+    const VecI32 words = vec_load(indices) - indices[0];
+
+    return (VecI32)_mm512_permutexvar_epi16((__m512i)(words + ((words + 1) << 16)),
+                                            (__m512i)vec_load(base + indices[0]));
+}
+
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
     __asm__("" : "+v"(value));
     return value;
+}
+
+VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+{
+    _mm256_storeu_si256(dst, _mm512_cvtepi16_epi8((__m512i)words));
 }
 
 VX_INLINE void vec_store(void *dst, VecI32 value)

@@ -31,10 +31,22 @@ VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
     return vld1q_s32(lanes);
 }
 
+VX_INLINE VecI32 vec_gather_near(const uint16_t *base, const int32_t *indices)
+{
+    const VecI32 bytes = (vec_load(indices) - indices[0]) * 0x02020202 + 0x03020100;
+
+    return (VecI32)vqtbl1q_u8((uint8x16_t)vec_load(base + indices[0]), (uint8x16_t)bytes);
+}
+
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
     __asm__("" : "+w"(value));
     return value;
+}
+
+VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+{
+    vst1_u8(dst, vmovn_u16((uint16x8_t)words));
 }
 
 VX_INLINE void vec_store(void *dst, VecI32 value)

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/gates.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/message.h"
+#include "host/number.h"
+
+#define BLANKS " \t\r\n"
+
+static char *trim(char *text)
+{
+    size_t length = strlen(text += strspn(text, BLANKS));
+
+    while (length && strchr(BLANKS, text[length - 1]))
+        text[--length] = 0;
+    return text;
+}
+
+/* A label may hold any character, so it is known by its text. The longest that fits counts. */
+static char *take_label(VxGate *gate, char *text, const char *const *labels, int nb_labels)
+{
+    size_t longest = 0;
+
+    for (int i = 0; i < nb_labels; i++) {
+        const size_t length = strlen(labels[i]);
+
+        if (length > longest && !strncmp(text, labels[i], length) && text[length] == '/')
+            longest = length;
+    }
+    if (!longest)
+        return text;
+    text[longest] = 0;
+    gate->label = text;
+    return text + longest + 1;
+}
+
+static int parse_pool(VxGate *gate, const char *end, VxError *error)
+{
+    char *name = strndup(gate->text, end - gate->text);
+    const char *slash = name ? strrchr(name, '/') : NULL;
+    const int ret = !name ? vx_fail_memory(error)
+                    : slash
+                        ? vx_fail(error, "there is no rendition '%.*s'", (int)(slash - name), name)
+                        : vx_pool_parse(&gate->pool, trim(name), error);
+
+    free(name);
+    return ret;
+}
+
+/* A metric's name may hold any character too, but the limit cannot hold a bracket. */
+static int parse_gate(VxGate *gate, VxError *error)
+{
+    const char *open = strchr(gate->text, '('), *close = strrchr(gate->text, ')');
+    const char *rest = close ? close + 1 + strspn(close + 1, BLANKS) : "";
+
+    if (!open || close < open || (*rest != '<' && *rest != '>'))
+        return vx_fail(error, "a gate looks like mean(vmaf)<93 or 360p/max(cambi)>5");
+    gate->below = *rest++ == '<';
+    gate->or_equal = *rest == '=';
+    rest += gate->or_equal;
+    if (!vx_parse_number(rest + strspn(rest, BLANKS), &gate->limit))
+        return vx_fail(error, "its limit is not a number");
+    if (!(gate->metric = strndup(open + 1, close - open - 1)))
+        return vx_fail_memory(error);
+    return parse_pool(gate, open, error);
+}
+
+static int parse_gates(VmafxGates *gates, const char *const *labels, int nb_labels, VxError *error)
+{
+    char *state;
+
+    for (char *item = strtok_r(gates->text, "|", &state); item;
+         item = strtok_r(NULL, "|", &state)) {
+        VxGate *gate = &gates->gates[gates->count++];
+        int ret;
+
+        gate->text = take_label(gate, trim(item), labels, nb_labels);
+        if ((ret = parse_gate(gate, error)) < 0)
+            return vx_error_context(ret, error, "gate '%s'", gate->text);
+    }
+    /* An empty variable in a script must not pass everything. */
+    return gates->count ? 0 : vx_fail(error, "the list of gates is empty");
+}
+
+int vmafx_gates_parse(VmafxGates **gates, const char *text, const char *const *labels,
+                      int nb_labels, const VmafxLogger *logger)
+{
+    size_t most = 1;
+    VxError error;
+    int ret;
+
+    for (const char *c = text; *c; c++)
+        most += *c == '|';
+    *gates = calloc(1, sizeof(**gates) + most * sizeof(VxGate));
+    ret = *gates && ((*gates)->text = strdup(text)) ? parse_gates(*gates, labels, nb_labels, &error)
+                                                    : vx_fail_memory(&error);
+    if (ret < 0)
+        vmafx_gates_free(gates);
+    return vx_report(logger, ret, &error);
+}
+
+void vmafx_gates_free(VmafxGates **gates)
+{
+    if (!*gates)
+        return;
+    for (int i = 0; i < (*gates)->count; i++)
+        free((*gates)->gates[i].metric);
+    free((*gates)->text);
+    free(*gates);
+    *gates = NULL;
+}
+
+static int find_series(VxSeries **series, const VxGate *gate, VxTable *table, VxError *error)
+{
+    char known[400] = "";
+
+    /* Backwards, since models come last and a long list is cut off. */
+    for (int i = table->nb_metrics - 1; i >= 0; i--) {
+        *series = &table->columns[i].series;
+        if (!strcmp(table->metrics[i].name, gate->metric))
+            return 0;
+        if (table->metrics[i].kind != VMAFX_METRIC_MEMBER)
+            vx_list_append(known, sizeof(known), table->metrics[i].name);
+    }
+    return vx_fail(error, "gate '%s': no metric is called '%s'; there are %s", gate->text,
+                   gate->metric, known);
+}
+
+int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, VxTable *table,
+                  VxError *error)
+{
+    if (!gates)
+        return 0;
+    judge->judged = calloc(gates->count, sizeof(*judge->judged));
+    judge->verdicts = calloc(gates->count, sizeof(*judge->verdicts));
+    if (!judge->judged || !judge->verdicts)
+        return vx_fail_memory(error);
+
+    for (const VxGate *gate = gates->gates; gate < gates->gates + gates->count; gate++) {
+        VxSeries *series = NULL;
+        int ret;
+
+        if (gate->label && (!label || strcmp(gate->label, label) != 0))
+            continue;
+        if ((ret = find_series(&series, gate, table, error)) < 0)
+            return ret;
+        series->ranked |= vx_pool_needs_ranks(gate->pool);
+        judge->judged[judge->count++] = (struct VxJudged){ gate, series };
+    }
+    return 0;
+}
+
+void vx_judge_update(VxJudge *judge)
+{
+    for (int i = 0; i < judge->count; i++) {
+        const VxGate *gate = judge->judged[i].gate;
+        VxSeries *series = judge->judged[i].series;
+        /* libvmaf's minimum and maximum overlook a NaN, but a gate must not. */
+        const double value = isnan(series->sum) ? NAN : vx_series_pool(series, gate->pool);
+
+        judge->verdicts[i] = (VmafxVerdict){
+            .gate = gate->text,
+            .value = value,
+            .limit = gate->limit,
+            .passed = value == gate->limit ? !gate->or_equal
+                      : gate->below        ? value > gate->limit
+                                           : value < gate->limit,
+        };
+    }
+}
+
+void vx_judge_free(VxJudge *judge)
+{
+    free(judge->judged);
+    free(judge->verdicts);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Limits on pooled scores, such as 360p/p1(vmaf)<50, and how a scorer has fared against them. */
+
+#ifndef VMAFX_HOST_GATES_H
+#define VMAFX_HOST_GATES_H
+
+#include "host/table.h"
+
+typedef struct VxGate {
+    const char *text;  /* as it was written, without the label */
+    const char *label; /* or NULL for every rendition */
+    char *metric;
+    VmafxPool pool;
+    bool below, or_equal; /* on which side of the limit it fails */
+    double limit;
+} VxGate;
+
+struct VmafxGates {
+    char *text; /* cut into pieces, to which the gates point */
+    int count;
+    VxGate gates[];
+};
+
+/* The gates that apply to one scorer. */
+typedef struct VxJudge {
+    int count;
+    struct VxJudged {
+        const VxGate *gate;
+        VxSeries *series;
+    } * judged;
+    VmafxVerdict *verdicts;
+} VxJudge;
+
+/* Before the first frame. The gates may be NULL. The caller frees the judge in any case. */
+int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, VxTable *table,
+                  VxError *error);
+
+/* Brings the verdicts up to date. */
+void vx_judge_update(VxJudge *judge);
+
+void vx_judge_free(VxJudge *judge);
+
+#endif /* VMAFX_HOST_GATES_H */
