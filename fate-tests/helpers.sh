@@ -20,9 +20,19 @@ ffmpeg() {
     return "$status"
 }
 
-# The filter's own lines on the console, without what differs from machine to machine.
+own_lines() {
+    sed -n 's/^\[Parsed_vmafx[^]]*\] //p' console
+}
+
+TABLE=' worst frame$\|  [0-9:]*\.[0-9][0-9][0-9]$'
+
+# The filter's lines on the console, without the table and what differs from machine to machine.
 messages() {
-    sed -n 's/^\[Parsed_vmafx[^]]*\] //p' console | grep -v '^scoring ' || true
+    own_lines | grep -v '^\(.*: \)\?scoring ' | grep -v "$TABLE" || true
+}
+
+table() {
+    own_lines | grep "$TABLE"
 }
 
 # Those of them that are warnings or errors.

@@ -125,10 +125,10 @@ int ff_vmafx_advise_on_range(VmafxRun *run)
     if (fit == VMAFX_RANGE_UNCLEAR && conflict)
         fit = run->range.errors[VMAFX_RANGE_SAME] < run->range.errors[tagged] / 2 ? VMAFX_RANGE_SAME
                                                                                   : tagged;
-    if (fit == VMAFX_RANGE_SAME && conflict && tags[full[0]] == AVCOL_RANGE_MPEG)
+    if (fit == VMAFX_RANGE_SAME && conflict)
         return ff_vmafx_run_warn(
             run,
-            "the %s input is tagged as full range and the other as limited, though "
+            "the %s input is tagged as full range and the other is not, though "
             "their samples agree; the score ignores tags but players do not, so "
             "correct the wrong one, as with setparams=range=",
             full[0] ? "distorted" : "reference");

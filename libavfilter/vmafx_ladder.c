@@ -47,7 +47,7 @@ static int add_run(VmafxLadder *ladder, const char *label)
     const char *fault = ladder->nb_runs == VMAFX_MAX_RENDITIONS
                             ? "is one too many, as there may be " AV_STRINGIFY(VMAFX_MAX_RENDITIONS)
                         : !*label ? "is empty"
-                                           : NULL;
+                                  : NULL;
 
     for (int i = 0; i < ladder->nb_runs; i++)
         if (!strcmp(ladder->runs[i].label, label))

@@ -43,7 +43,8 @@ static void print_row(VmafxRun *run, int name_width)
     char size[32];
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(pools); i++)
-        values[i] = vmafx_scorer_pool(run->scorer, metric, pools[i]);
+        if (isnan(values[i] = vmafx_scorer_pool(run->scorer, metric, pools[i])))
+            values[i] = NAN; /* without a sign */
     snprintf(size, sizeof(size), "%dx%d", run->distorted.format.width,
              run->distorted.format.height);
     av_log(run->ladder->ctx, AV_LOG_INFO,

@@ -22,41 +22,46 @@
 typedef struct Subject {
     const char *features;
     int least_side, least_long_side;
-    int cost; /* it gets one in so many trials */
+    int cost;     /* it gets one in so many trials */
+    bool resized; /* the distorted picture has another size */
 } Subject;
 
 /* Between them they reach every kernel and each of its branches. */
 static const Subject subjects[] = {
-    { "vif", 16, 0, 1 },
-    { "vif|vif:vif_enhn_gain_limit=1", 16, 0, 1 },
-    { "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true|vif:vif_enhn_gain_limit=2", 16, 0, 1 },
-    { "adm:adm_skip_aim=true", 33, 0, 1 },
-    { "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1", 33, 0, 1 },
-    { "adm", 33, 0, 1 },
-    { "adm|adm:adm_enhn_gain_limit=1.21", 33, 0, 1 },
+    { "vif", 16, 0, 1, false },
+    { "vif|vif:vif_enhn_gain_limit=1", 16, 0, 1, false },
+    { "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true|vif:vif_enhn_gain_limit=2", 16, 0, 1,
+      false },
+    { "adm:adm_skip_aim=true", 33, 0, 1, false },
+    { "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1", 33, 0, 1, false },
+    { "adm", 33, 0, 1, false },
+    { "adm|adm:adm_enhn_gain_limit=1.21", 33, 0, 1, false },
     { "adm:adm_csf_mode=2:adm_norm_view_dist=5:adm_skip_scale0=true|adm:adm_enhn_gain_limit=1|adm:"
       "adm_enhn_gain_limit=3",
-      33, 0, 2 },
-    { "motion|motion:motion_five_frame_window=true", 3, 0, 1 },
-    { "psnr", 2, 0, 1 },
-    { "ssim", 11, 0, 1 },
-    { "ssim:scale=2", 22, 0, 1 },
-    { "ssim:scale=4", 44, 0, 1 },
-    { "ssim:scale=6", 66, 0, 1 },
-    { "ssim:enable_lcs=true:scale=3", 33, 0, 1 },
-    { "ms_ssim", 176, 0, 4 },
-    { "psnr_hvs", 16, 0, 1 },
-    { "ciede", 1, 0, 2 },
-    { "cambi:window_size=127:full_ref=true", 1, 216, 1 },
+      33, 0, 2, false },
+    { "motion|motion:motion_five_frame_window=true", 3, 0, 1, false },
+    { "psnr", 2, 0, 1, false },
+    { "psnr:enable_mse=true", 2, 0, 1, true },
+    { "vif|ciede", 16, 0, 4, true },
+    { "ssim", 11, 0, 1, false },
+    { "ssim:scale=2", 22, 0, 1, false },
+    { "ssim:scale=4", 44, 0, 1, false },
+    { "ssim:scale=6", 66, 0, 1, false },
+    { "ssim:enable_lcs=true:scale=3", 33, 0, 1, false },
+    { "ms_ssim", 176, 0, 4, false },
+    { "psnr_hvs", 16, 0, 1, false },
+    { "ciede", 1, 0, 2, false },
+    { "cambi:window_size=127:full_ref=true", 1, 216, 1, false },
     { "cambi:eotf=pq:max_log_contrast=5:topk=0.05|cambi:max_log_contrast=0:vlt=2:enc_bitdepth=8",
-      30, 300, 3 },
+      30, 300, 3, false },
     { "cambi:enc_width=217:enc_height=151:src_width=2011:src_height=1200:window_size=127:full_ref="
       "true",
-      151, 217, 32 },
-    { "cambi:cambi_high_res_speedup=1080:vlt=0.06", 1081, 1921, 63 },
-    { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7 },
-    { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14 },
-    { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7 },
+      151, 217, 32, false },
+    { "cambi:cambi_high_res_speedup=1080:vlt=0.06", 1081, 1921, 63, false },
+    { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7, false },
+    { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14, false },
+    { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7,
+      false },
 };
 
 enum { PLAIN, NEON, AVX2, AVX2_VNNI, AVX512, AVX512_VNNI, CUDA, NB_BACKENDS };
@@ -143,7 +148,7 @@ static bool make_trial(Trial *trial, const Checker *checker, const Subject *subj
     }
     if (vx_max(width, height) < subject->least_long_side)
         width = subject->least_long_side + width % 16;
-    return trial_make(trial, metrics, width, height, index % NB_PATTERNS, random);
+    return trial_make(trial, metrics, width, height, index % NB_PATTERNS, subject->resized, random);
 }
 
 static void check_trial(const Checker *checker, const Subject *subject, const VmafxMetrics *metrics,
@@ -157,7 +162,7 @@ static void check_trial(const Checker *checker, const Subject *subject, const Vm
         trial_run(&trial, metrics, checker->backends[PLAIN], &expected, &logger);
 
     verdict->sums_vary |= has_expected && memcmp(expected.of_frame[0], expected.of_frame[2],
-                                                 sizeof(expected.of_frame[0])) != 0;
+                                                 expected.nb_measured * sizeof(uint64_t)) != 0;
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++) {
         if (!checker->backends[i] || !passed[i])
             continue;
@@ -165,9 +170,10 @@ static void check_trial(const Checker *checker, const Subject *subject, const Vm
                     trial_run(&trial, metrics, checker->backends[i], &actual, &logger) &&
                     sums_agree(&expected, &actual);
         if (!passed[i])
-            printf("# %s, trial %d: %dx%d %s against %s, %s\n", backend_names[i], index,
+            printf("# %s, trial %d: %dx%d %s against %dx%d %s, %s\n", backend_names[i], index,
                    trial.formats[0].width, trial.formats[0].height, trial.formats[0].name,
-                   trial.formats[1].name, pattern_name(trial.pattern));
+                   trial.formats[1].width, trial.formats[1].height, trial.formats[1].name,
+                   pattern_name(trial.pattern));
     }
     trial_free(&trial);
 }

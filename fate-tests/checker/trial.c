@@ -16,18 +16,19 @@ typedef struct DeviceMemory {
     int count;
 } DeviceMemory;
 
-static bool same_chroma(const VmafxFormat *a, const VmafxFormat *b)
-{
-    return a->nb_components == b->nb_components && a->log2_chroma_w == b->log2_chroma_w &&
-           a->log2_chroma_h == b->log2_chroma_h;
-}
-
-static void choose_formats(VmafxFormat formats[VX_NB_INPUTS], int width, int height, Random *random)
+static void choose_formats(VmafxFormat formats[VX_NB_INPUTS], int width, int height, bool resized,
+                           Random *random)
 {
     formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
-    for (bool mixed = !random_between(random, 0, 3); mixed;
-         mixed = !same_chroma(formats, formats + 1))
+    if (!random_between(random, 0, 3))
         formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+    for (int i = 0; resized && i < 2; i++) {
+        int *side = i ? &formats[VX_DISTORTED].height : &formats[VX_DISTORTED].width;
+        const int most[] = { *side, *side, 2 * *side, *side < 300 ? 9 * *side : *side };
+
+        if (random_between(random, 0, 7))
+            *side = random_between(random, 1, most[random_between(random, 0, VX_COUNT(most) - 1)]);
+    }
 }
 
 /* Some features need colour, or few bits. */
@@ -45,7 +46,7 @@ static bool is_refused(const VmafxFormat formats[VX_NB_INPUTS], const VmafxMetri
 }
 
 bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
-                Random *random)
+                bool resized, Random *random)
 {
     VmafxFormat *formats = trial->formats;
     const int scene = random_between(random, 0, 9999);
@@ -55,9 +56,10 @@ bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height
         .pattern = pattern,
         .nb_frames = random_between(random, 3, width * height > LARGE_PICTURE ? 3 : MAX_FRAMES),
         .subsample = random_between(random, 0, 4) ? 1 : 2,
+        .scale = random_between(random, 0, VMAFX_SCALE_BILINEAR),
     };
     do
-        choose_formats(formats, width, height, random);
+        choose_formats(formats, width, height, resized, random);
     while (is_refused(formats, metrics) && ++tries < MAX_TRIES);
 
     for (int input = 0; input < VX_NB_INPUTS; input++) {
@@ -124,6 +126,7 @@ static bool score(const Trial *trial, VmafxScorer *scorer, const VxCudaBackend *
             vmafx_scorer_send(scorer, &(VmafxPair){ pictures[0], pictures[1], { .frame = i } }))
             return false;
     }
+    sums->nb_measured = scorer->plan.fingerprints[VX_DISTORTED]->first_sum;
     vmafx_scorer_end(scorer);
     return receive_all(scorer, sums) && scorer->received == trial->nb_frames;
 }
@@ -137,6 +140,8 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
         .distorted = trial->formats[VX_DISTORTED],
         .reference = trial->formats[VX_REFERENCE],
         .subsample = trial->subsample,
+        .scale = trial->scale,
+        .fingerprints = true,
     };
     const VxCudaBackend *cuda = backend->ops->submit == vx_cuda_submit ? (void *)backend : NULL;
     DeviceMemory memory = { 0 };

@@ -9,22 +9,24 @@
 #include "host/plan.h"
 
 #define MAX_FRAMES 5
-#define MAX_SUMS   (4 * VX_MAX_PASS_SUMS)
+#define MAX_SUMS   (5 * VX_MAX_PASS_SUMS)
 
 typedef struct Trial {
     VmafxFormat formats[VX_NB_INPUTS];
     int pattern, nb_frames, subsample;
+    VmafxScale scale;
     bool in_place[VX_NB_INPUTS]; /* whether CUDA gets the input in device memory */
     TestPicture pictures[MAX_FRAMES][VX_NB_INPUTS];
 } Trial;
 
 typedef struct Sums {
     uint64_t of_frame[MAX_FRAMES][MAX_SUMS];
+    int nb_measured; /* the features' sums, which the fingerprints follow */
 } Sums;
 
-/* Chooses everything but the size. The caller frees the trial in any case. */
+/* Chooses everything but the reference's size. The caller frees the trial in any case. */
 bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
-                Random *random);
+                bool resized, Random *random);
 
 bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *backend, Sums *sums,
                const VmafxLogger *logger);

@@ -69,7 +69,7 @@ static void add(VxSeries *series, double value)
     VxError error;
 
     assert_int_equal(vx_series_reserve(series, &error), 0);
-    vx_series_add(series, value);
+    vx_series_add(series, value, 0);
 }
 
 static void pools_of_a_few_values(void **state)

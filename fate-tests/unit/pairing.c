@@ -10,6 +10,7 @@
 
 typedef struct Clip {
     int count;
+    double rate;
     int64_t tick, duration;
     int64_t timestamps[MAX_FRAMES];
 } Clip;
@@ -21,18 +22,20 @@ static int partners[MAX_FRAMES]; /* of each distorted frame, or -1 */
 static void set_rate(Clip *clip, int count, double rate, int64_t tick, int64_t start)
 {
     clip->count = count;
+    clip->rate = rate;
     clip->tick = tick;
     clip->duration = llround(1e9 / rate);
     for (int i = 0; i < count; i++)
         clip->timestamps[i] = start + llround(i * 1e9 / rate / (double)tick) * tick;
 }
 
-static void pair_clips(void)
+static void pair_with(int mode, int offset)
 {
     int nb_distorted = 0, nb_reference = 0;
     VmafxPairingStep step;
 
-    ff_vmafx_pairing_init(&pairing, distorted.tick, reference.tick);
+    ff_vmafx_pairing_init(&pairing, mode, (VmafxClock){ distorted.tick, distorted.rate },
+                          (VmafxClock){ reference.tick, reference.rate }, offset);
     while ((step = ff_vmafx_pairing_step(&pairing)) != VMAFX_PAIRING_DONE) {
         assert_in_range(pairing.nb_references, 0, 2);
         if (step == VMAFX_NEED_DISTORTED && nb_distorted == distorted.count)
@@ -48,16 +51,15 @@ static void pair_clips(void)
         else if (step != VMAFX_DROP_REFERENCE)
             partners[nb_distorted - 1] = step == VMAFX_PAIR ? (int)pairing.reference_frame : -1;
     }
-    assert_int_equal(pairing.nb_pairs + pairing.unpaired_distorted, distorted.count);
-    assert_int_equal(pairing.nb_pairs - pairing.repeated + pairing.skipped +
-                         pairing.unpaired_reference,
-                     reference.count);
+    assert_int_equal(2 * pairing.nb_pairs - pairing.repeated + pairing.skipped + pairing.leading +
+                         pairing.unpaired_distorted + pairing.unpaired_reference,
+                     distorted.count + reference.count);
 }
 
 /* Frame i goes with frame i * multiplier / divisor. */
 static void assert_pairs(int count, int multiplier, int divisor)
 {
-    pair_clips();
+    pair_with(VMAFX_PAIR_AUTO, 0);
     for (int i = 0; i < distorted.count; i++)
         assert_int_equal(partners[i], i < count ? i * multiplier / divisor : -1);
 }
@@ -105,7 +107,7 @@ static void a_dropped_frame_shifts_nothing(void **state)
     set_rate(&reference, 10, 25, MILLISECOND, 0);
     memmove(distorted.timestamps + 4, distorted.timestamps + 5, 5 * sizeof(int64_t));
     distorted.count--;
-    pair_clips();
+    pair_with(VMAFX_PAIR_AUTO, 0);
     assert_memory_equal(partners, ((int[]){ 0, 1, 2, 3, 5, 6, 7, 8, 9 }), 9 * sizeof(int));
     assert_int_equal(pairing.skipped, 1);
 }
@@ -125,6 +127,40 @@ static void broken_timestamps_keep_the_order(void **state)
     assert_pairs(10, 1, 1);
 }
 
+static void relabelled_rates_pair_by_index_and_keep_gaps(void **state)
+{
+    static const double rates[] = { 24, 23.976 };
+
+    for (int i = 0; i < 2; i++) {
+        set_rate(&distorted, MAX_FRAMES, rates[i], MILLISECOND, 0);
+        set_rate(&reference, MAX_FRAMES, 24000 / 1001.0, MILLISECOND, 0);
+        assert_pairs(MAX_FRAMES, 1, 1);
+        distorted.timestamps[MAX_FRAMES - 2] = distorted.timestamps[MAX_FRAMES - 1];
+        distorted.count--;
+        pair_with(VMAFX_PAIR_AUTO, 0);
+        assert_int_equal(partners[MAX_FRAMES - 2], MAX_FRAMES - 1);
+        pair_with(VMAFX_PAIR_INDEX, 0);
+        assert_int_equal(partners[MAX_FRAMES - 2], MAX_FRAMES - 2);
+    }
+}
+
+static void offsets_count_in_reference_frames(void **state)
+{
+    for (int mode = VMAFX_PAIR_AUTO; mode <= VMAFX_PAIR_INDEX; mode++) {
+        for (int divisor = 1; divisor <= 3; divisor++) {
+            const int step = mode == VMAFX_PAIR_INDEX ? 1 : divisor;
+
+            set_rate(&distorted, 20, 30.0 / divisor, MILLISECOND, 0);
+            set_rate(&reference, 45, 30, MILLISECOND, 0);
+            for (int offset = -50; offset <= 50; offset++) {
+                pair_with(mode, offset);
+                for (int i = 0, k = offset; i < distorted.count; i++, k += step)
+                    assert_int_equal(partners[i], k >= 0 && k < reference.count ? k : -1);
+            }
+        }
+    }
+}
+
 int test_pairing(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +170,8 @@ int test_pairing(void)
         cmocka_unit_test(frames_after_either_end_are_unpaired),
         cmocka_unit_test(a_dropped_frame_shifts_nothing),
         cmocka_unit_test(broken_timestamps_keep_the_order),
+        cmocka_unit_test(relabelled_rates_pair_by_index_and_keep_gaps),
+        cmocka_unit_test(offsets_count_in_reference_frames),
     };
 
     return cmocka_run_group_tests_name("pairing", tests, NULL, NULL);

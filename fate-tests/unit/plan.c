@@ -15,8 +15,10 @@ static void open_plan(VxPlan *plan, VmafxMetrics **metrics, const char *models,
 
     assert_int_equal(vmafx_metrics_parse(metrics, models, features, &logger), 0);
     *plan = (VxPlan){ 0 };
-    if (vx_plan_init(plan, &(VmafxScorerOptions){ *metrics, NULL, format, format, 1, 0 }, 0,
-                     &error) < 0)
+    if (vx_plan_init(
+            plan,
+            &(VmafxScorerOptions){ .metrics = *metrics, .distorted = format, .reference = format },
+            0, &error) < 0)
         fail_msg("%s", error.text);
 }
 

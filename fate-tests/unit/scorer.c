@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "fate-tests/unit/flat_clip.h"
+#include "host/scorer.h"
 
 #define NB_FRAMES 150 /* more than any ring holds */
 
@@ -111,12 +112,59 @@ static void an_error_is_told_once_and_stays(void **state)
     flat_clip_close(&clip);
 }
 
+/* The second is scaled up from a corner of its picture, and misses reference frame 5. */
+static void siblings_share_motion_where_their_frames_agree(void **state)
+{
+    VmafxScorerOptions options;
+    VmafxScorer *second;
+    VmafxScores scores;
+    FlatClip clip;
+    int nb_borrowed = 0;
+
+    flat_clip_open(&clip, "motion|psnr", 3, 1);
+    options = (VmafxScorerOptions){
+        .metrics = clip.metrics,
+        .backend = clip.backend,
+        .distorted = clip.scorer->plan.formats[VX_DISTORTED],
+        .reference = clip.scorer->plan.formats[VX_REFERENCE],
+        .sibling = clip.scorer,
+    };
+    options.distorted.width = options.distorted.height = 20;
+    assert_int_equal(vmafx_scorer_open(&second, &options, &logger), 0);
+
+    for (int i = 0; i < 10; i++) {
+        if (i != 5) {
+            const VmafxPair pair = flat_pair(&clip, i * i, i * i);
+
+            flat_clip_send(&clip, 0, i * i);
+            assert_int_equal(vmafx_scorer_send(second, &pair), 0);
+            nb_borrowed += second->jobs[second->sent - 1].borrows;
+        } else {
+            flat_clip_send(&clip, 0, i * i);
+        }
+        while (!vmafx_scorer_receive(second, &scores, true)) {
+            const int frame = (int)scores.origin.frame,
+                      before = frame == 6 ? 4 : vx_max(frame - 1, 0);
+
+            assert_near(scores.values[0], frame * frame - before * before, 0);
+            assert_near(scores.values[1], 60, 0);
+        }
+        while (!vmafx_scorer_receive(clip.scorer, &scores, true))
+            assert_near(scores.values[0], vx_max(2 * (int)scores.origin.frame - 1, 0), 0);
+    }
+    assert_int_equal(nb_borrowed, 7);
+    assert_int_equal(second->received, 8);
+    vmafx_scorer_close(&second);
+    flat_clip_close(&clip);
+}
+
 int test_scorer(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_come_in_order),
         cmocka_unit_test(a_full_scorer_leaves_the_pair),
         cmocka_unit_test(an_error_is_told_once_and_stays),
+        cmocka_unit_test(siblings_share_motion_where_their_frames_agree),
     };
 
     return cmocka_run_group_tests_name("scorer", tests, NULL, NULL);

@@ -111,8 +111,9 @@ int vx_scale_init(VxPass *pass, ScaleMethod method, const VxPlane *from, const V
 
     if (!(pass->tables = aligned_alloc(VX_ALIGNMENT, x_size + y_size)))
         return vx_fail_memory(error);
-    vx_scale_axis_fill(&scale->x, method, pass->tables);
-    vx_scale_axis_fill(&scale->y, method, (int32_t *)pass->tables + x_size / sizeof(int32_t));
+    vx_scale_axis_fill(&scale->x, method, SCALE_ROW_BITS, pass->tables);
+    vx_scale_axis_fill(&scale->y, method, SCALE_COLUMN_BITS,
+                       (int32_t *)pass->tables + x_size / sizeof(int32_t));
     scale->fetch_row = VX_SELECT(pass->setup->cpu_flags, vx_fetch_row);
     scale->scale_row = VX_SELECT(pass->setup->cpu_flags, vx_scale_row);
     scale->scale_columns = VX_SELECT(pass->setup->cpu_flags, vx_scale_columns);

@@ -21,9 +21,8 @@ KERNEL(scale_rows, ScaleKernelArgs, SCALE_THREADS, 8)
         for (int i = 0; i < SCALE_THREAD_ROWS; i++) {
             const uint8_t *row = plane_row<uint8_t>(from, min(top + i, to.height - 1));
 
-            sums[i] +=
-                scale_weigh(pair, (int)vx_plane_scaled(&from, row + left * from.step) - 32768,
-                            (int)vx_plane_scaled(&from, row + right * from.step) - 32768);
+            sums[i] += scale_weigh(pair, (int)vx_plane_scaled(&from, row + left * from.step),
+                                   (int)vx_plane_scaled(&from, row + right * from.step));
         }
     }
 #pragma unroll
@@ -42,22 +41,22 @@ KERNEL(scale_columns, ScaleKernelArgs, SCALE_THREADS, 8)
     if (group * SCALE_THREAD_COLUMNS >= from.width)
         return;
     for (int y = top; y < min(top + SCALE_THREAD_ROWS, args.axis.length); y++) {
-        int4 sum = {};
+        const int start = scale_rounding(args.depth, args.axis.nb_pairs);
+        int4 sum = { start, start, start, start };
 
         for (int k = 0, row = args.axis.table[y]; k < args.axis.nb_pairs; k++, row += 2) {
             const int32_t pair = scale_pair(&args.axis, y, k);
             const short4 a = plane_row<short4>(from, row)[group];
             const short4 b = plane_row<short4>(from, min(row + 1, from.height - 1))[group];
 
-            sum.x += scale_weigh(pair, a.x, b.x);
-            sum.y += scale_weigh(pair, a.y, b.y);
-            sum.z += scale_weigh(pair, a.z, b.z);
-            sum.w += scale_weigh(pair, a.w, b.w);
+            sum.x += scale_weigh_column(pair, a.x, b.x, args.depth);
+            sum.y += scale_weigh_column(pair, a.y, b.y, args.depth);
+            sum.z += scale_weigh_column(pair, a.z, b.z, args.depth);
+            sum.w += scale_weigh_column(pair, a.w, b.w, args.depth);
         }
 
-        const ushort4 out = make_ushort4(
-            scale_finish_column(sum.x, args.depth), scale_finish_column(sum.y, args.depth),
-            scale_finish_column(sum.z, args.depth), scale_finish_column(sum.w, args.depth));
+        const ushort4 out = make_ushort4(scale_finish_column(sum.x), scale_finish_column(sum.y),
+                                         scale_finish_column(sum.z), scale_finish_column(sum.w));
 
         if (args.depth == 8)
             plane_row<uchar4>(to, y)[group] =

@@ -4,8 +4,10 @@
  * Resizes one plane, rows first and then columns, with the centres of the two grids aligned. It is
  * a pass without sums, which runs before the others and gives them the plane that they read.
  *
- * Samples enter as 16 bits minus 32768, so that they are signed. Between the two steps they have
- * 15 bits, which leaves room for the overshoot of a sharp edge.
+ * People have their baselines from FFmpeg's scale filter on x86, and VMAF moves by up to 0.1 with
+ * the way a scaler rounds. So the number formats are that filter's: taps of 14 bits, samples of 15
+ * bits and a sign, taps of 12 bits, and for 8-bit video products that are cut to eighths of a
+ * level.
  */
 
 #ifndef VMAFX_KERNELS_SCALE_H
@@ -14,9 +16,11 @@
 #include "kernels/batch.h"
 #include "kernels/cpu.h"
 
-#define SCALE_TAP_BITS 14 /* the taps of an output sum to 1 << this */
-#define SCALE_WHITE    16383
-#define SCALE_SUM_BITS (15 + SCALE_TAP_BITS) /* of the full range after the second step */
+/* The taps of an output sum to 1 << these. */
+#define SCALE_ROW_BITS    14
+#define SCALE_COLUMN_BITS 12
+
+#define SCALE_SUM_BITS (15 + SCALE_COLUMN_BITS) /* of the full range after the second step */
 
 typedef enum ScaleMethod { SCALE_BICUBIC, SCALE_LANCZOS, SCALE_BILINEAR } ScaleMethod;
 
@@ -38,29 +42,33 @@ VX_INLINE int scale_weigh(int32_t pair, int first, int second)
     return (int16_t)pair * first + (pair >> 16) * second;
 }
 
-/* Overshoot beyond white is cut off here, as FFmpeg's scale filter does. */
 VX_INLINE int scale_finish_row(int sum)
 {
-    return vx_min((sum + (1 << 14)) >> 15, SCALE_WHITE);
+    return vx_min(sum >> 15, INT16_MAX);
 }
 
-VX_INLINE int scale_rounding(int depth)
+/* What the second step's sum starts with. It also makes up for what 8-bit products lose. */
+VX_INLINE int scale_rounding(int depth, int nb_pairs)
 {
-    return 1 << (SCALE_SUM_BITS - 1 - depth);
+    return depth == 8 ? (3 + nb_pairs) << 16 : 1 << (SCALE_SUM_BITS - 1 - depth);
+}
+
+VX_INLINE int scale_weigh_column(int32_t pair, int first, int second, int depth)
+{
+    const int keep = depth == 8 ? ~0xffff : ~0;
+
+    return ((int16_t)pair * first & keep) + ((pair >> 16) * second & keep);
 }
 
 /* The sample at the top of 16 bits. What lies below its depth is left for readers to mask. */
-VX_INLINE unsigned scale_finish_column(int sum, int depth)
+VX_INLINE unsigned scale_finish_column(int sum)
 {
-    const int middle = 1 << (SCALE_SUM_BITS - 1);
-
-    return vx_clamp(sum + scale_rounding(depth) + middle, 0, 2 * middle - 1) >>
-           (SCALE_SUM_BITS - 16);
+    return vx_clamp(sum >> (SCALE_SUM_BITS - 16), 0, UINT16_MAX);
 }
 
 /* Fills in an axis without its table, and returns the bytes that the table needs. */
 size_t vx_scale_axis_init(ScaleAxis *axis, ScaleMethod method, int source_length, int length);
-void vx_scale_axis_fill(ScaleAxis *axis, ScaleMethod method, int32_t *table);
+void vx_scale_axis_fill(ScaleAxis *axis, ScaleMethod method, int bits, int32_t *table);
 
 /* CPU kernels. Rows are padded, and so is the plane that they write. */
 

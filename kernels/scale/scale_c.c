@@ -11,7 +11,7 @@ void vx_scale_row_c(int16_t *dst, const uint16_t *src, const ScaleAxis *axis)
         int sum = 0;
 
         for (int k = 0; k < axis->nb_pairs; k++, window += 2)
-            sum += scale_weigh(scale_pair(axis, x, k), window[0] - 32768, window[1] - 32768);
+            sum += scale_weigh(scale_pair(axis, x, k), window[0], window[1]);
         dst[x] = (int16_t)scale_finish_row(sum);
     }
 }
@@ -20,13 +20,14 @@ void vx_scale_columns_c(void *dst, const int16_t *const *rows, const ScaleAxis *
                         int width, int depth)
 {
     for (int x = 0; x < width; x++) {
-        int sum = 0;
+        int sum = scale_rounding(depth, axis->nb_pairs);
 
         for (int k = 0; k < 2 * axis->nb_pairs; k += 2)
-            sum += scale_weigh(scale_pair(axis, y, k / 2), rows[k][x], rows[k + 1][x]);
+            sum +=
+                scale_weigh_column(scale_pair(axis, y, k / 2), rows[k][x], rows[k + 1][x], depth);
         if (depth == 8)
-            ((uint8_t *)dst)[x] = (uint8_t)(scale_finish_column(sum, depth) >> 8);
+            ((uint8_t *)dst)[x] = (uint8_t)(scale_finish_column(sum) >> 8);
         else
-            ((uint16_t *)dst)[x] = (uint16_t)scale_finish_column(sum, depth);
+            ((uint16_t *)dst)[x] = (uint16_t)scale_finish_column(sum);
     }
 }

@@ -11,7 +11,7 @@ VX_INLINE VecI32 filter_row(const uint16_t *src, const ScaleAxis *axis, int x, i
                             bool near)
 {
     const int32_t *first = axis->table + x, *taps = first;
-    VecI32 sum = vec_splat(1 << 14);
+    VecI32 sum = vec_splat(32768 << SCALE_ROW_BITS); /* which samples lose to be signed */
 
     for (int k = 0; k < nb_pairs; k++, src += 2) {
         const VecI32 pair =
@@ -20,7 +20,7 @@ VX_INLINE VecI32 filter_row(const uint16_t *src, const ScaleAxis *axis, int x, i
         taps += axis->stride;
         sum = vec_dot2(sum, pair ^ TOP_BITS, vec_load(taps));
     }
-    return vec_min(sum >> 15, vec_splat(SCALE_WHITE));
+    return vec_min(sum >> 15, vec_splat(INT16_MAX));
 }
 
 VX_INLINE void scale_row(int16_t *dst, const uint16_t *src, ScaleAxis axis, int nb_pairs, bool near)
@@ -40,16 +40,34 @@ void VEC_NAME(vx_scale_row)(int16_t *dst, const uint16_t *src, const ScaleAxis *
         scale_row(dst, src, *axis, axis->nb_pairs, true);
 }
 
-VX_INLINE void scale_columns(uint8_t *restrict dst, const int16_t *const *rows,
-                             const ScaleAxis *axis, int y, int width, int depth, int nb_pairs)
+/* Sums of eighths of a level fit signed words, so they may wrap on the way. */
+VX_INLINE void scale_to_bytes(uint8_t *restrict dst, const int16_t *const *rows,
+                              const ScaleAxis *axis, int y, int width, int nb_pairs)
 {
+    const int start = scale_rounding(8, nb_pairs) >> 16;
+
+    for (ptrdiff_t x = 0; x < width; x += VEC_WORDS) {
+        VecU16 sum = (VecU16){ 0 } + (uint16_t)start;
+
+        for (int k = 0; k < 2 * nb_pairs; k++) {
+            const uint16_t tap = (uint16_t)(scale_pair(axis, y, k / 2) >> k % 2 * 16);
+
+            sum += vec_mul_high_signed_words((VecU16)vec_load(rows[k] + x), (VecU16){ 0 } + tap);
+        }
+        vec_store_narrow8(dst + x, (VecI16)sum >> 3);
+    }
+}
+
+static void scale_to_words(uint16_t *restrict dst, const int16_t *const *rows,
+                           const ScaleAxis *axis, int y, int width, int depth)
+{
+    const VecI32 start = vec_splat(scale_rounding(depth, axis->nb_pairs));
     const int middle = 1 << (SCALE_SUM_BITS - 1);
 
     for (ptrdiff_t x = 0; x < width; x += VEC_WORDS) {
-        VecI32 sums[2] = { vec_splat(scale_rounding(depth)), vec_splat(scale_rounding(depth)) };
-        VecU16 samples;
+        VecI32 sums[2] = { start - middle, start - middle };
 
-        for (int k = 0; k < 2 * nb_pairs; k += 2) {
+        for (int k = 0; k < 2 * axis->nb_pairs; k += 2) {
             const VecU16 top = (VecU16)vec_load(rows[k] + x);
             const VecU16 bottom = (VecU16)vec_load(rows[k + 1] + x);
 
@@ -60,19 +78,17 @@ VX_INLINE void scale_columns(uint8_t *restrict dst, const int16_t *const *rows,
         for (int half = 0; half < 2; half++)
             sums[half] = vec_min(vec_max(sums[half], vec_splat(-middle)), vec_splat(middle - 1))
                          << (32 - SCALE_SUM_BITS);
-        samples = (VecU16)(vec_unzip_high_words(sums[0], sums[1]) ^ TOP_BITS);
-        if (depth == 8)
-            vec_store_narrow8(dst + x, samples >> 8);
-        else
-            vec_store(dst + 2 * x, (VecI32)samples);
+        vec_store(dst + x, vec_unzip_high_words(sums[0], sums[1]) ^ TOP_BITS);
     }
 }
 
 void VEC_NAME(vx_scale_columns)(void *dst, const int16_t *const *rows, const ScaleAxis *axis, int y,
                                 int width, int depth)
 {
-    if (axis->nb_pairs == 2)
-        scale_columns(dst, rows, axis, y, width, depth, 2);
+    if (depth > 8)
+        scale_to_words(dst, rows, axis, y, width, depth);
+    else if (axis->nb_pairs == 2)
+        scale_to_bytes(dst, rows, axis, y, width, 2);
     else
-        scale_columns(dst, rows, axis, y, width, depth, axis->nb_pairs);
+        scale_to_bytes(dst, rows, axis, y, width, axis->nb_pairs);
 }

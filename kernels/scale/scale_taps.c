@@ -49,6 +49,12 @@ static int count_taps(const ScaleAxis *axis, ScaleMethod method)
     return (int)ceil(2 * radii[method] * widening(axis));
 }
 
+/* An axis that keeps its length needs one tap, and more would round otherwise. */
+static ScaleMethod method_for(const ScaleAxis *axis, ScaleMethod method)
+{
+    return axis->source_length == axis->length ? SCALE_BILINEAR : method;
+}
+
 size_t vx_scale_axis_init(ScaleAxis *axis, ScaleMethod method, int source_length, int length)
 {
     *axis = (ScaleAxis){
@@ -56,7 +62,8 @@ size_t vx_scale_axis_init(ScaleAxis *axis, ScaleMethod method, int source_length
         .length = length,
         .source_length = source_length,
     };
-    axis->nb_pairs = vx_ceil_div(vx_min(count_taps(axis, method), source_length), 2);
+    axis->nb_pairs =
+        vx_ceil_div(vx_min(count_taps(axis, method_for(axis, method)), source_length), 2);
     return sizeof(*axis->table) * axis->stride * (1 + axis->nb_pairs);
 }
 
@@ -70,7 +77,8 @@ static void add_tap(int32_t *column, int stride, int index, int value)
     memcpy(pair, taps, sizeof(taps));
 }
 
-static void fill_column(int32_t *column, const ScaleAxis *axis, ScaleMethod method, int output)
+static void fill_column(int32_t *column, const ScaleAxis *axis, ScaleMethod method, int bits,
+                        int output)
 {
     const double centre = (output + 0.5) * step_of(axis) - 0.5;
     const double width = widening(axis);
@@ -88,16 +96,16 @@ static void fill_column(int32_t *column, const ScaleAxis *axis, ScaleMethod meth
         int tap;
 
         so_far += weight_at(method, fabs(i - centre) / width);
-        tap = (int)lround(so_far / total * (1 << SCALE_TAP_BITS)) - given;
+        tap = (int)lround(so_far / total * (1 << bits)) - given;
         given += tap;
         add_tap(column, axis->stride, vx_clamp(i, 0, axis->source_length - 1) - *column, tap);
     }
 }
 
-void vx_scale_axis_fill(ScaleAxis *axis, ScaleMethod method, int32_t *table)
+void vx_scale_axis_fill(ScaleAxis *axis, ScaleMethod method, int bits, int32_t *table)
 {
     memset(table, 0, sizeof(*table) * axis->stride * (1 + axis->nb_pairs));
     for (int i = 0; i < axis->stride; i++)
-        fill_column(table + i, axis, method, vx_min(i, axis->length - 1));
+        fill_column(table + i, axis, method_for(axis, method), bits, vx_min(i, axis->length - 1));
     axis->table = table;
 }

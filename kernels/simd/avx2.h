@@ -57,8 +57,8 @@ VX_INLINE void vec_store(void *dst, VecI32 value)
     _mm256_storeu_si256(dst, (__m256i)value);
 }
 
-/* One byte per word, which must fit. */
-VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+/* One byte per word, clamped. */
+VX_INLINE void vec_store_narrow8(void *dst, VecI16 words)
 {
     _mm_storeu_si128(dst, _mm_packus_epi16(_mm256_castsi256_si128((__m256i)words),
                                            _mm256_extracti128_si256((__m256i)words, 1)));
@@ -183,6 +183,11 @@ VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+}
+
+VX_INLINE VecU16 vec_mul_high_signed_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
 }
 
 VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)

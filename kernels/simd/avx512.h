@@ -41,9 +41,10 @@ VX_INLINE VecI32 vec_hold(VecI32 value)
     return value;
 }
 
-VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+VX_INLINE void vec_store_narrow8(void *dst, VecI16 words)
 {
-    _mm256_storeu_si256(dst, _mm512_cvtepi16_epi8((__m512i)words));
+    _mm256_storeu_si256(
+        dst, _mm512_cvtusepi16_epi8(_mm512_max_epi16((__m512i)words, _mm512_setzero_si512())));
 }
 
 VX_INLINE void vec_store(void *dst, VecI32 value)
@@ -165,6 +166,11 @@ VX_INLINE VecI32 vec_dot2(VecI32 sum, VecI32 a, VecI32 b)
 VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
+}
+
+VX_INLINE VecU16 vec_mul_high_signed_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm512_mulhi_epi16((__m512i)a, (__m512i)b);
 }
 
 VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)

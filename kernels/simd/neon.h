@@ -44,9 +44,9 @@ VX_INLINE VecI32 vec_hold(VecI32 value)
     return value;
 }
 
-VX_INLINE void vec_store_narrow8(void *dst, VecU16 words)
+VX_INLINE void vec_store_narrow8(void *dst, VecI16 words)
 {
-    vst1_u8(dst, vmovn_u16((uint16x8_t)words));
+    vst1_u8(dst, vqmovun_s16((int16x8_t)words));
 }
 
 VX_INLINE void vec_store(void *dst, VecI32 value)
@@ -156,6 +156,14 @@ VX_INLINE VecU16 vec_mul_high_words(VecU16 a, VecU16 b)
 {
     return vuzp2q_u16((VecU16)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
                       (VecU16)vmull_high_u16(a, b));
+}
+
+VX_INLINE VecU16 vec_mul_high_signed_words(VecU16 a, VecU16 b)
+{
+    const int16x8_t p = (int16x8_t)a, q = (int16x8_t)b;
+
+    return (VecU16)vuzp2q_s16((int16x8_t)vmull_s16(vget_low_s16(p), vget_low_s16(q)),
+                              (int16x8_t)vmull_high_s16(p, q));
 }
 
 VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)

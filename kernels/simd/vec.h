@@ -36,6 +36,7 @@
 #define VEC_WORDS (VEC_BYTES / 2)
 
 typedef uint16_t VecU16 __attribute__((vector_size(VEC_BYTES)));
+typedef int16_t VecI16 __attribute__((vector_size(VEC_BYTES)));
 typedef int32_t VecI32 __attribute__((vector_size(VEC_BYTES)));
 typedef uint32_t VecU32 __attribute__((vector_size(VEC_BYTES)));
 typedef uint64_t VecU64 __attribute__((vector_size(VEC_BYTES)));
