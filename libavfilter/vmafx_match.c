@@ -6,13 +6,19 @@
 
 #include "vmafx_match.h"
 
+/* FFmpeg's build turns it off for older GCCs, and beside a GPU these loops would then show. */
+#ifndef __clang__
+#pragma GCC optimize("tree-vectorize")
+#endif
+
 #define BLOCK      12  /* pairs */
 #define LEAST      3   /* that say anything */
 #define BLOCK_SPAN 240 /* reference frames, after which a block ends early */
 
 /* Outlines have this deviation, unless their picture is flatter than FLAT, in 16-bit levels. */
-#define DEVIATION 1000
-#define FLAT      512
+#define DEVIATION   1000
+#define FLAT        512
+#define COARSE_BITS 5 /* dropped to measure it, so that the squares' sum fits */
 
 /* Costs are squared distances between outlines. */
 #define NOISE  (VMAFX_FINGERPRINT_SIZE * 4.0)
@@ -69,16 +75,20 @@ int ff_vmafx_match_init(VmafxMatcher *matcher, int reach, int offset, bool is_se
 
 static void make_outline(Outline *restrict outline, const VmafxFingerprint *restrict print)
 {
-    int32_t mean = 0;
-    int64_t energy = 0;
+    int32_t mean = 0, energy = 0;
     float gain;
 
     for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
         mean += print->means[i];
     mean /= VMAFX_FINGERPRINT_SIZE;
-    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
-        energy += (int64_t)(print->means[i] - mean) * (print->means[i] - mean);
-    gain = (float)(DEVIATION / sqrt((double)energy / VMAFX_FINGERPRINT_SIZE + FLAT * FLAT));
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
+        const int16_t coarse = (int16_t)((print->means[i] - mean) >> COARSE_BITS);
+
+        energy += coarse * coarse;
+    }
+    gain =
+        (float)(DEVIATION / sqrt((double)energy * (1 << 2 * COARSE_BITS) / VMAFX_FINGERPRINT_SIZE +
+                                 FLAT * FLAT));
     for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
         outline->values[i] = (int16_t)((float)(print->means[i] - mean) * gain);
 }
