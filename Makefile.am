@@ -13,6 +13,11 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc NOTICE README.md doc sc
 EXTRA_PROGRAMS = benchmarks/stages
 benchmarks_stages_LDADD = host/libinternal.la
 
+exampledir = $(docdir)/examples
+dist_example_DATA = doc/examples/score.c
+
+AM_DISTCHECK_CONFIGURE_FLAGS = $(if $(wildcard build/models),--with-models=$(abs_builddir)/build/models)
+
 include kernels/local.mk
 include host/local.mk
 include fate-tests/local.mk

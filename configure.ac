@@ -50,6 +50,15 @@ AM_CONDITIONAL([HAVE_NEON], [test $have_neon = 1])
 dnl At -O2, GCC keeps two-step loops over vectors, and their arrays in memory: half the speed.
 VMAFX_TRY_FLAGS([-fpeel-loops], [AC_SUBST([PEEL_LOOPS], [-fpeel-loops])])
 
+AC_MSG_CHECKING([whether the linker can wrap functions, for the fault tests])
+saved_LDFLAGS=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--wrap=vmafx"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <malloc.h>], [malloc_usable_size(0)])],
+               [have_wrap=yes], [have_wrap=no])
+LDFLAGS=$saved_LDFLAGS
+AC_MSG_RESULT([$have_wrap])
+AM_CONDITIONAL([HAVE_LINKER_WRAP], [test $have_wrap = yes])
+
 AC_ARG_ENABLE([cuda],
     [AS_HELP_STRING([--disable-cuda], [leave out the CUDA kernels; by default nvcc decides])])
 AC_ARG_VAR([NVCC], [the CUDA compiler])

@@ -21,7 +21,7 @@ ffmpeg() {
 }
 
 own_lines() {
-    sed -n 's/^\[Parsed_vmafx[^]]*\] //p' console
+    sed -n 's/^\[Parsed_\(vmafx\|libvmaf\)[^]]*\] //p' console
 }
 
 TABLE=' worst frame$\|  [0-9:]*\.[0-9][0-9][0-9]$'
@@ -42,10 +42,10 @@ complaints() {
 
 # make_clip FILE FRAMES RATE [FILTERS [OPTION...]]: the same pictures at any rate, without loss.
 make_clip() {
-    file=$1 frames=$2 rate=$3 filters=${4:-null}
+    file=$1 length=$2 rate=$3 filters=${4:-null}
     shift $(($# < 4 ? 3 : 4))
     case $file in *.mkv | *.nut | *.mov) set -- -c:v ffv1 "$@" ;; esac
-    ffmpeg -lavfi "testsrc2=s=${SIZE:-160x90}:r=25,format=yuv420p,trim=end_frame=$frames,settb=1/($rate),setpts=N,fps=$rate,$filters" \
+    ffmpeg -lavfi "testsrc2=s=${SIZE:-160x90}:r=25,format=yuv420p,trim=end_frame=$length,settb=1/($rate),setpts=N,fps=$rate,$filters" \
         -fps_mode passthrough -strict -1 "$@" "$file"
 }
 

@@ -13,9 +13,12 @@ if HAVE_CMOCKA
 check_PROGRAMS += fate-tests/unit/unit
 endif
 # cmocka gives every test a parameter, whether it needs one or not.
-fate_tests_unit_unit_CFLAGS = $(AM_CFLAGS) -Wno-unused-parameter $(CMOCKA_CFLAGS)
+fate_tests_unit_unit_CFLAGS = $(AM_CFLAGS) -Wno-unused-parameter $(CMOCKA_CFLAGS) \
+	-DFUZZ_SEEDS='"$(abs_srcdir)/fate-tests/fuzz/seeds"'
 fate_tests_unit_unit_LDADD = host/libinternal.la $(CMOCKA_LIBS)
 fate_tests_unit_unit_SOURCES = \
+	fate-tests/fuzz/parsers.c \
+	fate-tests/fuzz/parsers.h \
 	fate-tests/unit/cores.c \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
@@ -25,12 +28,32 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/options.c \
 	fate-tests/unit/pairing.c \
 	fate-tests/unit/plan.c \
+	fate-tests/unit/properties.c \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \
 	libavfilter/vmafx_pairing.c
 
-EXTRA_DIST += fate-tests/cases fate-tests/compare.awk fate-tests/fate.mak fate-tests/ref \
+if HAVE_LINKER_WRAP
+check_PROGRAMS += fate-tests/faults/faults
+endif
+wrapped = malloc calloc aligned_alloc realloc strdup strndup free pthread_create clock_gettime \
+	dlopen dlsym dlclose
+fate_tests_faults_faults_LDFLAGS = $(wrapped:%=-Wl,--wrap=%)
+fate_tests_faults_faults_LDADD = host/libinternal.la
+fate_tests_faults_faults_SOURCES = \
+	fate-tests/faults/faults.c \
+	fate-tests/faults/inject.c \
+	fate-tests/faults/inject.h \
+	fate-tests/faults/stand_in.c
+
+# See scripts/fuzz.
+EXTRA_PROGRAMS += fate-tests/fuzz/fuzz
+fate_tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
+fate_tests_fuzz_fuzz_LDADD = host/libinternal.la
+fate_tests_fuzz_fuzz_SOURCES = fate-tests/fuzz/parsers.c
+
+EXTRA_DIST += fate-tests/clients fate-tests/fuzz/seeds fate-tests/cases fate-tests/compare.awk fate-tests/fate.mak fate-tests/ref \
 	fate-tests/helpers.sh fate-tests/run
 
 FFMPEG = $(top_builddir)/build/bin/ffmpeg

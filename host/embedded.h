@@ -6,7 +6,7 @@
 #define VMAFX_HOST_EMBEDDED_H
 
 #include <stddef.h>
-#include <string.h>
+#include <strings.h>
 
 typedef struct VxEmbedded {
     const char *name; /* without folder and extension; NULL ends a table */
@@ -20,7 +20,7 @@ extern const VxEmbedded vx_embedded_fatbins[]; /* one per folder in kernels/; no
 static inline const VxEmbedded *vx_embedded_find(const VxEmbedded *table, const char *name)
 {
     for (; table->name; table++)
-        if (!strcmp(table->name, name))
+        if (!strcasecmp(table->name, name))
             return table;
     return NULL;
 }

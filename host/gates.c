@@ -114,15 +114,15 @@ void vmafx_gates_free(VmafxGates **gates)
     *gates = NULL;
 }
 
-static int find_series(VxSeries **series, const VxGate *gate, VxTable *table, VxError *error)
+/* Returns the metric's index, or an error. */
+static int find_metric(const VxGate *gate, const VxTable *table, VxError *error)
 {
     char known[400] = "";
 
     /* Backwards, since models come last and a long list is cut off. */
     for (int i = table->nb_metrics - 1; i >= 0; i--) {
-        *series = &table->columns[i].series;
         if (!strcmp(table->metrics[i].name, gate->metric))
-            return 0;
+            return i;
         if (table->metrics[i].kind != VMAFX_METRIC_MEMBER)
             vx_list_append(known, sizeof(known), table->metrics[i].name);
     }
@@ -141,13 +141,14 @@ int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, Vx
         return vx_fail_memory(error);
 
     for (const VxGate *gate = gates->gates; gate < gates->gates + gates->count; gate++) {
-        VxSeries *series = NULL;
+        VxSeries *series;
         int ret;
 
         if (gate->label && (!label || strcmp(gate->label, label) != 0))
             continue;
-        if ((ret = find_series(&series, gate, table, error)) < 0)
+        if ((ret = find_metric(gate, table, error)) < 0)
             return ret;
+        series = &table->columns[ret].series;
         series->ranked |= vx_pool_needs_ranks(gate->pool);
         judge->judged[judge->count++] = (struct VxJudged){ gate, series };
     }

@@ -73,6 +73,20 @@ int vx_fail_errno(VxError *error, const char *format, ...)
     return -number;
 }
 
+int vx_ignorable(int status, VxError *error)
+{
+    error->is_ignorable = status < 0;
+    return status;
+}
+
+int vx_tolerate(const VmafxLogger *lenient, int status, const VxError *error)
+{
+    if (status >= 0 || !lenient || !error->is_ignorable)
+        return status;
+    vx_message(lenient, VMAFX_WARNING, "ignored, as in libvmaf: %s", error->text);
+    return 0;
+}
+
 void vx_list_append(char *list, size_t size, const char *choice)
 {
     const size_t length = strlen(list);

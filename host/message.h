@@ -22,6 +22,12 @@ int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRI
 /* Describes errno after the given words, and returns it negated. */
 int vx_fail_errno(VxError *error, const char *format, ...) VX_PRINTF(2);
 
+/* If status is negative, marks the error as one that libvmaf ignores. Returns status. */
+int vx_ignorable(int status, VxError *error);
+
+/* With a logger, turns such an error into a warning and returns 0. Otherwise it returns status. */
+int vx_tolerate(const VmafxLogger *lenient, int status, const VxError *error);
+
 /* Adds to a list of choices such as "a, b, c", which starts out empty. */
 void vx_list_append(char *list, size_t size, const char *choice);
 

@@ -2,10 +2,16 @@
 
 #include "host/metrics.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/message.h"
+
+typedef struct Parser {
+    VmafxMetrics *metrics;
+    const VmafxLogger *lenient; /* NULL in our own dialect */
+} Parser;
 
 int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request)
 {
@@ -16,8 +22,9 @@ int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request)
     return i;
 }
 
-static int add_request(VmafxMetrics *metrics, const VxRequest *request, VxError *error)
+static int add_request(const Parser *parser, const VxRequest *request, VxError *error)
 {
+    VmafxMetrics *metrics = parser->metrics;
     const int index = vx_metrics_find(metrics, request);
     VxRequest *grown;
     int ret;
@@ -25,7 +32,8 @@ static int add_request(VmafxMetrics *metrics, const VxRequest *request, VxError 
     if (request->feature->check && (ret = request->feature->check(request->options, error)) < 0)
         return vx_error_context(ret, error, "%s", request->feature->name);
     if (index < metrics->nb_requests)
-        return vx_request_merge(&metrics->requests[index], request, error);
+        return vx_tolerate(parser->lenient,
+                           vx_request_merge(&metrics->requests[index], request, error), error);
     if (!(grown = realloc(metrics->requests, (index + 1) * sizeof(*grown))))
         return vx_fail_memory(error);
     metrics->requests = grown;
@@ -33,8 +41,22 @@ static int add_request(VmafxMetrics *metrics, const VxRequest *request, VxError 
     return 0;
 }
 
+/* libvmaf_cuda calls its extractors adm_cuda and so on. */
+static int find_feature(const Parser *parser, const VxFeature **feature, const char *name,
+                        VxError *error)
+{
+    const char *suffix = strrchr(name, '_');
+    char stem[32];
+
+    if (!parser->lenient || !suffix || strcmp(suffix, "_cuda") != 0)
+        return vx_find_feature(feature, name, error);
+    snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - name), name);
+    return vx_find_feature(feature, stem, error);
+}
+
 static int add_feature(void *opaque, const VxItem *item, VxError *error)
 {
+    const Parser *parser = opaque;
     const char *name = vx_item_value(item, "name");
     const VxFeature *feature;
     VxRequest request;
@@ -45,32 +67,37 @@ static int add_feature(void *opaque, const VxItem *item, VxError *error)
                        name);
     if (!name && !(name = item->bare))
         return vx_fail(error, "a feature needs a name");
-    if ((ret = vx_find_feature(&feature, name, error)) < 0)
+    if (parser->lenient && !strcmp(name, "null"))
+        return 0;
+    if ((ret = find_feature(parser, &feature, name, error)) < 0)
         return ret;
 
     request = vx_request(feature);
     request.by_user = true;
     for (int i = 0; i < item->nb_settings; i++)
         if (strcmp(item->settings[i].key, "name") != 0 &&
-            (ret = vx_request_set(&request, &item->settings[i], error)) < 0)
+            (ret = vx_tolerate(
+                 parser->lenient,
+                 vx_request_set(&request, &item->settings[i], !parser->lenient, error), error)) < 0)
             return ret;
-    return add_request(opaque, &request, error);
+    return add_request(parser, &request, error);
 }
 
-static int add_inputs(VmafxMetrics *metrics, const VxModel *model, VxError *error)
+static int add_inputs(const Parser *parser, const VxModel *model, VxError *error)
 {
     int ret = 0;
 
     for (int i = 0; i < model->nb_inputs && ret >= 0; i++)
-        ret = add_request(metrics, &model->inputs[i].request, error);
+        ret = add_request(parser, &model->inputs[i].request, error);
     for (int i = 0; i < model->nb_members && ret >= 0; i++)
-        ret = add_inputs(metrics, &model->members[i], error);
+        ret = add_inputs(parser, &model->members[i], error);
     return ret;
 }
 
 static int add_model(void *opaque, const VxItem *item, VxError *error)
 {
-    VmafxMetrics *metrics = opaque;
+    const Parser *parser = opaque;
+    VmafxMetrics *metrics = parser->metrics;
     VxModel *model = realloc(metrics->models, (metrics->nb_models + 1) * sizeof(*model));
     int ret;
 
@@ -79,8 +106,8 @@ static int add_model(void *opaque, const VxItem *item, VxError *error)
     metrics->models = model;
     model = memset(model + metrics->nb_models++, 0, sizeof(*model));
 
-    ret = vx_model_load(model, item, error);
-    return ret < 0 ? ret : add_inputs(metrics, model, error);
+    ret = vx_model_load(model, item, parser->lenient, error);
+    return ret < 0 ? ret : add_inputs(parser, model, error);
 }
 
 static int count_named(const VmafxMetrics *metrics, const char *name)
@@ -101,15 +128,21 @@ static char *file_stem(const char *path)
 }
 
 /* One score is called "vmaf", as scripts expect; the others are called after their models. */
-static int name_models(VmafxMetrics *metrics, VxError *error)
+static int name_models(const Parser *parser, VxError *error)
 {
+    VmafxMetrics *metrics = parser->metrics;
+
     for (int i = 0; i < metrics->nb_models; i++) {
         VxModel *model = &metrics->models[i];
+        const bool is_second = !model->name && count_named(metrics, "vmaf");
 
-        if (!model->name)
-            model->name = count_named(metrics, "vmaf") ? file_stem(model->source) : strdup("vmaf");
-        if (!model->name)
+        if (!model->name && !(model->name = is_second ? file_stem(model->source) : strdup("vmaf")))
             return vx_fail_memory(error);
+        if (is_second && parser->lenient)
+            vx_message(parser->lenient, VMAFX_WARNING,
+                       "libvmaf would leave out a second model that has no name=; it is scored, "
+                       "and logged as %s",
+                       model->name);
         if (count_named(metrics, model->name) > 1)
             return vx_fail(error,
                            "two models are called '%s'; give one another name=", model->name);
@@ -117,29 +150,54 @@ static int name_models(VmafxMetrics *metrics, VxError *error)
     return 0;
 }
 
-static int parse(VmafxMetrics *metrics, const char *models, const char *features, VxError *error)
+/* libvmaf_cuda logs integer_motion unasked. */
+static int add_debug_motion(VmafxMetrics *metrics, VxError *error)
 {
+    int ret = 0;
+
+    for (int i = 0; i < metrics->nb_requests && ret >= 0; i++)
+        if (!strcmp(metrics->requests[i].feature->name, "motion"))
+            ret = vx_request_set(&metrics->requests[i], &(VxSetting){ "debug", "true" }, false,
+                                 error);
+    return ret;
+}
+
+static int parse(Parser *parser, const char *models, const char *features, VxError *error)
+{
+    VmafxMetrics *metrics = parser->metrics;
     int ret;
 
-    if ((ret = vx_for_each_item(models, add_model, metrics, error)) < 0 ||
-        (ret = vx_for_each_item(features, add_feature, metrics, error)) < 0)
+    if ((ret = vx_for_each_item(models, add_model, parser, error)) < 0 ||
+        (ret = vx_for_each_item(features, add_feature, parser, error)) < 0 ||
+        (metrics->dialect == VMAFX_DIALECT_LIBVMAF_CUDA &&
+         (ret = add_debug_motion(metrics, error)) < 0))
         return ret;
     if (!metrics->nb_requests)
         return vx_fail(error, "nothing to measure: there is no model and no feature");
-    return name_models(metrics, error);
+    return name_models(parser, error);
+}
+
+int vmafx_metrics_parse_as(VmafxMetrics **metrics, VmafxDialect dialect, const char *models,
+                           const char *features, const VmafxLogger *logger)
+{
+    const VmafxLogger lenient = logger ? *logger : (VmafxLogger){ 0 };
+    Parser parser = { *metrics = calloc(1, sizeof(**metrics)),
+                      dialect == VMAFX_DIALECT_OWN ? NULL : &lenient };
+    VxError error;
+    int ret;
+
+    if (*metrics)
+        (*metrics)->dialect = dialect;
+    ret = *metrics ? parse(&parser, models, features, &error) : vx_fail_memory(&error);
+    if (ret < 0)
+        vmafx_metrics_free(metrics);
+    return vx_report(logger, ret, &error);
 }
 
 int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
                         const VmafxLogger *logger)
 {
-    VxError error;
-    int ret;
-
-    *metrics = calloc(1, sizeof(**metrics));
-    ret = *metrics ? parse(*metrics, models, features, &error) : vx_fail_memory(&error);
-    if (ret < 0)
-        vmafx_metrics_free(metrics);
-    return vx_report(logger, ret, &error);
+    return vmafx_metrics_parse_as(metrics, VMAFX_DIALECT_OWN, models, features, logger);
 }
 
 void vmafx_metrics_free(VmafxMetrics **metrics)

@@ -9,6 +9,7 @@
 #include "host/vmafx_engine.h"
 
 struct VmafxMetrics {
+    VmafxDialect dialect;
     VxModel *models;
     int nb_models;
     VxRequest *requests; /* the models' first, in log order */

@@ -19,9 +19,9 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
     if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
         return vx_fail(error, "there is no scaler %d", (int)plan->scale);
     if (plan->scale == VMAFX_SCALE_NONE && (dis->width != ref->width || dis->height != ref->height))
-        return vx_fail(error,
-                       "the distorted input is %dx%d but the reference is %dx%d, and scale is none",
-                       dis->width, dis->height, ref->width, ref->height);
+        return vx_fail(
+            error, "the distorted input is %dx%d but the reference is %dx%d, and scaling is off",
+            dis->width, dis->height, ref->width, ref->height);
 
     plan->setup = (VxSetup){
         .width = common.width,
@@ -37,9 +37,10 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
     return 0;
 }
 
-static int choose_outputs(VxInstance *instance, const VxRequest *request, const VxSetup *setup,
+static int choose_outputs(VxInstance *instance, const VxRequest *request, const VxPlan *plan,
                           VxError *error)
 {
+    const VxSetup *setup = &plan->setup;
     const VxFeature *feature = request->feature;
     const uint32_t available = feature->available ? feature->available(request->options, setup)
                                                   : vx_outputs(0, feature->nb_outputs - 1);
@@ -52,8 +53,10 @@ static int choose_outputs(VxInstance *instance, const VxRequest *request, const 
     for (int i = 0; i < feature->nb_outputs; i++)
         if (feature->outputs[i].flags & VX_OUTPUT_ON_REQUEST)
             costly |= 1u << i;
-    instance->outputs =
-        request->by_user || request->model_inputs & costly ? available : available & ~costly;
+    instance->outputs = request->by_user || request->model_inputs & costly ||
+                                plan->metrics->dialect == VMAFX_DIALECT_LIBVMAF
+                            ? available
+                            : available & ~costly;
     return 0;
 }
 
@@ -103,7 +106,7 @@ static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *req
         instance->options[i] = request->options[i];
     if (feature->instance_size && !(instance->priv = calloc(1, feature->instance_size)))
         return vx_fail_memory(error);
-    if ((ret = choose_outputs(instance, request, setup, error)) < 0)
+    if ((ret = choose_outputs(instance, request, plan, error)) < 0)
         return ret;
     return join_pass(plan, instance, error);
 }

@@ -5,13 +5,14 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "host/message.h"
 #include "host/number.h"
 
 static bool is_named(const char *name, const char *first, const char *second)
 {
-    return !strcmp(name, first) || (second && !strcmp(name, second));
+    return !strcasecmp(name, first) || (second && !strcasecmp(name, second));
 }
 
 int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
@@ -44,7 +45,7 @@ static int parse_choice(const VxFeature *feature, const VxOption *option, const 
 
     for (int i = (int)option->min; i <= (int)option->max; i++) {
         *value = i;
-        if (!strcmp(setting->value, feature->choices[i]))
+        if (!strcasecmp(setting->value, feature->choices[i]))
             return 0;
         vx_list_append(known, sizeof(known), feature->choices[i]);
     }
@@ -73,7 +74,8 @@ static int parse_value(const VxOption *option, const VxSetting *setting, double 
                    vx_format_general(&low, option->min), vx_format_general(&high, option->max));
 }
 
-int vx_request_set(VxRequest *request, const VxSetting *setting, VxError *error)
+int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suffixes,
+                   VxError *error)
 {
     const VxFeature *feature = request->feature;
     char known[384] = "";
@@ -81,15 +83,16 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, VxError *error)
     for (int i = 0; i < feature->nb_options; i++) {
         const VxOption *option = &feature->options[i];
 
-        if (is_named(setting->key, option->name, option->suffix))
+        if (!strcmp(setting->key, option->name) ||
+            (takes_suffixes && option->suffix && !strcmp(setting->key, option->suffix)))
             return option->type == VX_OPTION_CHOICE
                        ? parse_choice(feature, option, setting, &request->options[i], error)
                        : parse_value(option, setting, &request->options[i], error);
         vx_list_append(known, sizeof(known), option->name);
     }
-    if (!feature->nb_options)
-        return vx_fail(error, "%s has no option '%s', nor any other", feature->name, setting->key);
-    return vx_fail(error, "%s has no option '%s'; it has %s", feature->name, setting->key, known);
+    return vx_ignorable(vx_fail(error, "%s has no option '%s'%s%s", feature->name, setting->key,
+                                *known ? "; it has " : ", nor any other", known),
+                        error);
 }
 
 bool vx_request_same_names(const VxRequest *a, const VxRequest *b)
@@ -106,17 +109,18 @@ int vx_request_merge(VxRequest *request, const VxRequest *other, VxError *error)
 {
     const VxFeature *feature = request->feature;
 
+    request->model_inputs |= other->model_inputs;
+    request->by_user |= other->by_user;
     for (int i = 0; i < feature->nb_options; i++) {
         if (feature->options[i].type == VX_OPTION_EXTRA)
             request->options[i] = fmax(request->options[i], other->options[i]);
         else if (request->options[i] != other->options[i])
-            return vx_fail(error,
-                           "%s is asked for with two values of %s, which would be logged "
-                           "under one name",
-                           feature->name, feature->options[i].name);
+            return vx_ignorable(vx_fail(error,
+                                        "%s is asked for with a second value of %s, which would be "
+                                        "logged under the same name",
+                                        feature->name, feature->options[i].name),
+                                error);
     }
-    request->model_inputs |= other->model_inputs;
-    request->by_user |= other->by_user;
     return 0;
 }
 

@@ -22,7 +22,9 @@ int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
 /* With every option at its default. */
 VxRequest vx_request(const VxFeature *feature);
 
-int vx_request_set(VxRequest *request, const VxSetting *setting, VxError *error);
+/* Unlike libvmaf, we can take an option's suffix for its name. */
+int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suffixes,
+                   VxError *error);
 
 /* Whether both give their outputs the same names, and so must be one instance. */
 bool vx_request_same_names(const VxRequest *a, const VxRequest *b);

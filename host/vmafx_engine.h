@@ -10,8 +10,19 @@
  *   VmafxLog       a file of scores
  *
  * Functions that can fail return 0 or a negative errno, and give the reason to the logger, once.
- * The engine has no global state and prints nothing. One thread at a time may use an object and
- * those made from it. Callbacks run only on that thread, inside a call to the engine.
+ * The engine has no global state, and prints nothing but a log whose path is "-".
+ *
+ * Ownership. What a function opens or parses is the caller's, to close or free with the function
+ * beside it; those take NULL and set the pointer to NULL. Options and strings are copied, unless
+ * their comment says what must outlive what. Strings and lists that are returned stay the engine's.
+ * A picture's memory stays the caller's, and must not change until the picture is released.
+ *
+ * Threads. One thread at a time may use a backend together with its scorers and their logs. Metrics
+ * and gates never change, so any number may share them. Callbacks run only on the caller's thread,
+ * inside a call to the engine.
+ *
+ * Structs only ever grow at their end, and 0 is then the old behaviour, so zero what you do not
+ * set. Source code then keeps working; the shared library gets a new version.
  */
 
 #ifndef VMAFX_ENGINE_H
@@ -81,6 +92,21 @@ typedef struct VmafxMetrics VmafxMetrics;
 /* Takes the filter's `model` and `feature` strings, which may be NULL, and loads the models. */
 int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
                         const VmafxLogger *logger);
+
+/* Whose habits apply. */
+typedef enum VmafxDialect {
+    VMAFX_DIALECT_OWN,
+    /*
+     * Those of FFmpeg's two libvmaf filters. A setting that they ignore is ignored with a warning,
+     * every metric that they log is measured, and JSON adds nothing to frames and pools.
+     */
+    VMAFX_DIALECT_LIBVMAF,
+    VMAFX_DIALECT_LIBVMAF_CUDA,
+} VmafxDialect;
+
+int vmafx_metrics_parse_as(VmafxMetrics **metrics, VmafxDialect dialect, const char *models,
+                           const char *features, const VmafxLogger *logger);
+
 void vmafx_metrics_free(VmafxMetrics **metrics);
 
 typedef struct VmafxModelInfo {
@@ -298,6 +324,7 @@ typedef struct VmafxLogOptions {
     const char *path;   /* "-" is standard output; with NULL the options are only checked */
     const char *format; /* json, xml, csv, sub or jsonl; NULL goes by the extension, else json */
     int precision;      /* decimals, 0 to 17 */
+    VmafxDialect dialect;
 } VmafxLogOptions;
 
 /* What only the caller knows of a run. */

@@ -21,6 +21,7 @@ int vx_fail(VxError *error, const char *format, ...)
     va_start(args, format);
     vsnprintf(error->text, sizeof(error->text), format, args);
     va_end(args);
+    error->is_ignorable = false;
     return -EINVAL;
 }
 

@@ -25,6 +25,7 @@ typedef struct VxFeature VxFeature;
 /* Why something was refused, for the user. */
 typedef struct VxError {
     char text[512];
+    bool is_ignorable; /* libvmaf would go on, without the setting that is at fault */
 } VxError;
 
 /* Sets the text and returns -EINVAL. */

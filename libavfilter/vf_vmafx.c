@@ -2,18 +2,12 @@
 
 /* The vmafx filter: its options, and the flow of frames through pairing and scoring. */
 
-#include "libavutil/opt.h"
-
-#include "avfilter.h"
 #include "filters.h"
-#include "version.h"
 #include "vmafx_ending.h"
 #include "vmafx_formats.h"
+#include "vmafx_options.h"
 #include "vmafx_output.h"
 #include "vmafx_report.h"
-
-/* A priority below that of a filter that was asked for a frame. */
-#define AFTER_INPUTS 10
 
 typedef struct VmafxContext {
     const AVClass *class;
@@ -31,8 +25,10 @@ typedef struct VmafxContext {
 static av_cold int init(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
-    int ret = ff_vmafx_ladder_init(&s->ladder, ctx, &s->options);
+    int ret = ff_vmafx_read_words(ctx, &s->options);
 
+    if (ret >= 0)
+        ret = ff_vmafx_ladder_init(&s->ladder, ctx, &s->options);
     for (int i = 0; i <= s->ladder.nb_runs && ret >= 0; i++) {
         const char *name = i < s->ladder.nb_runs ? s->ladder.runs[i].label : "reference";
 
@@ -53,7 +49,9 @@ static int config_output(AVFilterLink *outlink)
         return 0;
     ret = ff_vmafx_ladder_config(&s->ladder);
     for (int i = 0; i < s->ladder.nb_runs && ret >= 0; i++)
-        ret = ff_vmafx_rendition_init(&s->renditions[i], &s->ladder.runs[i]);
+        ret =
+            ff_vmafx_rendition_init(&s->renditions[i], &s->ladder.runs[i],
+                                    s->ladder.segment.number ? s->ladder.segment.origins[i] : NULL);
     return ret < 0 ? ret : ff_vmafx_output_init(&s->output, s->renditions, s->ladder.nb_runs);
 }
 
@@ -192,12 +190,11 @@ static int conclude(const VmafxContext *s, VmafxRendition *rendition)
 
     if (rendition->run->nb_scored)
         return ff_vmafx_rendition_conclude(rendition);
-    ff_vmafx_run_log(rendition->run, AV_LOG_ERROR, "no frame was scored: %s",
-                     ff_outlink_get_status(s->ladder.ctx->outputs[0]) ? "the output ended first"
-                     : !pairing->distorted.nb_frames ? "the distorted input has none"
-                     : !pairing->reference.nb_frames ? "the reference input has none"
-                                                     : "the offset leaves none");
-    return AVERROR_INVALIDDATA;
+    return ff_vmafx_report_nothing(
+        rendition->run, ff_outlink_get_status(s->ladder.ctx->outputs[0]) ? "the output ended first"
+                        : !pairing->distorted.nb_frames ? "the distorted input has none"
+                        : !pairing->reference.nb_frames ? "the reference input has none"
+                                                        : "the offset leaves none");
 }
 
 /* Another vmafx in the graph that is still at work, or NULL. */
@@ -247,7 +244,7 @@ static int send_frame(AVFilterContext *ctx)
     AVFrame *frame;
     int ret;
 
-    ff_filter_set_ready(ctx, AFTER_INPUTS);
+    ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
     if ((ret = ff_vmafx_output_take(&s->output, &frame)) < 0 ||
         (ret = ff_filter_frame(outlink, frame)) < 0)
         return ret;
@@ -275,13 +272,13 @@ static int activate(AVFilterContext *ctx)
     if ((ret = take_input(ctx)) < 0)
         return ret;
     if (ret && !count_in_state(s, VMAFX_WANTS_ROOM)) {
-        ff_filter_set_ready(ctx, AFTER_INPUTS);
+        ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
         return 0;
     }
     if ((ret = ff_vmafx_output_is_ready(&s->output)))
         return ret < 0 ? ret : may_send ? send_frame(ctx) : FFERROR_NOT_READY;
     if ((ret = collect_scores(s))) {
-        ff_filter_set_ready(ctx, AFTER_INPUTS);
+        ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
         return FFMIN(ret, 0);
     }
     return may_send && count_in_state(s, VMAFX_FINISHED) == s->ladder.nb_runs ? finish(ctx)
@@ -292,17 +289,9 @@ static int activate(AVFilterContext *ctx)
 static av_cold void report_early_end(VmafxContext *s)
 {
     for (int i = 0; i < s->ladder.nb_runs; i++) {
-        VmafxRun *run = &s->ladder.runs[i];
-        VmafxScores scores;
-
-        ff_vmafx_run_end(run);
-        while (ff_vmafx_run_receive(run, &scores, true) >= 0)
-            ;
-        if (run->nb_scored &&
-            ff_vmafx_run_warn(run,
-                              "stopped before the end of the input, with %" PRId64 " frames scored",
-                              run->nb_scored) >= 0)
+        if (ff_vmafx_run_stop_early(&s->ladder.runs[i]))
             ff_vmafx_rendition_conclude(&s->renditions[i]);
+        ff_vmafx_pairing_get_origins(&s->renditions[i].pairing, s->ladder.segment.origins[i]);
     }
     if (ff_vmafx_report(&s->ladder) == VMAFX_GATE_FAILED)
         av_log(s->ladder.ctx, AV_LOG_ERROR,
@@ -316,23 +305,15 @@ static av_cold void uninit(AVFilterContext *ctx)
 
     if (s->output.frames && !s->is_reported)
         report_early_end(s);
+    if (!s->is_reported)
+        ff_vmafx_ladder_bequeath(&s->ladder);
     ff_vmafx_output_uninit(&s->output);
     for (int i = 0; i < s->ladder.nb_runs; i++)
         ff_vmafx_rendition_uninit(&s->renditions[i]);
     ff_vmafx_ladder_uninit(&s->ladder);
 }
 
-#define FLAGS        (AV_OPT_FLAG_FILTERING_PARAM | AV_OPT_FLAG_VIDEO_PARAM)
-#define FIELD(field) .name = #field, .offset = offsetof(VmafxContext, options.field), .flags = FLAGS
-/* clang-format off */
-#define STRING(field, fallback, text) \
-    { FIELD(field), .help = (text), .type = AV_OPT_TYPE_STRING, .default_val.str = (fallback) }
-#define NUMBER(field, fallback, low, high, text) \
-    { FIELD(field), .help = (text), .type = AV_OPT_TYPE_INT, .default_val.i64 = (fallback), \
-      .min = (low), .max = (high), .unit = #field }
-#define CHOICE(field, word, value, text) \
-    { word, text, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, .flags = FLAGS, .unit = #field }
-/* clang-format on */
+#define CONTEXT VmafxContext
 
 /* The first seven are in libvmaf's order, for values that are given without names. */
 static const AVOption vmafx_options[] = {
@@ -344,22 +325,17 @@ static const AVOption vmafx_options[] = {
     NUMBER(n_subsample, 1, 1, INT_MAX, "score every n-th frame"),
     STRING(model, "vmaf_v0.6.1", "models by name or path, separated by |, or list to see them"),
     STRING(feature, NULL, "further features, such as ssim|psnr|cambi"),
-    NUMBER(backend, VMAFX_BACKEND_AUTO, 0, VMAFX_BACKEND_CUDA, "where to score"),
-    CHOICE(backend, "auto", VMAFX_BACKEND_AUTO, "on the GPU once one is ready, else on the CPU"),
-    CHOICE(backend, "cpu", VMAFX_BACKEND_CPU, "on the CPU"),
-    CHOICE(backend, "cuda", VMAFX_BACKEND_CUDA, "on the GPU, or fail"),
-    NUMBER(device, -1, -1, INT_MAX, "GPU for software frames, or -1 for the filter device, else 0"),
+    BACKEND_OPTIONS,
     NUMBER(log_precision, 6, 0, 17, "decimals in the log"),
-    NUMBER(depth, 0, 0, 16, "true bits per sample in 16-bit NVDEC layouts"),
+    WORD(depth, "auto", "true bits per sample in 16-bit NVDEC layouts"),
     CHOICE(depth, "auto", 0, "as the pixel format says"),
-    NUMBER(pair, VMAFX_PAIR_AUTO, 0, VMAFX_PAIR_INDEX, "how frames find their reference"),
+    WORD(pair, "auto", "how frames find their reference"),
     CHOICE(pair, "auto", VMAFX_PAIR_AUTO, "by time, but by index if the rates differ by 1000/1001"),
     CHOICE(pair, "timestamp", VMAFX_PAIR_TIMESTAMP, "by time since each input's first frame"),
     CHOICE(pair, "index", VMAFX_PAIR_INDEX, "the n-th with the n-th"),
-    NUMBER(offset, 0, INT_MIN, INT_MAX, "distorted frame i shows reference frame i + offset"),
+    WORD(offset, "0", "distorted frame i shows reference frame i + offset"),
     CHOICE(offset, "auto", VMAFX_OFFSET_AUTO, "find it, within two seconds either way"),
-    NUMBER(scale, VMAFX_SCALE_BICUBIC, 0, VMAFX_SCALE_NONE,
-           "brings a distorted input to the reference's size"),
+    WORD(scale, "bicubic", "brings a distorted input to the reference's size"),
     CHOICE(scale, "bicubic", VMAFX_SCALE_BICUBIC, "as the scale filter does by default"),
     CHOICE(scale, "lanczos", VMAFX_SCALE_LANCZOS, "sharper"),
     CHOICE(scale, "bilinear", VMAFX_SCALE_BILINEAR, "softer"),
@@ -376,14 +352,6 @@ AVFILTER_DEFINE_CLASS(vmafx);
 static const AVFilterPad outputs[] = {
     { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
 };
-
-/* FFmpeg 8 moved the public fields into a struct of their own. */
-#if LIBAVFILTER_VERSION_MAJOR < 11
-#define FFFilter      AVFilter
-#define PUBLIC(field) .field
-#else
-#define PUBLIC(field) .p.field
-#endif
 
 const FFFilter ff_vf_vmafx = {
     PUBLIC(name) = "vmafx",

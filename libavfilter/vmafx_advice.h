@@ -20,4 +20,12 @@ int ff_vmafx_advise_on_mismatch(VmafxRun *run, const VmafxPairing *pairing);
 /* At the end. With `cut`, the reference was not read to its end. */
 int ff_vmafx_advise_on_pairing(VmafxRun *run, const VmafxPairing *pairing, bool cut);
 
+/* What came of FFmpeg's own pairing, under the libvmaf names. */
+typedef struct VmafxSyncCounts {
+    int64_t repeated_distorted, repeated_reference, skipped, unpaired;
+    bool is_cut_short;
+} VmafxSyncCounts;
+
+int ff_vmafx_advise_on_framesync(VmafxRun *run, const VmafxSyncCounts *sync);
+
 #endif /* AVFILTER_VMAFX_ADVICE_H */

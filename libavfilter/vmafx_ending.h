@@ -12,6 +12,9 @@
 
 #include "avfilter.h"
 
+/* A priority for ff_filter_set_ready() below that of a filter that was asked for a frame. */
+#define VMAFX_AFTER_INPUTS 10
+
 /*
  * Runs the filters behind a link that has just been given a frame. If that frame makes a trim end
  * the output, as with -t, the graph is never run again, so this is the only way to learn of it.

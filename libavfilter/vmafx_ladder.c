@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <stdarg.h>
+
 #include "libavutil/avstring.h"
 #include "libavutil/cpu.h"
 #include "libavutil/mem.h"
 
 #include "vmafx_ladder.h"
+#include "vmafx_pairing.h"
 
 #define PLACEHOLDER "{rendition}"
 
@@ -29,6 +32,29 @@ static void log_message(void *ctx, VmafxLevel level, const char *message)
 static void log_as_warning(void *ctx, VmafxLevel level, const char *message)
 {
     log_message(ctx, level == VMAFX_ERROR ? VMAFX_WARNING : level, message);
+}
+
+int ff_vmafx_ladder_note(VmafxLadder *ladder, const char *format, ...)
+{
+    char text[640], *copy;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    if ((copy = av_strdup(text)) &&
+        av_dynarray_add_nofree(&ladder->notes, &ladder->nb_notes, copy) >= 0)
+        return 0;
+    av_free(copy);
+    return AVERROR(ENOMEM);
+}
+
+static void note_warnings(void *opaque, VmafxLevel level, const char *message)
+{
+    VmafxLadder *ladder = opaque;
+
+    if (level != VMAFX_WARNING || ff_vmafx_ladder_note(ladder, "%s", message) < 0)
+        log_message(ladder->ctx, level, message);
 }
 
 static int list_models(AVFilterContext *ctx)
@@ -90,15 +116,22 @@ static int parse_gates(VmafxLadder *ladder)
 
 static int open_log(VmafxRun *run, const VmafxOptions *options)
 {
-    VmafxLogOptions log = { options->log_path, options->log_fmt, options->log_precision };
-    char *path = NULL;
+    VmafxLogOptions log = { .format = options->log_fmt,
+                            .precision = options->log_precision,
+                            .dialect = options->dialect };
+    char *labelled = NULL, *path = NULL;
     int ret;
 
-    if (log.path &&
-        !(log.path = path = av_strireplace(log.path, PLACEHOLDER, run->label ? run->label : "")))
-        return AVERROR(ENOMEM);
-    ret = vmafx_log_open(&run->log, &log, &run->ladder->logger);
+    if (options->log_path) {
+        labelled =
+            av_strireplace(options->log_path, PLACEHOLDER, run->label ? run->label : PLACEHOLDER);
+        log.path = path =
+            labelled ? ff_vmafx_segment_path(labelled, run->ladder->segment.number) : NULL;
+    }
+    ret = options->log_path && !path ? AVERROR(ENOMEM)
+                                     : vmafx_log_open(&run->log, &log, &run->ladder->logger);
     run->owns_log = true;
+    av_free(labelled);
     av_free(path);
     return ret;
 }
@@ -130,6 +163,41 @@ static int open_logs(VmafxLadder *ladder)
     return ret;
 }
 
+static int resume(VmafxLadder *ladder)
+{
+    const VmafxOptions *options = ladder->options;
+    const int number = ladder->segment.number;
+    const char *untrusted = options->fail_if                    ? "fail_if"
+                            : options->offset                   ? "offset"
+                            : options->pair == VMAFX_PAIR_INDEX ? "pair=index"
+                                                                : NULL;
+
+    if (!untrusted)
+        return ff_vmafx_ladder_note(
+            ladder,
+            "an input has changed its size, format or colour, and FFmpeg has rebuilt the "
+            "graph; these scores are only those of segment %d, whose log has .%d in its "
+            "name. For one run, give that input -reinit_filter 0, and put scale after it",
+            number, number);
+    av_log(
+        ladder->ctx, AV_LOG_ERROR,
+        "an input has changed its size, format or colour, and FFmpeg has rebuilt the graph; %s "
+        "cannot be trusted across that. Give that input -reinit_filter 0, and put scale after it\n",
+        untrusted);
+    return AVERROR(EINVAL);
+}
+
+void ff_vmafx_ladder_bequeath(VmafxLadder *ladder)
+{
+    bool has_frames = false;
+
+    for (int i = 0; i < ladder->nb_runs; i++)
+        has_frames |= ladder->runs[i].nb_sent || ladder->runs[i].probe.scorer;
+    ladder->segment.number += has_frames;
+    if (ladder->segment.number)
+        ff_vmafx_segment_leave(ladder->ctx, ladder->options->log_path, &ladder->segment);
+}
+
 int ff_vmafx_ladder_init(VmafxLadder *ladder, AVFilterContext *ctx, const VmafxOptions *options)
 {
     int ret;
@@ -139,14 +207,12 @@ int ff_vmafx_ladder_init(VmafxLadder *ladder, AVFilterContext *ctx, const VmafxO
     ladder->logger = (VmafxLogger){ log_message, ctx };
     if (options->model && !strcmp(options->model, "list"))
         return list_models(ctx);
-    if (options->depth && options->depth < 8) {
-        av_log(ctx, AV_LOG_ERROR, "depth is %d, but must be auto or 8 to 16\n", options->depth);
-        return AVERROR(EINVAL);
-    }
-    if ((ret = add_runs(ladder)) < 0 ||
+    ff_vmafx_segment_inherit(ctx, options->log_path, &ladder->segment);
+    if ((ladder->segment.number && (ret = resume(ladder)) < 0) || (ret = add_runs(ladder)) < 0 ||
         (ret = vmafx_pool_parse(&ladder->pool, options->pool, &ladder->logger)) < 0 ||
-        (ret = vmafx_metrics_parse(&ladder->metrics, options->model, options->feature,
-                                   &ladder->logger)) < 0 ||
+        (ret = vmafx_metrics_parse_as(&ladder->metrics, options->dialect, options->model,
+                                      options->feature, &(VmafxLogger){ note_warnings, ladder })) <
+            0 ||
         (options->fail_if && (ret = parse_gates(ladder)) < 0))
         return ret;
     return open_logs(ladder);
@@ -172,6 +238,19 @@ static const AVBufferRef *find_frames_device(const VmafxLadder *ladder)
     return device;
 }
 
+static VmafxCpuOptions cpu_options(const VmafxOptions *options)
+{
+    return (VmafxCpuOptions){ .nb_threads = options->n_threads,
+                              .disabled = disabled_instructions() };
+}
+
+int ff_vmafx_ladder_open_cpu(const VmafxLadder *ladder, VmafxBackend **backend)
+{
+    const VmafxCpuOptions cpu = cpu_options(ladder->options);
+
+    return vmafx_backend_open_cpu(backend, &cpu, &ladder->logger);
+}
+
 static int open_backend(VmafxLadder *ladder)
 {
     const VmafxOptions *options = ladder->options;
@@ -182,20 +261,16 @@ static int open_backend(VmafxLadder *ladder)
         .device = FFMAX(options->device, 0),
         .nb_threads = options->n_threads,
     };
-    const VmafxCpuOptions cpu = {
-        .nb_threads = options->n_threads,
-        .disabled = disabled_instructions(),
-    };
+    const VmafxCpuOptions cpu = cpu_options(options);
+    const VmafxLogger lenient = { log_as_warning, ladder->ctx };
 
     if (options->backend == VMAFX_BACKEND_CUDA)
         return vmafx_backend_open_cuda(&ladder->backend, &cuda, &ladder->logger);
     if (options->backend == VMAFX_BACKEND_AUTO && !frames)
         return vmafx_backend_open_auto(&ladder->backend, &cpu, &cuda, &ladder->logger);
-    if (options->backend == VMAFX_BACKEND_AUTO &&
-        vmafx_backend_open_cuda(&ladder->backend, &cuda,
-                                &(VmafxLogger){ log_as_warning, ladder->ctx }) >= 0)
-        return 0;
-    return vmafx_backend_open_cpu(&ladder->backend, &cpu, &ladder->logger);
+    ladder->may_fall_back = options->backend == VMAFX_BACKEND_AUTO &&
+                            vmafx_backend_open_cuda(&ladder->backend, &cuda, &lenient) >= 0;
+    return ladder->may_fall_back ? 0 : ff_vmafx_ladder_open_cpu(ladder, &ladder->backend);
 }
 
 int ff_vmafx_ladder_config(VmafxLadder *ladder)
@@ -216,11 +291,14 @@ void ff_vmafx_ladder_uninit(VmafxLadder *ladder)
 {
     /* The engine goes first, while the inputs still keep their CUDA contexts alive. */
     for (int i = 0; i < ladder->nb_runs; i++)
-        ff_vmafx_run_stop(&ladder->runs[i]);
+        ff_vmafx_run_close(&ladder->runs[i]);
     vmafx_backend_close(&ladder->backend);
     for (int i = 0; i < ladder->nb_runs; i++)
         ff_vmafx_run_uninit(&ladder->runs[i]);
     vmafx_gates_free(&ladder->gates);
     vmafx_metrics_free(&ladder->metrics);
     av_freep(&ladder->labels);
+    for (int i = 0; i < ladder->nb_notes; i++)
+        av_free(ladder->notes[i]);
+    av_freep(&ladder->notes);
 }

@@ -6,8 +6,7 @@
 #define AVFILTER_VMAFX_LADDER_H
 
 #include "vmafx_run.h"
-
-#define VMAFX_MAX_RENDITIONS 16
+#include "vmafx_segment.h"
 
 enum { VMAFX_BACKEND_AUTO, VMAFX_BACKEND_CPU, VMAFX_BACKEND_CUDA };
 
@@ -16,12 +15,16 @@ typedef struct VmafxOptions {
     char *model, *feature;
     char *log_path, *log_fmt, *pool;
     int log_precision;
-    int backend, device;
-    int n_threads, n_subsample;
-    int depth;
-    int pair, offset, scale;
+    int device, n_threads, n_subsample;
     char *renditions, *fail_if;
     int64_t window; /* in microseconds */
+
+    struct {
+        char *backend, *depth, *pair, *offset, *scale;
+    } words;
+
+    int backend, depth, pair, offset, scale; /* what those words mean */
+    VmafxDialect dialect;                    /* by the filter's name */
 } VmafxOptions;
 
 /* The filter's inputs are the runs' distorted ones, and then the reference. */
@@ -33,6 +36,10 @@ typedef struct VmafxLadder {
     VmafxMetrics *metrics;
     VmafxGates *gates;
     VmafxBackend *backend;
+    bool may_fall_back; /* from that backend to the CPU */
+    VmafxSegment segment;
+    char **notes;
+    int nb_notes;
     char *labels; /* cut into pieces, to which the runs point */
 
     VmafxRun runs[VMAFX_MAX_RENDITIONS];
@@ -44,6 +51,14 @@ int ff_vmafx_ladder_init(VmafxLadder *ladder, AVFilterContext *ctx, const VmafxO
 
 /* Once the input links are configured. */
 int ff_vmafx_ladder_config(VmafxLadder *ladder);
+
+int ff_vmafx_ladder_open_cpu(const VmafxLadder *ladder, VmafxBackend **backend);
+
+/* A warning from before the first frame. It waits for that, as ffmpeg sets each filter up twice. */
+int ff_vmafx_ladder_note(VmafxLadder *ladder, const char *format, ...) av_printf_format(2, 3);
+
+/* For a filter that is freed before its end, in case the graph is being rebuilt. */
+void ff_vmafx_ladder_bequeath(VmafxLadder *ladder);
 
 void ff_vmafx_ladder_uninit(VmafxLadder *ladder);
 

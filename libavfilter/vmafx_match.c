@@ -11,8 +11,7 @@
 #pragma GCC optimize("tree-vectorize")
 #endif
 
-#define BLOCK      12  /* pairs */
-#define LEAST      3   /* that say anything */
+#define LEAST      3   /* pairs that say anything */
 #define BLOCK_SPAN 240 /* reference frames, after which a block ends early */
 
 /* Outlines have this deviation, unless their picture is flatter than FLAT, in 16-bit levels. */
@@ -62,7 +61,7 @@ int ff_vmafx_match_init(VmafxMatcher *matcher, int reach, int offset, bool is_se
         .reach = reach,
         .offset = offset,
         .is_searching = is_searching,
-        .ring_size = 2 * (reach + 2) + BLOCK_SPAN + BLOCK,
+        .ring_size = 2 * (reach + 2) + BLOCK_SPAN + VMAFX_MATCH_BLOCK,
         .last_reference = -1,
     };
     if (!(matcher->references = malloc(2 * sizeof(Outline) * matcher->ring_size)))
@@ -268,9 +267,10 @@ static int block_size(const VmafxMatcher *matcher, bool is_last)
     if (!count || matcher->has_mismatch)
         return 0;
     end = pending(matcher, 0)->reference_frame + BLOCK_SPAN;
-    if (count < BLOCK && !is_last && matcher->last_reference < end)
+    if (count < VMAFX_MATCH_BLOCK && !is_last && matcher->last_reference < end)
         return 0;
-    while (size < BLOCK && size < count && pending(matcher, size)->reference_frame < end)
+    while (size < VMAFX_MATCH_BLOCK && size < count &&
+           pending(matcher, size)->reference_frame < end)
         size++;
     return size;
 }

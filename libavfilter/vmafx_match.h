@@ -13,6 +13,8 @@
 
 #include <vmafx_engine.h>
 
+#define VMAFX_MATCH_BLOCK 12 /* pairs */
+
 typedef struct VmafxMismatch {
     int64_t frame;    /* the first distorted frame of the block where it showed */
     int shift;        /* from the reference frames that were used to the better ones */

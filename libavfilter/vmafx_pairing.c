@@ -64,6 +64,21 @@ void ff_vmafx_pairing_init(VmafxPairing *pairing, int mode, VmafxClock distorted
         pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
 }
 
+void ff_vmafx_pairing_get_origins(const VmafxPairing *pairing, int64_t origins[2])
+{
+    origins[0] = pairing->distorted.has_origin ? pairing->distorted.origin : VMAFX_NO_TIME;
+    origins[1] = pairing->reference.has_origin ? pairing->reference.origin : VMAFX_NO_TIME;
+}
+
+void ff_vmafx_pairing_resume(VmafxPairing *pairing, const int64_t origins[2])
+{
+    if (origins[0] == VMAFX_NO_TIME || origins[1] == VMAFX_NO_TIME)
+        return;
+    pairing->distorted.origin = origins[0];
+    pairing->reference.origin = origins[1];
+    pairing->is_resumed = pairing->distorted.has_origin = pairing->reference.has_origin = true;
+}
+
 static int64_t interval_of(const VmafxTimeline *line)
 {
     return line->interval ? line->interval : GUESSED_INTERVAL;
@@ -86,7 +101,7 @@ static void advance(VmafxTimeline *line, int64_t timestamp, int64_t duration)
 
     /* Filters often leave durations stale, so the last step counts for more. */
     time = smaller(time, MAX_TIME);
-    if (time > line->time)
+    if (line->nb_frames && time > line->time)
         line->interval = time - line->time;
     else if (!line->interval && duration > 0)
         line->interval = smaller(duration, MAX_TIME);
@@ -110,6 +125,8 @@ static void add_frame(VmafxTimeline *line, VmafxPlacing placing, int64_t timesta
 
         line->position =
             smaller(line->position + to_time(fmax(steps, 1) * GUESSED_INTERVAL), MAX_TIME);
+    } else if (line->time && !line->nb_leading) { /* the first frame after a break */
+        line->position = to_time(round((double)line->time / line->period) * GUESSED_INTERVAL);
     }
 }
 
@@ -216,11 +233,17 @@ static VmafxPairingStep pair(VmafxPairing *pairing)
 static VmafxPairingStep place_distorted(VmafxPairing *pairing)
 {
     const VmafxTimeline *line = &pairing->distorted;
+    const bool is_resuming = pairing->is_resumed && !pairing->nb_pairs;
 
     if (line->nb_frames <= line->nb_leading || line->position < -shorter_step(pairing) / 2)
         return pass_unpaired(pairing, &pairing->leading);
+    if (is_resuming && pairing->nb_references &&
+        line->position < pairing->reference_position - shorter_step(pairing) / 2)
+        return pass_unpaired(pairing, &pairing->leading);
     if (pairing->nb_references == 2)
-        return next_is_better(pairing) ? drop_reference(pairing, &pairing->skipped) : pair(pairing);
+        return next_is_better(pairing)
+                   ? drop_reference(pairing, is_resuming ? &pairing->leading : &pairing->skipped)
+                   : pair(pairing);
     if (pairing->nb_references && !pairing->reference_used &&
         line->position <= pairing->reference_position + slack_of(pairing))
         return pair(pairing); /* no later frame can be better, so there is no need to wait */

@@ -55,6 +55,7 @@ typedef struct VmafxPairing {
     VmafxRates rates;
     VmafxPlacing placing;
     int offset;
+    bool is_resumed;
     bool has_distorted; /* the last one added has not been dealt with */
 
     /* At most two reference frames are held: the current one, and the one after it. */
@@ -63,7 +64,7 @@ typedef struct VmafxPairing {
     bool reference_used;
 
     int64_t nb_pairs, repeated, skipped;
-    int64_t leading;                                /* frames of either input, by the offset */
+    int64_t leading; /* frames of either input before the first pair */
     int64_t unpaired_distorted, unpaired_reference; /* after the other input's end */
 } VmafxPairing;
 
@@ -79,6 +80,12 @@ typedef enum VmafxPairingStep {
 /* The first distorted frame shows the reference frame `offset`, which may be negative. */
 void ff_vmafx_pairing_init(VmafxPairing *pairing, int mode, VmafxClock distorted,
                            VmafxClock reference, int offset);
+
+/* The timestamps of time 0 in the two inputs, or VMAFX_NO_TIME. */
+void ff_vmafx_pairing_get_origins(const VmafxPairing *pairing, int64_t origins[2]);
+
+/* Makes a new pairing go on where another broke off. Frames may have been lost between the two. */
+void ff_vmafx_pairing_resume(VmafxPairing *pairing, const int64_t origins[2]);
 
 /* Says what the caller must do next, and takes it as done. */
 VmafxPairingStep ff_vmafx_pairing_step(VmafxPairing *pairing);

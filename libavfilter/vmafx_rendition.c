@@ -17,7 +17,7 @@ static void start_pairing(VmafxRendition *rendition, int offset)
                           ff_vmafx_feed_clock(&rendition->reference), offset);
 }
 
-int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run)
+int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run, const int64_t *origins)
 {
     const int offset = run->ladder->options->offset;
     const VmafxPairing *pairing = &rendition->pairing;
@@ -28,6 +28,8 @@ int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run)
         (ret = ff_vmafx_feed_init(&rendition->reference, &run->reference)) < 0)
         return ret;
     start_pairing(rendition, offset == VMAFX_OFFSET_AUTO ? 0 : offset);
+    if (origins)
+        ff_vmafx_pairing_resume(&rendition->pairing, origins);
     run->report.by_index = pairing->placing != VMAFX_BY_TIME;
     if (pairing->placing == VMAFX_BY_PERIODS && pairing->rates == VMAFX_RATES_NTSC)
         ff_vmafx_run_log(

@@ -30,8 +30,8 @@ typedef struct VmafxPlaced {
     int64_t reference_frame; /* or -1 if it has none */
 } VmafxPlaced;
 
-/* Once the run has started. */
-int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run);
+/* Once the run has started. The origins are those of an earlier segment, or NULL. */
+int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run, const int64_t *origins);
 
 /* Goes on as far as it can. Returns its state or an error. The caller takes the frame it has. */
 int ff_vmafx_rendition_advance(VmafxRendition *rendition, VmafxPlaced *placed);

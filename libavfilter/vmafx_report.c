@@ -9,18 +9,20 @@
 /* Scripts look for the first "VMAF score: ", and take the number that ends its line. */
 static void print_scores(VmafxRun *run)
 {
+    const bool is_own = run->ladder->options->dialect == VMAFX_DIALECT_OWN;
     int count, nb_models = 0;
     const VmafxMetric *metrics = vmafx_scorer_metrics(run->scorer, &count);
     char text[VMAFX_SCORE_TEXT_SIZE];
 
     for (int i = 0; i < count; i++) {
-        if (metrics[i].kind == VMAFX_METRIC_FEATURE || metrics[i].kind == VMAFX_METRIC_STATISTIC) {
+        if (is_own && (metrics[i].kind == VMAFX_METRIC_FEATURE ||
+                       metrics[i].kind == VMAFX_METRIC_STATISTIC)) {
             vmafx_score_text(
                 text, vmafx_scorer_pool(run->scorer, i, (VmafxPool){ .method = VMAFX_POOL_MEAN }));
             ff_vmafx_run_log(run, AV_LOG_INFO, "mean %s: %s", metrics[i].name, text);
         } else if (metrics[i].kind == VMAFX_METRIC_MODEL) {
             vmafx_score_text(text, vmafx_scorer_pool(run->scorer, i, run->ladder->pool));
-            if (nb_models++)
+            if (nb_models++ && is_own)
                 ff_vmafx_run_log(run, AV_LOG_INFO, "VMAF score: %s (%s)", text, metrics[i].name);
             else
                 ff_vmafx_run_log(run, AV_LOG_INFO, "VMAF score: %s", text);
@@ -87,6 +89,17 @@ static bool print_verdicts(VmafxRun *run)
     return passed;
 }
 
+int ff_vmafx_report_nothing(VmafxRun *run, const char *reason)
+{
+    if (run->ladder->segment.number) {
+        ff_vmafx_run_log(run, AV_LOG_WARNING, "no frame was scored after the graph was rebuilt: %s",
+                         reason);
+        return 0;
+    }
+    ff_vmafx_run_log(run, AV_LOG_ERROR, "no frame was scored: %s", reason);
+    return AVERROR_INVALIDDATA;
+}
+
 int ff_vmafx_report(VmafxLadder *ladder)
 {
     VmafxRun *runs[VMAFX_MAX_RENDITIONS];
@@ -97,7 +110,7 @@ int ff_vmafx_report(VmafxLadder *ladder)
             runs[count++] = &ladder->runs[i];
     for (int i = 0; i < count; i++)
         print_scores(runs[i]);
-    if (count)
+    if (count && ladder->options->dialect == VMAFX_DIALECT_OWN)
         print_table(runs, count);
     for (int i = 0; i < count; i++)
         if (!print_verdicts(runs[i]))

@@ -12,4 +12,7 @@
 /* Covers the runs that have scored anything. Returns 0, VMAFX_GATE_FAILED or another error. */
 int ff_vmafx_report(VmafxLadder *ladder);
 
+/* For a run that has scored nothing. That is an error, unless an earlier segment has. */
+int ff_vmafx_report_nothing(VmafxRun *run, const char *reason);
+
 #endif /* AVFILTER_VMAFX_REPORT_H */

@@ -27,9 +27,14 @@ void ff_vmafx_run_log(const VmafxRun *run, int level, const char *format, ...)
            run->label ? ": " : "", text);
 }
 
-static void log_message(void *run, VmafxLevel level, const char *message)
+static void log_message(void *opaque, VmafxLevel level, const char *message)
 {
-    ff_vmafx_run_log(run, ff_vmafx_log_level(level), "%s", message);
+    const VmafxRun *run = opaque;
+
+    if (level == VMAFX_ERROR && run->kept_error)
+        av_strlcpy(run->kept_error, message, MESSAGE_SIZE);
+    else
+        ff_vmafx_run_log(run, ff_vmafx_log_level(level), "%s", message);
 }
 
 static int keep_warning(VmafxRun *run, const char *text)
@@ -106,6 +111,23 @@ static int make_keys(VmafxRun *run)
     return 0;
 }
 
+/* A GPU's self-test, or its memory, may fail it only now. Other faults fail the CPU as well. */
+static int open_on_gpu_or_cpu(VmafxRun *run, VmafxScorerOptions *options)
+{
+    char reason[MESSAGE_SIZE] = "";
+    int ret;
+
+    run->kept_error = reason;
+    ret = vmafx_scorer_open(&run->scorer, options, &run->logger);
+    run->kept_error = NULL;
+    if (ret >= 0 || (ret = ff_vmafx_ladder_open_cpu(run->ladder, &run->fallback)) < 0)
+        return ret;
+    run->probe.backend = options->backend = run->fallback;
+    if ((ret = vmafx_scorer_open(&run->scorer, options, &run->logger)) >= 0)
+        ff_vmafx_run_log(run, AV_LOG_WARNING, "cannot use CUDA: %s", reason);
+    return ret;
+}
+
 static int open_scorer(VmafxRun *run)
 {
     const VmafxLadder *ladder = run->ladder;
@@ -128,13 +150,15 @@ static int open_scorer(VmafxRun *run)
     for (const VmafxRun *other = ladder->runs; other < ladder->runs + ladder->nb_runs; other++)
         if (other->scorer && ff_vmafx_rgb_agree(ref, &other->reference))
             options.sibling = other->scorer;
-    if ((ret = vmafx_scorer_open(&run->scorer, &options, &run->logger)) < 0)
+    ret = ladder->may_fall_back ? open_on_gpu_or_cpu(run, &options)
+                                : vmafx_scorer_open(&run->scorer, &options, &run->logger);
+    if (ret < 0)
         return ret;
     ff_vmafx_run_log(run, AV_LOG_INFO, "scoring %dx%d %s%s against %dx%d %s%s on %s",
                      dis->format.width, dis->format.height, dis->format.name,
                      dis->device ? " (GPU frames)" : "", ref->format.width, ref->format.height,
                      ref->format.name, ref->device ? " (GPU frames)" : "",
-                     vmafx_backend_describe(ladder->backend));
+                     vmafx_backend_describe(options.backend));
     return make_keys(run);
 }
 
@@ -252,6 +276,20 @@ int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait)
     return check_content(run, scores);
 }
 
+bool ff_vmafx_run_stop_early(VmafxRun *run)
+{
+    VmafxScores scores;
+
+    ff_vmafx_run_end(run);
+    while (ff_vmafx_run_receive(run, &scores, true) >= 0)
+        ;
+    if (run->nb_scored)
+        ff_vmafx_run_warn(run,
+                          "stopped before the end of the input, with %" PRId64 " frames scored",
+                          run->nb_scored);
+    return run->nb_scored;
+}
+
 int ff_vmafx_run_conclude(VmafxRun *run)
 {
     int ret = run->nb_received == run->nb_sent ? match_probed(run, INT64_MAX) : 0;
@@ -265,12 +303,13 @@ int ff_vmafx_run_conclude(VmafxRun *run)
     return ret;
 }
 
-void ff_vmafx_run_stop(VmafxRun *run)
+void ff_vmafx_run_close(VmafxRun *run)
 {
     if (run->owns_log)
         vmafx_log_close(&run->log);
     vmafx_scorer_close(&run->scorer);
     ff_vmafx_probe_close(&run->probe);
+    vmafx_backend_close(&run->fallback);
 }
 
 static void free_strings(char ***strings, int count)

@@ -13,8 +13,10 @@ typedef struct VmafxRun {
     struct VmafxLadder *ladder;
     const char *label;  /* or NULL */
     VmafxLogger logger; /* which puts the label first */
+    char *kept_error;   /* takes its errors instead, during an attempt that may fail */
     VmafxInput distorted, reference;
 
+    VmafxBackend *fallback; /* the CPU, where the GPU would not start */
     VmafxScorer *scorer;
     VmafxLog *log;
     bool owns_log;
@@ -55,6 +57,10 @@ void ff_vmafx_run_end(VmafxRun *run);
 /* As vmafx_scorer_receive(). It logs the scores, and checks the pair's content. */
 int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait);
 
+/* For a filter that is freed before its end: scores what is under way. Returns whether there are
+ * scores. */
+bool ff_vmafx_run_stop_early(VmafxRun *run);
+
 /* Brings the content check to its verdict. Nothing is received after that. */
 int ff_vmafx_run_conclude(VmafxRun *run);
 
@@ -69,7 +75,7 @@ int ff_vmafx_run_warn(VmafxRun *run, const char *format, ...) av_printf_format(2
 int ff_vmafx_run_warn_all(VmafxRun *run, const char *text);
 
 /* Before and after the ladder's backend is closed. */
-void ff_vmafx_run_stop(VmafxRun *run);
+void ff_vmafx_run_close(VmafxRun *run);
 void ff_vmafx_run_uninit(VmafxRun *run);
 
 #endif /* AVFILTER_VMAFX_RUN_H */

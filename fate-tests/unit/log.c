@@ -46,7 +46,10 @@ static int write_log(const char *path, const char *format, const char *warning, 
     VmafxLog *log;
     int ret = 0;
 
-    assert_int_equal(vmafx_log_open(&log, &(VmafxLogOptions){ path, format, 6 }, &logger), 0);
+    assert_int_equal(
+        vmafx_log_open(&log, &(VmafxLogOptions){ .path = path, .format = format, .precision = 6 },
+                       &logger),
+        0);
     flat_clip_open(&clip, "psnr:enable_apsnr=true", 2, 1);
     flat_clip_send(&clip, 10, 11);
     flat_clip_send(&clip, 10, 10);
@@ -131,7 +134,10 @@ static void bad_paths_fail_at_once(void **state)
 
     assert_int_equal(symlink("missing/log", "link"), 0);
     for (size_t i = 0; i < sizeof(paths) / sizeof(*paths); i++)
-        assert_true(vmafx_log_open(&log, &(VmafxLogOptions){ paths[i], NULL, 6 }, &logger) < 0);
+        assert_true(
+            vmafx_log_open(&log,
+                           &(VmafxLogOptions){ .path = paths[i], .format = NULL, .precision = 6 },
+                           &logger) < 0);
 }
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)

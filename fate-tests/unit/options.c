@@ -74,7 +74,7 @@ static void bad_options_get_one_message(void **state)
         { "", "vif:vif_enhn_gain_limit=nan", "from 1 to 100" },
         { "", "vif:vif_enhn_gain_limit=1,5", "from 1 to 100" },
         { "", "psnr:enable_mse=yes", "true or false" },
-        { "", "ssim|ssim:enable_db=true", "two values of enable_db" },
+        { "", "ssim|ssim:enable_db=true", "second value of enable_db" },
         { "vmaf_v9", "", "'vmaf_v9': not built in" },
         { "name=x", "", "needs a version or a path" },
         { "/nowhere/model.json", "", "cannot open it" },

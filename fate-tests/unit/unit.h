@@ -41,6 +41,7 @@ int test_numbers(void);
 int test_options(void);
 int test_pairing(void);
 int test_plan(void);
+int test_properties(void);
 int test_scorer(void);
 
 #endif /* VMAFX_UNIT_H */

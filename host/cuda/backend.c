@@ -50,12 +50,12 @@ void vx_cuda_end_cleanup(const VxCudaBackend *cuda)
 static void close_backend(VmafxBackend *backend)
 {
     VxCudaBackend *cuda = (VxCudaBackend *)backend;
+    const bool entered = cuda->context && vx_cuda_begin_cleanup(cuda);
 
-    if (cuda->context && vx_cuda_begin_cleanup(cuda)) {
-        for (int i = 0; vx_features[i]; i++)
-            VX_CU_CLEAN(cuda, cuModuleUnload, cuda->modules[i].handle);
+    for (int i = 0; vx_features[i]; i++)
+        VX_CU_CLEAN(cuda, cuModuleUnload, cuda->modules[i].handle);
+    if (entered)
         vx_cuda_end_cleanup(cuda);
-    }
     if (cuda->owns_context)
         vx_cuda_note(cuda, cuda->driver->cuDevicePrimaryCtxRelease(cuda->device),
                      "cuDevicePrimaryCtxRelease");

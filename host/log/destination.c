@@ -107,7 +107,8 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
         return vx_destination_fail(destination, error);
 
     /* Renaming would cut a link, or put a file where a device was. */
-    destination->kind = VX_DESTINATION_IN_PLACE;
+    destination->kind =
+        exists && !S_ISREG(status.st_mode) ? VX_DESTINATION_STREAM : VX_DESTINATION_OVERWRITE;
     if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || status.st_nlink > 1))
         return exists || can_create_target(path) ? 0 : vx_destination_fail(destination, error);
 
@@ -115,7 +116,7 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
     if ((trial = create_nameless(destination)))
         fclose(trial);
     else if (exists)
-        destination->kind = VX_DESTINATION_IN_PLACE;
+        destination->kind = VX_DESTINATION_OVERWRITE;
     else
         return vx_destination_fail(destination, error);
     return 0;
@@ -128,14 +129,16 @@ int vx_destination_open_spool(const VxDestination *destination, FILE **spool, Vx
     return vx_fail_errno(error, "cannot make a temporary file for the log '%s'", destination->path);
 }
 
-int vx_destination_begin(VxDestination *destination, VxError *error)
+int vx_destination_begin(VxDestination *destination, bool is_live, VxError *error)
 {
     struct stat old;
 
     if (destination->kind == VX_DESTINATION_STDOUT)
         destination->file = stdout;
-    else if (destination->kind == VX_DESTINATION_IN_PLACE)
+    else if (destination->kind == VX_DESTINATION_STREAM || is_live)
         destination->file = fopen(destination->path, "we");
+    else if (destination->kind == VX_DESTINATION_OVERWRITE)
+        destination->file = create_nameless(destination);
     else
         destination->file = create_beside(destination->path, &destination->draft, 0666);
     if (!destination->file)
@@ -147,32 +150,58 @@ int vx_destination_begin(VxDestination *destination, VxError *error)
     return 0;
 }
 
-/* A file that is mounted by itself, as in a container, cannot be replaced by another. */
-static bool overwrite_with_draft(const VxDestination *destination)
+/* Room is taken first, so that a full disk leaves the old contents as they are. */
+static bool reserve(int fd, off_t size)
 {
-    FILE *from = fopen(destination->draft, "re");
-    FILE *to = from ? fopen(destination->path, "we") : NULL;
-    bool copied = to && vx_copy_file(to, from);
+    struct stat old;
+    int status;
 
-    if (to && fclose(to))
-        copied = false;
-    if (from)
-        fclose(from);
+    if (fstat(fd, &old))
+        return false;
+    if (size <= old.st_size || !(status = posix_fallocate(fd, old.st_size, size - old.st_size)) ||
+        status == EOPNOTSUPP || status == EINVAL)
+        return true;
+    if (!ftruncate(fd, old.st_size))
+        errno = status;
+    return false;
+}
+
+static bool overwrite(const char *path, FILE *complete)
+{
+    const off_t size = ftello(complete);
+    const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
+    const bool copied = file && reserve(fd, size) && vx_copy_file(file, complete) &&
+                        !fflush(file) && !ftruncate(fd, size);
+    const int reason = errno;
+
+    if (file ? fclose(file) : fd >= 0 && close(fd))
+        return false;
+    errno = reason;
     return copied;
+}
+
+/* Some file systems tell of a full disk only when a file is synchronised. */
+static bool is_stored(FILE *file)
+{
+    return !fsync(fileno(file)) || errno == EINVAL || errno == EOPNOTSUPP;
 }
 
 int vx_destination_commit(VxDestination *destination, VxError *error)
 {
     FILE *file = destination->file;
-    const bool written = !fflush(file) && !ferror(file);
 
-    destination->file = NULL;
-    if ((file != stdout && fclose(file)) || !written)
+    if (fflush(file) || ferror(file) || (destination->draft && !is_stored(file)))
         return vx_destination_fail(destination, error);
-    if (!destination->draft)
+    if (destination->kind == VX_DESTINATION_STDOUT)
         return 0;
-    if (rename(destination->draft, destination->path))
-        return overwrite_with_draft(destination) ? 0 : vx_destination_fail(destination, error);
+    if (destination->kind == VX_DESTINATION_STREAM) {
+        destination->file = NULL; /* its reader is waiting for the end */
+        return fclose(file) ? vx_destination_fail(destination, error) : 0;
+    }
+    /* A file that is mounted by itself, as in a container, cannot be replaced by another. */
+    if (!destination->draft || rename(destination->draft, destination->path))
+        return overwrite(destination->path, file) ? 0 : vx_destination_fail(destination, error);
     free(destination->draft);
     destination->draft = NULL;
     return 0;

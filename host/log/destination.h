@@ -12,8 +12,9 @@
 typedef struct VxDestination {
     char *path;
     enum {
-        VX_DESTINATION_REPLACE,  /* written beside the path, then renamed */
-        VX_DESTINATION_IN_PLACE, /* a device, pipe or link, or a file in a read-only folder */
+        VX_DESTINATION_REPLACE,   /* written beside the path, then renamed */
+        VX_DESTINATION_OVERWRITE, /* a linked file, or one in a read-only folder: from a copy */
+        VX_DESTINATION_STREAM,    /* a device or pipe */
         VX_DESTINATION_STDOUT,
     } kind;
     char *draft; /* the path of the file that is to be renamed */
@@ -26,7 +27,8 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
 /* Opens a file without a name, on the destination's file system if it can. */
 int vx_destination_open_spool(const VxDestination *destination, FILE **spool, VxError *error);
 
-int vx_destination_begin(VxDestination *destination, VxError *error);
+/* A live log is written straight to its place, and is not committed. */
+int vx_destination_begin(VxDestination *destination, bool is_live, VxError *error);
 
 /* Fails if any write has failed. */
 int vx_destination_commit(VxDestination *destination, VxError *error);

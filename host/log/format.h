@@ -15,6 +15,7 @@ typedef struct VxWriter {
     FILE *file;
     bool failed; /* to read a spool; errno has the reason */
     int precision;
+    bool is_plain; /* frames and pools have only what libvmaf gives them */
     const VmafxScorer *scorer;
     const VxTable *table;
     int depth;      /* of JSON: its open objects and arrays */

@@ -26,6 +26,8 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
     for (int i = 0; i < writer->table->nb_metrics; i++)
         vx_json_score(writer, writer->table->metrics[i].name, scores->values[i]);
     vx_json_close(writer, '}');
+    if (writer->is_plain)
+        return;
     vx_json_fixed(writer, "time", scores->origin.time, TIME_DECIMALS);
     vx_json_integer(writer, "refFrameNum", scores->origin.reference_frame);
 }
@@ -38,7 +40,8 @@ static void put_pools(VxWriter *writer, const VxWindow *window)
     vx_json_open(writer, "pooled_metrics", '{');
     for (int i = 0; i < table->nb_metrics; i++) {
         VxSeries *series = window ? &window->series[i] : &table->columns[i].series;
-        const int nb_pools = table->columns[i].model ? VX_NB_MODEL_POOLS : VX_NB_LIBVMAF_POOLS;
+        const int nb_pools =
+            table->columns[i].model && !writer->is_plain ? VX_NB_MODEL_POOLS : VX_NB_LIBVMAF_POOLS;
 
         if (window)
             vx_json_open_flat(writer, table->metrics[i].name);

@@ -12,6 +12,8 @@ static void put_csv_name(VxWriter *writer, const char *name)
     const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
 
     fputs(quote, writer->file);
+    if (strchr("=+-@\t\r", *name)) /* a spreadsheet would take it for a formula */
+        fputc('\'', writer->file);
     for (; *name; name++)
         fprintf(writer->file, *name == '"' ? "\"%c" : "%c", *name);
     fprintf(writer->file, "%s,", quote);
@@ -41,9 +43,11 @@ static void write_sub_frame(VxWriter *writer, const VmafxScores *scores, bool fi
 
     (void)first;
     fprintf(writer->file, "{%" PRId64 "}{%" PRId64 "}frame: %" PRId64 "|", frame, frame + 1, frame);
-    for (int i = 0; i < writer->table->nb_metrics; i++)
-        fprintf(writer->file, "%s: %s|", writer->table->metrics[i].name,
-                vx_score_text(writer, scores->values[i]));
+    for (int i = 0; i < writer->table->nb_metrics; i++) {
+        for (const char *c = writer->table->metrics[i].name; *c; c++)
+            fputc(strchr("\r\n", *c) ? ' ' : *c, writer->file);
+        fprintf(writer->file, ": %s|", vx_score_text(writer, scores->values[i]));
+    }
     fputc('\n', writer->file);
 }
 

@@ -18,6 +18,7 @@ struct VmafxLog {
     VmafxLogger logger;
     const VxLogFormat *format;
     int precision;
+    bool is_plain;
     VxDestination destination;
     FILE *frames, *windows; /* spools */
     bool has_frames, has_windows;
@@ -48,6 +49,7 @@ static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
 {
     int ret;
 
+    log->is_plain = options->dialect != VMAFX_DIALECT_OWN;
     log->precision = options->precision;
     if (log->precision < 0 || log->precision > MAX_PRECISION)
         return vx_fail(error, "a log has 0 to %d decimals, not %d", MAX_PRECISION, log->precision);
@@ -57,11 +59,8 @@ static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
         return vx_fail(error, "the log's path is empty");
     if ((ret = vx_destination_init(&log->destination, options->path, error)) < 0)
         return ret;
-    if (!log->format->is_live)
-        return vx_destination_open_spool(&log->destination, &log->frames, error);
-    if (log->destination.kind == VX_DESTINATION_REPLACE)
-        log->destination.kind = VX_DESTINATION_IN_PLACE;
-    return 0;
+    return log->format->is_live ? 0
+                                : vx_destination_open_spool(&log->destination, &log->frames, error);
 }
 
 int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLogger *logger)
@@ -102,10 +101,12 @@ static int begin_entry(VmafxLog *log, const VmafxScorer *scorer, FILE **spool, V
 
     if (!*file)
         ret = file == spool ? vx_destination_open_spool(&log->destination, spool, error)
-                            : vx_destination_begin(&log->destination, error);
-    *writer = (VxWriter){
-        .file = *file, .precision = log->precision, .scorer = scorer, .table = &scorer->table
-    };
+                            : vx_destination_begin(&log->destination, log->format->is_live, error);
+    *writer = (VxWriter){ .file = *file,
+                          .precision = log->precision,
+                          .is_plain = log->is_plain,
+                          .scorer = scorer,
+                          .table = &scorer->table };
     return ret;
 }
 

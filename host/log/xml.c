@@ -5,16 +5,50 @@
 
 #include "host/log/format.h"
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+/* Some of the letters that every edition of XML allows in a name, in UTF-8, which sorts as they do.
+ */
+static bool is_letter(const char *text, int length)
+{
+    static const char *const ranges[][2] = {
+        { "A", "Z" }, { "_", "_" },   { "a", "z" },   { "À", "Ö" },   { "Ø", "ö" },
+        { "ø", "ı" }, { "Ł", "ň" },   { "Ŋ", "ž" },   { "Α", "Ρ" },   { "Σ", "ώ" },
+        { "А", "я" }, { "ぁ", "ゔ" }, { "ァ", "ヺ" }, { "一", "龥" }, { "가", "힣" },
+    };
 
-/* Metrics are attributes, and names have no escapes: what one cannot hold becomes _xHH_. */
+    for (int i = 0; i < VX_COUNT(ranges) && length; i++)
+        if (strncmp(text, ranges[i][0], length) >= 0 && strncmp(text, ranges[i][1], length) <= 0)
+            return true;
+    return false;
+}
+
+/* Metrics are attributes, and names have no escapes: a byte that one cannot hold becomes _xHH_. */
 static void put_name(VxWriter *writer, const char *name)
 {
-    for (const char *c = name; *c; c++) {
-        if (strchr(c == name ? LETTERS : LETTERS "0123456789.-", *c))
-            fputc(*c, writer->file);
+    for (const char *c = name; *c;) {
+        const int length = vx_utf8_length(c);
+
+        if (is_letter(c, length) || (c > name && strchr("0123456789.-", *c))) {
+            fwrite(c, 1, length, writer->file);
+            c += length;
+        } else {
+            fprintf(writer->file, "_x%02X_", (uint8_t)*c++);
+        }
+    }
+}
+
+static void put_text(VxWriter *writer, const char *text)
+{
+    for (int length; *text; text += vx_max(length, 1)) {
+        const bool is_space = strchr("\t\r\n", *text);
+
+        length = vx_utf8_length(text);
+        if (!length || ((uint8_t)*text < ' ' && !is_space) || !strncmp(text, "\xef\xbf\xbe", 3) ||
+            !strncmp(text, "\xef\xbf\xbf", 3))
+            fputs("&#xFFFD;", writer->file); /* XML cannot hold these at all */
+        else if (is_space || strchr("<>&\"", *text))
+            fprintf(writer->file, "&#%d;", *text);
         else
-            fprintf(writer->file, "_x%02X_", (uint8_t)*c);
+            fwrite(text, 1, length, writer->file);
     }
 }
 
@@ -46,6 +80,36 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
     fputs("/>\n", writer->file);
 }
 
+/* Only where there is something to say, so that a clean pair's log is libvmaf's to the byte. */
+static void write_own(VxWriter *writer, const VxSummary *summary)
+{
+    const VmafxRunReport *report = summary->report;
+    int nb_verdicts;
+    const VmafxVerdict *verdicts = vmafx_scorer_verdicts(summary->scorer, &nb_verdicts);
+
+    if (!summary->scorer->label && !report->nb_warnings && !nb_verdicts)
+        return;
+    fputs("  <vmafx", writer->file);
+    if (summary->scorer->label) {
+        fputs(" rendition=\"", writer->file);
+        put_text(writer, summary->scorer->label);
+        fputc('"', writer->file);
+    }
+    fputs(">\n", writer->file);
+    for (int i = 0; i < report->nb_warnings; i++) {
+        fputs("    <warning>", writer->file);
+        put_text(writer, report->warnings[i]);
+        fputs("</warning>\n", writer->file);
+    }
+    for (int i = 0; i < nb_verdicts; i++) {
+        fputs("    <gate fail_if=\"", writer->file);
+        put_text(writer, verdicts[i].gate);
+        fprintf(writer->file, "\" value=\"%s\" passed=\"%s\" />\n",
+                vx_score_text(writer, verdicts[i].value), verdicts[i].passed ? "true" : "false");
+    }
+    fputs("  </vmafx>\n", writer->file);
+}
+
 static void write_tail(VxWriter *writer, const VxSummary *summary)
 {
     const VxTable *table = writer->table;
@@ -53,7 +117,7 @@ static void write_tail(VxWriter *writer, const VxSummary *summary)
     fputs("  </frames>\n  <pooled_metrics>\n", writer->file);
     for (int i = 0; i < table->nb_metrics; i++) {
         fputs("    <metric name=\"", writer->file);
-        put_name(writer, table->metrics[i].name);
+        put_text(writer, table->metrics[i].name);
         fputs("\" ", writer->file);
         for (int k = 0; k < VX_NB_LIBVMAF_POOLS; k++)
             put_score(writer, vx_logged_pools[k].name,
@@ -63,7 +127,9 @@ static void write_tail(VxWriter *writer, const VxSummary *summary)
     fputs("  </pooled_metrics>\n  <aggregate_metrics ", writer->file);
     for (int i = table->nb_metrics; i < table->nb_columns; i++)
         put_score(writer, table->metrics[i].name, *table->columns[i].output);
-    fputs("/>\n</VMAF>\n", writer->file);
+    fputs("/>\n", writer->file);
+    write_own(writer, summary);
+    fputs("</VMAF>\n", writer->file);
 }
 
 const VxLogFormat vx_log_xml = {

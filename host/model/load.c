@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "host/embedded.h"
@@ -82,7 +83,8 @@ static bool is_path(const char *word)
 }
 
 /* <feature>.<option>=<value> */
-static int override_option(VxModel *model, const VxSetting *setting, VxError *error)
+static int override_option(VxModel *model, const VxSetting *setting, bool as_libvmaf,
+                           VxError *error)
 {
     const char *dot = strchr(setting->key, '.');
     const VxSetting option = { dot + 1, setting->value };
@@ -93,18 +95,33 @@ static int override_option(VxModel *model, const VxSetting *setting, VxError *er
 
     snprintf(name, sizeof(name), "%.*s", (int)(dot - setting->key), setting->key);
     if ((ret = vx_find_feature(&feature, name, error)) < 0)
-        return ret;
+        return vx_ignorable(ret, error);
     for (int i = 0; i < model->nb_inputs; i++) {
         if (model->inputs[i].request.feature != feature)
             continue;
-        if ((ret = vx_request_set(&model->inputs[i].request, &option, error)) < 0)
+        if ((ret = vx_request_set(&model->inputs[i].request, &option, !as_libvmaf, error)) < 0)
             return ret;
         used = true;
     }
-    return used ? 0 : vx_fail(error, "%s has no effect: the model reads no %s", setting->key, name);
+    return used ? 0
+                : vx_ignorable(
+                      vx_fail(error, "%s has no effect: the model reads no %s", setting->key, name),
+                      error);
 }
 
-static int apply_setting(VxModel *model, const VxSetting *setting, VxError *error)
+/* libvmaf takes even 1 for false here. */
+static int parse_switch(const VxSetting *setting, bool as_libvmaf, bool *on, VxError *error)
+{
+    const int ret = vx_parse_bool(setting, on, error);
+
+    if (!as_libvmaf || strcmp(setting->value, "1") != 0)
+        return vx_ignorable(ret, error);
+    *on = false;
+    return vx_ignorable(vx_fail(error, "%s is '1', but must be true or false", setting->key),
+                        error);
+}
+
+static int apply_setting(VxModel *model, const VxSetting *setting, bool as_libvmaf, VxError *error)
 {
     const char *key = setting->key;
     bool on;
@@ -115,27 +132,29 @@ static int apply_setting(VxModel *model, const VxSetting *setting, VxError *erro
     if (!strcmp(key, "name"))
         return (model->name = strdup(setting->value)) ? 0 : vx_fail_memory(error);
     for (int i = 0; i < model->nb_members; i++)
-        if ((ret = apply_setting(&model->members[i], setting, error)) < 0)
+        if ((ret = apply_setting(&model->members[i], setting, as_libvmaf, error)) < 0)
             return ret;
     if (!strcmp(key, "enable_transform")) {
-        ret = vx_parse_bool(setting, &on, error);
+        ret = parse_switch(setting, as_libvmaf, &on, error);
         model->transform.enabled |= on;
         return ret;
     }
     if (!strcmp(key, "disable_clip")) {
-        ret = vx_parse_bool(setting, &on, error);
+        ret = parse_switch(setting, as_libvmaf, &on, error);
         model->clip &= !on;
         return ret;
     }
     if (strchr(key, '.'))
-        return override_option(model, setting, error);
-    return vx_fail(error,
-                   "unknown setting '%s'; there are version, path, name, enable_transform, "
-                   "disable_clip and <feature>.<option>",
-                   key);
+        return override_option(model, setting, as_libvmaf, error);
+    return vx_ignorable(
+        vx_fail(error,
+                "unknown setting '%s'; there are version, path, name, enable_transform, "
+                "disable_clip and <feature>.<option>",
+                key),
+        error);
 }
 
-int vx_model_load(VxModel *model, const VxItem *item, VxError *error)
+int vx_model_load(VxModel *model, const VxItem *item, const VmafxLogger *lenient, VxError *error)
 {
     const char *version = vx_item_value(item, "version"), *path = vx_item_value(item, "path");
     const char *source = version ? version : path ? path : item->bare;
@@ -152,6 +171,6 @@ int vx_model_load(VxModel *model, const VxItem *item, VxError *error)
     ret = !version && (path || is_path(source)) ? load_file(model, source, error)
                                                 : load_builtin(model, source, error);
     for (int i = 0; i < item->nb_settings && ret >= 0; i++)
-        ret = apply_setting(model, &item->settings[i], error);
+        ret = vx_tolerate(lenient, apply_setting(model, &item->settings[i], lenient, error), error);
     return vx_error_context(ret, error, "model '%s'", source);
 }

@@ -7,6 +7,7 @@
 
 #include "host/model/svr.h"
 #include "host/request.h"
+#include "host/vmafx_engine.h"
 
 #define VX_MAX_MODEL_INPUTS 64
 #define VX_MAX_MEMBERS      1000
@@ -62,8 +63,9 @@ typedef struct VxModel {
 /* Reads the text of a model file into a zeroed model, which the caller frees in any case. */
 int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error);
 
-/* Loads the model that an item of the `model` option names, with the item's settings. */
-int vx_model_load(VxModel *model, const VxItem *item, VxError *error);
+/* Loads the model that an item of the `model` option names, with the item's settings. See
+ * vx_tolerate(). */
+int vx_model_load(VxModel *model, const VxItem *item, const VmafxLogger *lenient, VxError *error);
 
 /* A prediction in two steps: the regression, and then the transform and clipping. */
 double vx_model_regress(const VxModel *model, const double *inputs);

@@ -80,7 +80,7 @@ static int parse_input_options(VxRequest *request, json_t *options, VxError *err
             setting.value = json_is_true(value) ? "true" : "false";
         else if (!(setting.value = json_string_value(value)))
             return vx_fail(error, "%s must be a number, a boolean or a string", setting.key);
-        if ((ret = vx_request_set(request, &setting, error)) < 0)
+        if ((ret = vx_request_set(request, &setting, true, error)) < 0)
             return ret;
     }
     return 0;

@@ -55,6 +55,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
             scale->scale_row(vx_ring_row(&rows.scaled, next), rows.source, &scale->x);
         }
         for (int k = 0; k < nb_taps; k++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): this arena has a base */
             rows.window[k] = vx_ring_row(&rows.scaled, first + k);
         scale->scale_columns((uint8_t *)task->scaled->data + y * task->scaled->pitch, rows.window,
                              &scale->y, y, scale->x.length, pass->setup->depth);
