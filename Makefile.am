@@ -16,6 +16,7 @@ benchmarks_stages_LDADD = host/libinternal.la
 exampledir = $(docdir)/examples
 dist_example_DATA = doc/examples/score.c
 
+# It has no need to fetch the models again.
 AM_DISTCHECK_CONFIGURE_FLAGS = $(if $(wildcard build/models),--with-models=$(abs_builddir)/build/models)
 
 include kernels/local.mk
