@@ -193,7 +193,7 @@ void ff_vmafx_ladder_bequeath(VmafxLadder *ladder)
 
     for (int i = 0; i < ladder->nb_runs; i++)
         has_frames |= ladder->runs[i].nb_sent || ladder->runs[i].probe.scorer;
-    ladder->segment.number += has_frames;
+    ladder->segment.number += has_frames && ladder->may_be_rebuilt;
     if (ladder->segment.number)
         ff_vmafx_segment_leave(ladder->ctx, ladder->options->log_path, &ladder->segment);
 }
@@ -278,6 +278,7 @@ int ff_vmafx_ladder_config(VmafxLadder *ladder)
     AVFilterLink **links = ladder->ctx->inputs;
     int ret = 0;
 
+    ladder->may_be_rebuilt = ff_vmafx_may_be_rebuilt(ladder->ctx->graph);
     for (int i = 0; i < ladder->nb_runs && ret >= 0; i++)
         ret = ff_vmafx_run_open_inputs(&ladder->runs[i], links[i], links[ladder->nb_runs]);
     if (ret >= 0)

@@ -37,6 +37,7 @@ typedef struct VmafxLadder {
     VmafxGates *gates;
     VmafxBackend *backend;
     bool may_fall_back; /* from that backend to the CPU */
+    bool may_be_rebuilt;
     VmafxSegment segment;
     char **notes;
     int nb_notes;

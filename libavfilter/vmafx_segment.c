@@ -36,6 +36,14 @@ static uint32_t key_of(const AVFilterContext *ctx, const char *log_path)
     return add_to_key(add_to_key(1, ctx->name), log_path);
 }
 
+bool ff_vmafx_may_be_rebuilt(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (graph->filters[i]->name && strstr(graph->filters[i]->name, " input from stream "))
+            return true;
+    return false;
+}
+
 void ff_vmafx_segment_leave(const AVFilterContext *ctx, const char *log_path,
                             const VmafxSegment *next)
 {

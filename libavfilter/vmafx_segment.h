@@ -9,6 +9,8 @@
 #ifndef AVFILTER_VMAFX_SEGMENT_H
 #define AVFILTER_VMAFX_SEGMENT_H
 
+#include <stdbool.h>
+
 #include "avfilter.h"
 
 #define VMAFX_MAX_RENDITIONS 16
@@ -18,6 +20,12 @@ typedef struct VmafxSegment {
     /* Of each rendition, the timestamps of time 0 in its two inputs, in nanoseconds. */
     int64_t origins[VMAFX_MAX_RENDITIONS][2];
 } VmafxSegment;
+
+/*
+ * Whether the graph, which must be whole, is one of ffmpeg's. Other programs often free a graph
+ * without an end of stream, and then score the next video into the same log.
+ */
+bool ff_vmafx_may_be_rebuilt(const AVFilterGraph *graph);
 
 /* For an instance that is freed before its end. */
 void ff_vmafx_segment_leave(const AVFilterContext *ctx, const char *log_path,

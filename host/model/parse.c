@@ -291,6 +291,17 @@ static bool starts_with(const char *data, size_t size, const char *prefix)
     return size >= strlen(prefix) && !memcmp(data, prefix, strlen(prefix));
 }
 
+/* When its buffer cannot grow, Jansson drops a character and goes on. A second reading shows that.
+ */
+static bool is_true_reading(json_t *root, const char *json, size_t size)
+{
+    json_t *again = json_loadb(json, size, JSON_DECODE_INT_AS_REAL, NULL);
+    const bool is_same = json_equal(root, again);
+
+    json_decref(again);
+    return is_same;
+}
+
 int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error)
 {
     const size_t mark = starts_with(json, size, "\xef\xbb\xbf") ? 3 : 0;
@@ -302,8 +313,9 @@ int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error
         return vx_fail(error, "the file is in UTF-16; save it as UTF-8");
     if (!(root = json_loadb(json + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault)))
         return vx_fail(error, "not JSON: line %d: %s", fault.line, fault.text);
-    ret = !member(root, "model_dict") && numbered(root, 0) ? parse_collection(model, root, error)
-                                                           : parse_model(model, root, error);
+    ret = !is_true_reading(root, json + mark, size - mark)   ? vx_fail_memory(error)
+          : !member(root, "model_dict") && numbered(root, 0) ? parse_collection(model, root, error)
+                                                             : parse_model(model, root, error);
     json_decref(root);
     return ret;
 }
