@@ -192,6 +192,9 @@ static void check_subject(Checker *checker, int index)
         verdict.passed[i] = parsed;
     for (int i = 0; parsed && i < nb_trials; i++)
         check_trial(checker, subject, metrics, i, &random, &verdict);
+    /* A short run may not have met a pattern that this feature sees. */
+    for (int i = 0; parsed && !verdict.sums_vary && i < ALL_TRIALS; i++)
+        check_trial(checker, subject, metrics, i, &random, &verdict);
     if (!verdict.sums_vary)
         printf("# the sums never varied\n");
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++)

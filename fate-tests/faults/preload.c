@@ -19,10 +19,10 @@
 #define MAX_RANGES 8
 #define MAX_FRAMES 32
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the C library's own names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the C library's own names */
 void *__libc_malloc(size_t size), *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size), *__libc_memalign(size_t alignment, size_t size);
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
 static uintptr_t ranges[MAX_RANGES][2];
 static atomic_long countdown;

@@ -83,6 +83,7 @@ static int launch_kernel(const VxBatch *batch, const VxLaunch *launch)
 static int run_batch(const VxCudaLane *lane, const VxPass *pass, VxBatch *batch, VxError *error)
 {
     Launcher launcher = { lane, pass->feature, error };
+    int ret;
 
     batch->scratch = lane->scratch;
     batch->launch = launch_kernel;
@@ -90,7 +91,9 @@ static int run_batch(const VxCudaLane *lane, const VxPass *pass, VxBatch *batch,
     batch->constants = lane->constants;
     for (const VxPass *before = lane->plan->passes; before < pass; before++)
         batch->constants = (const char *)batch->constants + constants_size(before);
-    return batch->nb_frames ? pass->feature->run_cuda(pass, batch) : 0;
+    ret = batch->nb_frames ? pass->feature->run_cuda(pass, batch) : 0;
+    batch->opaque = NULL;
+    return ret;
 }
 
 static int run_scaling(const VxCudaLane *lane, int index, VxError *error)
