@@ -24,21 +24,21 @@ typedef enum Where { CPU, CUDA, UNTRUSTED_CUDA, AUTO } Where;
 typedef struct Scenario {
     const char *name;
     Where where;
-    const char *models, *features;
     int nb_frames;
+    const char *models, *features;
     void *context; /* of the pictures */
 } Scenario;
 
 static char other_context;
 
 static const Scenario scenarios[] = {
-    { "the CPU", CPU, "vmaf_v0.6.1", "psnr|ssim", 6, NULL },
-    { "the CPU, with CUDA frames", CPU, NULL, "psnr|motion", 4, &injector },
-    { "CUDA, with frames in place", CUDA, NULL, "psnr|motion|vif|adm", 12, &injector },
-    { "CUDA, with software frames", CUDA, NULL, "psnr|motion", 6, NULL },
-    { "CUDA, with frames of another context", CUDA, NULL, "psnr|motion", 6, &other_context },
-    { "a GPU that fails its self-test is refused", UNTRUSTED_CUDA, NULL, "psnr", 1, NULL },
-    { "auto stays on the CPU", AUTO, NULL, "psnr", 40, NULL },
+    { "the CPU", CPU, 6, "vmaf_v0.6.1", "psnr|ssim", NULL },
+    { "the CPU, with CUDA frames", CPU, 4, NULL, "psnr|motion", &injector },
+    { "CUDA, with frames in place", CUDA, 12, NULL, "psnr|motion|vif|adm", &injector },
+    { "CUDA, with software frames", CUDA, 6, NULL, "psnr|motion", NULL },
+    { "CUDA, with frames of another context", CUDA, 6, NULL, "psnr|motion", &other_context },
+    { "a GPU that fails its self-test is refused", UNTRUSTED_CUDA, 1, NULL, "psnr", NULL },
+    { "auto stays on the CPU", AUTO, 40, NULL, "psnr", NULL },
 };
 
 typedef struct Run {

@@ -20,13 +20,14 @@ void inject_at(long n)
 {
     is_foreground = true;
     injector.countdown = n;
-    injector.has_struck = injector.struck_in_background = false;
+    injector.has_struck = false;
+    injector.struck_in_background = false;
     injector.most_bytes = injector.nb_bytes;
 }
 
 bool inject_now(void)
 {
-    if (--injector.countdown)
+    if (atomic_fetch_sub(&injector.countdown, 1) != 1)
         return false;
     injector.has_struck = true;
     injector.struck_in_background = !is_foreground;
@@ -37,7 +38,8 @@ bool inject_now(void)
 static void *count(void *block, int sign)
 {
     if (block) {
-        const long bytes = injector.nb_bytes += sign * (long)malloc_usable_size(block);
+        const long change = sign * (long)malloc_usable_size(block);
+        const long bytes = atomic_fetch_add(&injector.nb_bytes, change) + change;
 
         injector.nb_held += sign;
         if (bytes > injector.most_bytes)

@@ -62,7 +62,7 @@ static bool is_for_filter(void)
 
 static bool fails(void)
 {
-    if (countdown <= 0 || !is_for_filter() || --countdown)
+    if (countdown <= 0 || !is_for_filter() || atomic_fetch_sub(&countdown, 1) != 1)
         return false;
     close(creat("struck", 0600));
     errno = ENOMEM;
