@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The verdict, the warnings and the other findings, in words. */
+
+const OBSTACLES = {
+    references: "the logs were scored against different references",
+    models: "the logs were scored with different models, or models of different names",
+    rungs: "each ladder needs at least two rungs that have a bitrate and rise in quality",
+    overlap: "the ladders have no range of quality in common",
+};
+
+function list(attributes, items) {
+    return items.length > 0 && html("ul", attributes, items.map(item => html("li", {}, item)));
+}
+
+function distinct(values) {
+    return [...new Set(values.filter(value => value))];
+}
+
+function describeGate(rendition, gate) {
+    const exact = value => Number.isFinite(value) ? String(Number(value.toFixed(6))) : "not a number";
+
+    return [strong(nameOf(fullName(rendition))), gate.passed ? " passed " : " failed ",
+            html("code", {}, gate.fail_if), ": the value is ", strong(exact(gate.value)),
+            ` and the limit ${exact(gate.limit)}.`];
+}
+
+function describeGates(passed) {
+    return renditions.flatMap(rendition => rendition.gates.filter(gate => gate.passed === passed)
+        .map(gate => describeGate(rendition, gate)));
+}
+
+function describeWaste(rung) {
+    const { rival } = rung;
+    const cost = Math.round(100 * (rung.bitrate / rival.bitrate - 1));
+    const change = formatBriefly(Math.abs(rung.mean - rival.mean));
+    const outcome = !Number(change) ? "scores the same"
+        : rung.dominated ? `scores ${change} worse` : `gains only ${change}`;
+
+    return [strong(nameOf(fullName(rung))), " adds bits without adding quality: it takes ",
+            cost ? `${cost}% more than ` : "as many as ", nameOf(rival.name), ` and ${outcome}.`];
+}
+
+function formatBdRate(percent) {
+    const size = formatScore(Math.abs(percent), 2);
+
+    return `${Number(size) ? (percent < 0 ? "-" : "+") : ""}${size}%`;
+}
+
+function describeBdRate(ladder) {
+    const { percent } = ladder.bdRate;
+    const tested = nameOf(ladder.name), anchor = nameOf(ladders[0].name);
+
+    if (ladder.obstacle)
+        return ["There is no BD-rate of ", tested, " against ", anchor,
+                `: ${OBSTACLES[ladder.obstacle]}.`];
+    const size = formatScore(Math.abs(percent), 1);
+    const amount = Number(size) ? `${size}% ${percent < 0 ? "fewer" : "more"} bits than`
+                                : "as many bits as";
+    return [strong(`BD-rate ${formatBdRate(percent)}`), ": ", tested, ` needs ${amount} `, anchor,
+            " for the same quality."];
+}
+
+/* Each text once, with the renditions that it is about. */
+function collectWarnings() {
+    const warnings = new Map();
+    const add = (text, ...about) => warnings.set(text, [...warnings.get(text) ?? [], ...about]);
+
+    for (const rendition of renditions) {
+        for (const text of distinct(rendition.run.warnings ?? []))
+            add(text, rendition);
+        if (rendition.unscored)
+            add(`there is no value of ${rendition.metric} for ` +
+                `${formatCount(rendition.unscored, "frame")}, which the figures here leave out`,
+                rendition);
+    }
+    for (const ladder of ladders)
+        if (ladder.innerObstacle)
+            add(`${OBSTACLES[ladder.innerObstacle]}, so their scores cannot be compared`,
+                ...ladder.rungs);
+    return [...warnings].map(([text, about]) =>
+        [namesOf(about), ": ", text, /[.?!]$/.test(text) ? "" : "."]);
+}
+
+function describeSubject() {
+    const references = distinct(renditions.map(rendition => rendition.run.reference?.file));
+    const models = distinct(renditions.map(rendition => rendition.model?.source));
+    const longest = renditions.reduce((a, b) => b.count > a.count ? b : a);
+    const duration = longest.positions[longest.count - 1] - longest.positions[0] +
+        frameSpacing(longest);
+
+    return {
+        title: report.title ?? (references.length === 1 ? String(references[0]) : ""),
+        facts: [
+            formatCount(renditions.length, "rendition") +
+                (isComparison ? ` in ${ladders.length} ladders` : ""),
+            formatCount(longest.count, "frame"),
+            hasTimes && duration > 0 && formatTime(duration),
+            nameOf(models.length === 1 ? String(models[0]).replace(/.*\//, "") : metric.name),
+        ].filter(fact => fact),
+    };
+}
+
+function describeWorstFrame() {
+    const scored = renditions.filter(rendition => rendition.moments.length);
+
+    if (!scored.length)
+        return null;
+    const worst = scored.reduce((a, b) => sign * b.worst < sign * a.worst ? b : a);
+    return ["The worst frame scores ", strong(formatBriefly(worst.worst)), ", in ",
+            nameOf(fullName(worst)), ` at ${formatPlace(worst, worst.moments[0].frame)}.`];
+}
+
+function fillVerdict(warnings) {
+    const { title, facts } = describeSubject();
+    const failed = describeGates(false), passed = describeGates(true);
+    const ungated = renditions.filter(rendition => !rendition.gates.length);
+    const findings = [
+        warnings.length > 0 &&
+            [html("a", { href: "#warnings" }, formatCount(warnings.length, "warning")),
+             ": the scores may not say what they seem to."],
+        ...ladders.slice(1).map(describeBdRate),
+        ...renditions.filter(rendition => rendition.rival).map(describeWaste),
+        describeWorstFrame(),
+        ungated.length === renditions.length
+            ? ["Nothing was checked against a limit. To get a verdict, score with a gate such as ",
+               html("code", {}, "mean(vmaf)<93"), "."]
+            : ungated.length > 0 && ["No gate applies to ", namesOf(ungated), "."],
+    ];
+
+    document.title = [document.title, title, "vmafx report"].filter(part => part).join(" · ");
+    fill(document.getElementById("verdict"), {}, [
+        html("p", { class: "subject" }, title && [strong(nameOf(title)), " · "],
+             facts.map((fact, i) => [i ? " · " : "", fact])),
+        list({ id: "failed-gates" }, failed),
+        list({ id: "findings" }, findings.filter(finding => finding)),
+        passed.length > 0 &&
+            html("details", {}, html("summary", {}, `${formatCount(passed.length, "gate")} passed`),
+                 list({ id: "passed-gates" }, passed)),
+    ]);
+}
+
+function warningsSection(warnings) {
+    return warnings.length > 0 && section("warnings", "Warnings", list({}, warnings));
+}

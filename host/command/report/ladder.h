@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Quality against bitrate: the rungs that waste bits, and how ladders compare. */
+
+#ifndef VMAFX_HOST_COMMAND_REPORT_LADDER_H
+#define VMAFX_HOST_COMMAND_REPORT_LADDER_H
+
+#include "host/command/report/bd_rate.h"
+#include "host/command/report/rendition.h"
+
+/* Why scores cannot be set against each other. */
+typedef enum VxObstacle {
+    VX_OBSTACLE_NONE,
+    VX_OBSTACLE_REFERENCES,
+    VX_OBSTACLE_MODELS,
+    VX_OBSTACLE_FEW_RUNGS,
+    VX_OBSTACLE_NO_OVERLAP,
+} VxObstacle;
+
+typedef struct VxLadder {
+    char *name;
+    VxRendition *rungs; /* the cheapest first */
+    int nb_rungs;
+
+    VxObstacle inner_obstacle; /* among its own rungs */
+    VxCurve curve;             /* of those that have a bitrate and are not dominated */
+
+    VxObstacle obstacle; /* to a comparison with the first ladder */
+    VxBdRate bd_rate;
+} VxLadder;
+
+typedef struct VxLadders {
+    VxLadder *ladders;
+    int nb_ladders;
+    VxRendition *renditions;
+    int nb_renditions;
+} VxLadders;
+
+/* Sorts the renditions, which have their ladders and bitrates, and fills in the rest. */
+int vx_ladders_analyse(VxLadders *all, VxError *error);
+
+void vx_ladders_free(VxLadders *all);
+
+#endif /* VMAFX_HOST_COMMAND_REPORT_LADDER_H */

@@ -1,0 +1,43 @@
+host_vmafx_SOURCES += \
+	host/command/report/arguments.c \
+	host/command/report/bd_rate.c \
+	host/command/report/bd_rate.h \
+	host/command/report/ladder.c \
+	host/command/report/ladder.h \
+	host/command/report/log_reader.c \
+	host/command/report/log_reader.h \
+	host/command/report/metric.c \
+	host/command/report/metric.h \
+	host/command/report/naming.c \
+	host/command/report/naming.h \
+	host/command/report/page.c \
+	host/command/report/page.h \
+	host/command/report/page_data.c \
+	host/command/report/page_data.h \
+	host/command/report/rendition.c \
+	host/command/report/rendition.h \
+	host/command/report/report.c \
+	host/command/report/report.h \
+	host/command/report/scanner.c \
+	host/command/report/scanner.h \
+	host/command/report/text.c \
+	host/command/report/text.h
+
+report_parts = \
+	host/command/report/bitrates.js \
+	host/command/report/common.js \
+	host/command/report/findings.js \
+	host/command/report/main.js \
+	host/command/report/page.html \
+	host/command/report/series.js \
+	host/command/report/style.css \
+	host/command/report/tables.js \
+	host/command/report/timeline.js
+
+nodist_host_vmafx_SOURCES += host/embedded_report.c
+EXTRA_DIST += $(report_parts)
+CLEANFILES += host/embedded_report.c
+
+host/embedded_report.c: $(report_parts) scripts/embed Makefile
+	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_report \
+		$$(for part in $(report_parts); do echo "$(srcdir)/$$part"; done)

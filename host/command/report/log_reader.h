@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Reads a JSON log, ours or libvmaf's. */
+
+#ifndef VMAFX_HOST_COMMAND_REPORT_LOG_READER_H
+#define VMAFX_HOST_COMMAND_REPORT_LOG_READER_H
+
+#include <jansson.h>
+
+#include "kernels/feature.h"
+
+/* Of a value or a time in a log. Larger ones would lose digits on their way to the page. */
+#define VX_MAX_LOGGED 1e12
+
+typedef struct VxLoggedMetric {
+    char *name;
+    double *values; /* one for each frame; NaN where it has none */
+} VxLoggedMetric;
+
+typedef struct VxReadLog {
+    size_t nb_frames, capacity;
+    double *numbers; /* rising */
+    double *times;   /* NULL unless every frame has one, and they never fall */
+    VxLoggedMetric *metrics;
+    int nb_metrics;
+
+    json_t *version; /* or NULL */
+    json_t *run;     /* the `vmafx` object without its windows; empty in libvmaf's logs */
+} VxReadLog;
+
+/* It succeeds only with a frame and a metric. The caller frees the log in any case. */
+int vx_read_log(VxReadLog *log, const char *path, VxError *error);
+
+const VxLoggedMetric *vx_read_log_metric(const VxReadLog *log, const char *name);
+
+void vx_read_log_free(VxReadLog *log);
+
+#endif /* VMAFX_HOST_COMMAND_REPORT_LOG_READER_H */

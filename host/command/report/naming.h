@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which logs form a ladder, and what ladders and renditions are called. */
+
+#ifndef VMAFX_HOST_COMMAND_REPORT_NAMING_H
+#define VMAFX_HOST_COMMAND_REPORT_NAMING_H
+
+#include "host/command/report/ladder.h"
+
+/* Makes the ladders, in the order of their first logs, and names them and the renditions. */
+int vx_group_and_name(VxLadders *all, VxError *error);
+
+/* Sets the bitrate of each rendition that answers to the name. It fails if none does. */
+int vx_assign_bitrate(VxLadders *all, const VxReportBitrate *bitrate, VxError *error);
+
+#endif /* VMAFX_HOST_COMMAND_REPORT_NAMING_H */

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/report/page.h"
+
+#include <string.h>
+
+#include "host/command/report/page_data.h"
+#include "host/embedded.h"
+
+extern const VxEmbedded vx_embedded_report[];
+
+/* It is in the markup, so that it also shows where scripts are forbidden, as in previews. */
+typedef struct Verdict {
+    const char *outcome;
+    char headline[96];
+} Verdict;
+
+static Verdict judge(const VxLadders *all)
+{
+    size_t nb_gates = 0, nb_failed = 0;
+    Verdict verdict = { "unjudged", "No verdict: no gates were set" };
+
+    for (int i = 0; i < all->nb_renditions; i++) {
+        json_t *gates = json_object_get(all->renditions[i].log.run, "gates");
+
+        nb_gates += json_array_size(gates);
+        for (size_t k = 0; k < json_array_size(gates); k++)
+            nb_failed += !json_is_true(json_object_get(json_array_get(gates, k), "passed"));
+    }
+    if (nb_gates) {
+        verdict.outcome = nb_failed ? "failed" : "passed";
+        snprintf(verdict.headline, sizeof(verdict.headline), "%s %zu of %zu gate%s",
+                 nb_failed ? "Failed" : "Passed", nb_failed ? nb_failed : nb_gates, nb_gates,
+                 nb_gates > 1 ? "s" : "");
+    }
+    return verdict;
+}
+
+/* Within a script element, only a < can mean something to HTML. */
+static int put_json(const char *text, size_t size, void *file)
+{
+    for (const char *bracket; (bracket = memchr(text, '<', size)); text = bracket + 1) {
+        fwrite(text, 1, bracket - text, file);
+        fputs("\\u003c", file);
+        size -= bracket + 1 - text;
+    }
+    fwrite(text, 1, size, file);
+    return 0;
+}
+
+static int put_field(FILE *file, const char *name, const Verdict *verdict, const json_t *data,
+                     VxError *error)
+{
+    const VxEmbedded *part = vx_embedded_find(vx_embedded_report, name);
+
+    if (part)
+        fwrite(part->data, 1, part->size, file);
+    else if (!strcmp(name, "outcome"))
+        fputs(verdict->outcome, file);
+    else if (!strcmp(name, "headline"))
+        fputs(verdict->headline, file);
+    else if (strcmp(name, "data") != 0)
+        return vx_fail(error, "the page's part '%s' was not built in", name);
+    else if (json_dump_callback(data, put_json, file, JSON_COMPACT | JSON_SORT_KEYS))
+        return vx_fail_memory(error);
+    return 0;
+}
+
+int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *error)
+{
+    const VxEmbedded *page = vx_embedded_find(vx_embedded_report, "page");
+    const char *text = page->data, *const end = text + page->size, *open, *close;
+    const Verdict verdict = judge(all);
+    json_t *data = vx_page_data(all, title);
+    int ret = data ? 0 : vx_fail_memory(error);
+
+    while (ret >= 0 && (open = memmem(text, end - text, "{{", 2)) &&
+           (close = memmem(open, end - open, "}}", 2))) {
+        char name[32];
+
+        fwrite(text, 1, open - text, file);
+        snprintf(name, sizeof(name), "%.*s", (int)(close - open - 2), open + 2);
+        ret = put_field(file, name, &verdict, data, error);
+        text = close + 2;
+    }
+    if (ret >= 0)
+        fwrite(text, 1, end - text, file);
+    json_decref(data);
+    return ret;
+}

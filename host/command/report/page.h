@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Fills in page.html. No name from a log or a path becomes markup: the scripts set them as text. */
+
+#ifndef VMAFX_HOST_COMMAND_REPORT_PAGE_H
+#define VMAFX_HOST_COMMAND_REPORT_PAGE_H
+
+#include <stdio.h>
+
+#include "host/command/report/ladder.h"
+
+/* The caller checks the file for errors. The title may be NULL. */
+int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *error);
+
+#endif /* VMAFX_HOST_COMMAND_REPORT_PAGE_H */

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/report/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "host/command/report/naming.h"
+#include "host/command/report/page.h"
+#include "host/log/destination.h"
+#include "host/message.h"
+
+static int protect_logs(const VxReportOptions *options, const char *out, VxError *error)
+{
+    const char *extension = strrchr(out, '.');
+    struct stat page, log;
+
+    /* If --out comes just before a list of logs, the first is no input, but just as precious. */
+    if (extension && !strcasecmp(extension, ".json"))
+        return vx_fail(error, "the report '%s' would replace a log; end its name in .html", out);
+    if (stat(out, &page))
+        return 0;
+    for (int i = 0; i < options->nb_logs; i++)
+        if (!stat(options->logs[i].path, &log) && log.st_dev == page.st_dev &&
+            log.st_ino == page.st_ino)
+            return vx_fail(error, "the report '%s' would replace the log '%s'", out,
+                           options->logs[i].path);
+    return 0;
+}
+
+static int read_ladders(VxLadders *all, const VxReportOptions *options, VxError *error)
+{
+    int ret = 0;
+
+    if (!(all->renditions = calloc(options->nb_logs, sizeof(*all->renditions))))
+        return vx_fail_memory(error);
+    for (int i = 0; i < options->nb_logs && ret >= 0; i++) {
+        VxRendition *rendition = &all->renditions[all->nb_renditions++];
+
+        rendition->source = &options->logs[i];
+        ret = vx_rendition_read(rendition, i ? all->renditions : NULL, options, error);
+    }
+    if (ret >= 0)
+        ret = vx_group_and_name(all, error);
+    for (int i = 0; i < options->nb_bitrates && ret >= 0; i++)
+        ret = vx_assign_bitrate(all, &options->bitrates[i], error);
+    return ret < 0 ? ret : vx_ladders_analyse(all, error);
+}
+
+/* A destination's own messages speak of a log. */
+static int check_writing(int status, const char *out, VxError *error)
+{
+    if (status >= 0)
+        return status;
+    errno = -status;
+    return vx_fail_errno(error, "cannot write the report '%s'", out);
+}
+
+int vx_write_report(const VxReportOptions *options, VxError *error)
+{
+    const char *out = options->out ? options->out : "report.html";
+    VxDestination destination = { 0 };
+    VxLadders all = { 0 };
+    int ret;
+
+    if (options->nb_logs < 1)
+        return vx_fail(error, "a report needs at least one log, as in: vmafx report qa/*.json");
+    if ((ret = protect_logs(options, out, error)) >= 0 &&
+        (ret = check_writing(vx_destination_init(&destination, out, error), out, error)) >= 0 &&
+        (ret = read_ladders(&all, options, error)) >= 0 &&
+        (ret = check_writing(vx_destination_begin(&destination, false, error), out, error)) >= 0 &&
+        (ret = vx_write_page(destination.file, &all, options->title, error)) >= 0)
+        ret = check_writing(vx_destination_commit(&destination, error), out, error);
+    vx_destination_free(&destination);
+    vx_ladders_free(&all);
+    return ret;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Turns JSON logs into one HTML page that needs nothing else. */
+
+#ifndef VMAFX_HOST_COMMAND_REPORT_REPORT_H
+#define VMAFX_HOST_COMMAND_REPORT_REPORT_H
+
+#include "kernels/feature.h"
+
+typedef struct VxReportLog {
+    const char *path;
+    const char *ladder; /* its name, or NULL */
+} VxReportLog;
+
+typedef struct VxReportBitrate {
+    const char *name; /* a rendition's, with or without "ladder/" before it, or a log's path */
+    double rate;      /* bits a second */
+} VxReportBitrate;
+
+/* After the logs, 0 or NULL is the default. */
+typedef struct VxReportOptions {
+    const VxReportLog *logs;
+    int nb_logs;
+    const char *out;                 /* report.html; "-" is the standard output */
+    const char *title;               /* the reference's name */
+    const char *metric;              /* the first log's first model */
+    double frame_rate;               /* for logs without times */
+    const VxReportBitrate *bitrates; /* they override the logs, and the later the earlier */
+    int nb_bitrates;
+} VxReportOptions;
+
+/* Returns 0 or a negative errno, whatever the verdict is. It prints nothing. */
+int vx_write_report(const VxReportOptions *options, VxError *error);
+
+/* `vmafx report`, with "report" in argv[0]. Returns 0 or a negative errno. */
+int vx_command_report(int argc, char **argv, VxError *error);
+
+#endif /* VMAFX_HOST_COMMAND_REPORT_REPORT_H */

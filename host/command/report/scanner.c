@@ -1,0 +1,338 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/report/scanner.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/command/report/text.h"
+#include "host/message.h"
+
+#define BLOCK_SIZE      (1 << 16)
+#define LOOKAHEAD       512 /* more than any number takes */
+#define MAX_DEPTH       64
+#define NOTHING         SIZE_MAX
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+void vx_scanner_fail(VxScanner *scanner, const char *reason)
+{
+    if (!scanner->status)
+        scanner->status = vx_fail(scanner->error, "line %" PRId64 ": %s", scanner->line, reason);
+}
+
+void vx_scanner_fail_memory(VxScanner *scanner)
+{
+    if (!scanner->status)
+        scanner->status = vx_fail_memory(scanner->error);
+}
+
+/* A file that is cut within a token has a fault just before its end, on the same line. */
+static void fail_syntax(VxScanner *scanner, const char *reason)
+{
+    const bool is_cut = !scanner->status && feof(scanner->file) &&
+                        !strpbrk(scanner->buffer + scanner->position, ",}]\n");
+
+    vx_scanner_fail(scanner, is_cut ? "the log is cut off; was its run finished?" : reason);
+}
+
+static bool reserve(VxScanner *scanner, char **text, size_t *capacity, size_t size)
+{
+    char *grown;
+
+    if (size <= *capacity)
+        return true;
+    if (!(grown = realloc(*text, 2 * size))) {
+        vx_scanner_fail_memory(scanner);
+        return false;
+    }
+    *text = grown;
+    *capacity = 2 * size;
+    return true;
+}
+
+/* Returns whether there is more text than before. */
+static bool refill(VxScanner *scanner)
+{
+    const size_t spent = scanner->held == NOTHING ? scanner->position : scanner->held;
+    const size_t kept = scanner->end - spent;
+
+    if (scanner->status || feof(scanner->file) ||
+        !reserve(scanner, &scanner->buffer, &scanner->capacity, kept + BLOCK_SIZE + 1))
+        return false;
+    memmove(scanner->buffer, scanner->buffer + spent, kept);
+    scanner->position -= spent;
+    if (scanner->held != NOTHING)
+        scanner->held = 0;
+    scanner->end = kept + fread(scanner->buffer + kept, 1, BLOCK_SIZE, scanner->file);
+    scanner->buffer[scanner->end] = 0;
+    if (ferror(scanner->file))
+        scanner->status = vx_fail_errno(scanner->error, "cannot read it");
+    return !scanner->status && scanner->end > kept;
+}
+
+static bool take_word(VxScanner *scanner, const char *word)
+{
+    const size_t length = strlen(word);
+
+    if (strncmp(scanner->buffer + scanner->position, word, length) != 0)
+        return false;
+    scanner->position += length;
+    return true;
+}
+
+void vx_scanner_open(VxScanner *scanner, const char *path, VxError *error)
+{
+    *scanner = (VxScanner){ .error = error, .held = NOTHING, .line = 1 };
+    if (!(scanner->file = fopen(path, "re")))
+        scanner->status = vx_fail_errno(error, "cannot open it");
+    else if (refill(scanner))
+        take_word(scanner, BYTE_ORDER_MARK);
+}
+
+int vx_scanner_close(VxScanner *scanner)
+{
+    if (scanner->file)
+        fclose(scanner->file);
+    free(scanner->buffer);
+    free(scanner->key);
+    return scanner->status;
+}
+
+int vx_scan_peek(VxScanner *scanner)
+{
+    if (scanner->status)
+        return EOF;
+    do {
+        const char *next = scanner->buffer + scanner->position;
+
+        for (; *next == ' ' || *next == '\n' || *next == '\r' || *next == '\t'; next++)
+            if (*next == '\n')
+                scanner->line++;
+        scanner->position = next - scanner->buffer;
+    } while (scanner->end - scanner->position < LOOKAHEAD && refill(scanner));
+    if (scanner->status || scanner->position == scanner->end)
+        return EOF;
+    return (uint8_t)scanner->buffer[scanner->position];
+}
+
+static bool take(VxScanner *scanner, char wanted, const char *complaint)
+{
+    if (vx_scan_peek(scanner) != wanted) {
+        fail_syntax(scanner, complaint);
+        return false;
+    }
+    scanner->position++;
+    return true;
+}
+
+/* Of the string that comes next, with its quotes, all of which is then in the buffer; or 0. */
+static size_t measure_string(VxScanner *scanner, bool *is_plain)
+{
+    size_t length = 1;
+    bool is_escaped = false;
+
+    *is_plain = true;
+    for (;;) {
+        const char *const start = scanner->buffer + scanner->position, *next = start + length;
+
+        while (!is_escaped && (int8_t)*next >= ' ' && *next != '"' && *next != '\\')
+            next++;
+        length = next - start;
+        if (next == scanner->buffer + scanner->end) {
+            if (refill(scanner))
+                continue;
+        } else if (*next == '"' && !is_escaped) {
+            return length + 1;
+        } else if ((uint8_t)*next >= ' ') {
+            *is_plain = false;
+            is_escaped = !is_escaped && *next == '\\';
+            length++;
+            continue;
+        }
+        scanner->position += length;
+        fail_syntax(scanner, "a string has no end");
+        return 0;
+    }
+}
+
+/* Hands Jansson the text before the present position. */
+static json_t *decode(VxScanner *scanner, size_t length)
+{
+    char *text = vx_mend_utf8(scanner->buffer + scanner->position - length, length);
+    json_error_t fault;
+    json_t *value;
+
+    if (!text) {
+        vx_scanner_fail_memory(scanner);
+        return NULL;
+    }
+    if (!(value = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault)))
+        vx_scanner_fail(scanner, fault.text);
+    free(text);
+    return value;
+}
+
+static void set_key(VxScanner *scanner, const char *text, size_t length)
+{
+    if (!reserve(scanner, &scanner->key, &scanner->key_capacity, length + 1))
+        return;
+    memcpy(scanner->key, text, length);
+    scanner->key[length] = 0;
+}
+
+static void take_string_as_key(VxScanner *scanner)
+{
+    bool is_plain;
+    const size_t length = measure_string(scanner, &is_plain);
+    json_t *string;
+
+    if (!length)
+        return;
+    scanner->position += length;
+    if (is_plain) {
+        set_key(scanner, scanner->buffer + scanner->position - length + 1, length - 2);
+    } else if ((string = decode(scanner, length))) {
+        set_key(scanner, json_string_value(string), json_string_length(string));
+        json_decref(string);
+    }
+}
+
+void vx_scan_enter(VxScanner *scanner, char bracket)
+{
+    scanner->is_fresh =
+        take(scanner, bracket, bracket == '{' ? "an object is missing" : "an array is missing");
+}
+
+static bool next_entry(VxScanner *scanner, char closing)
+{
+    const bool is_first = scanner->is_fresh;
+
+    scanner->is_fresh = false;
+    if (vx_scan_peek(scanner) == closing) {
+        scanner->position++;
+        return false;
+    }
+    return is_first ? !scanner->status
+                    : take(scanner, ',', "a comma or a closing bracket is missing");
+}
+
+bool vx_scan_member(VxScanner *scanner)
+{
+    if (!next_entry(scanner, '}'))
+        return false;
+    if (vx_scan_peek(scanner) == '"')
+        take_string_as_key(scanner);
+    else
+        fail_syntax(scanner, "a key is missing");
+    return take(scanner, ':', "a colon is missing");
+}
+
+bool vx_scan_element(VxScanner *scanner)
+{
+    return next_entry(scanner, ']');
+}
+
+/* Returns the count of digits. The sum is exact up to 15 of them, and close beyond. */
+static int add_digits(const char **text, double *sum)
+{
+    const char *const start = *text, *next = start;
+    double digits = *sum;
+
+    for (; *next >= '0' && *next <= '9'; next++)
+        digits = 10 * digits + (*next - '0');
+    *sum = digits;
+    *text = next;
+    return (int)(next - start);
+}
+
+static double scale_by_ten(double value, double exponent)
+{
+    static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
+
+    if (exponent <= 0 && -exponent < (double)VX_COUNT(powers))
+        return value / powers[(int)-exponent];
+    return value * pow(10, exponent);
+}
+
+/* Not strtod(), which would take most of the time, and accepts more than JSON does. */
+static bool take_decimal(VxScanner *scanner, double *value)
+{
+    const char *next = scanner->buffer + scanner->position;
+    const double sign = *next == '-' ? -1 : 1;
+    double digits = 0, exponent = 0;
+    int decimals = 0;
+
+    next += *next == '-';
+    if (*next == '0')
+        next++;
+    else if (!add_digits(&next, &digits))
+        return false;
+    if (*next == '.') {
+        next++;
+        if (!(decimals = add_digits(&next, &digits)))
+            return false;
+    }
+    if (*next == 'e' || *next == 'E') {
+        const double exponent_sign = *++next == '-' ? -1 : 1;
+
+        next += *next == '-' || *next == '+';
+        if (!add_digits(&next, &exponent))
+            return false;
+        exponent *= exponent_sign;
+    }
+    scanner->position = next - scanner->buffer;
+    *value = sign * scale_by_ten(digits, exponent - decimals);
+    return true;
+}
+
+double vx_scan_number(VxScanner *scanner)
+{
+    static const char *const unknowns[] = { "null", "nan", "-nan",     "inf",
+                                            "-inf", "NaN", "Infinity", "-Infinity" };
+    double value;
+
+    if (vx_scan_peek(scanner) != EOF) {
+        if (take_decimal(scanner, &value))
+            return value;
+        for (int i = 0; i < VX_COUNT(unknowns); i++)
+            if (take_word(scanner, unknowns[i]))
+                return NAN;
+    }
+    fail_syntax(scanner, "a number is missing");
+    return NAN;
+}
+
+static void skip_value(VxScanner *scanner, int depth)
+{
+    const int first = vx_scan_peek(scanner);
+
+    if (depth > MAX_DEPTH) {
+        vx_scanner_fail(scanner, "it is nested too deeply");
+    } else if (first == '{' || first == '[') {
+        vx_scan_enter(scanner, (char)first);
+        while (first == '{' ? vx_scan_member(scanner) : vx_scan_element(scanner))
+            skip_value(scanner, depth + 1);
+    } else if (first == '"') {
+        take_string_as_key(scanner);
+    } else if (first == EOF || (!take_word(scanner, "true") && !take_word(scanner, "false"))) {
+        vx_scan_number(scanner);
+    }
+}
+
+void vx_scan_skip(VxScanner *scanner)
+{
+    skip_value(scanner, 0);
+}
+
+json_t *vx_scan_value(VxScanner *scanner)
+{
+    json_t *value;
+
+    scanner->held = scanner->position;
+    vx_scan_skip(scanner);
+    value = scanner->status ? NULL : decode(scanner, scanner->position - scanner->held);
+    scanner->held = NOTHING;
+    return value;
+}

@@ -1,0 +1,385 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Score over time: a chart for each ladder. They share their axes, and zoom together. */
+
+const TIME_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
+const LEAST_DRAG = 6, LEAST_FRAMES_IN_VIEW = 4, TICK_SPACING = 100;
+
+function positionTicks(from, to, width) {
+    const least = (to - from) * TICK_SPACING / width;
+
+    if (!hasTimes)
+        return multiples(roundStep(Math.max(least, 1)), from, to).map(at => [at, String(at)]);
+    const step = least < 1 ? roundStep(Math.max(least, 0.001))
+        : TIME_STEPS.find(seconds => seconds >= least) ?? 3600 * roundStep(least / 3600);
+    return multiples(step, from, to).map(at => [at, formatTime(at).slice(0, step < 1 ? 12 : -4)]);
+}
+
+/* What all charts show. */
+class View {
+    constructor() {
+        this.start = Math.min(...renditions.map(({ positions }) => positions[0]));
+        this.end = Math.max(...renditions.map(({ positions, count }) => positions[count - 1]));
+        if (this.end === this.start)
+            this.end++;
+        this.leastSpan = LEAST_FRAMES_IN_VIEW * Math.max(...renditions.map(frameSpacing));
+        this.hidden = new Set();
+        this.charts = [];
+        this.resetButton = html("button", { type: "button", id: "reset" }, "Show all");
+        this.resetButton.addEventListener("click", () => this.reset());
+        this.reset();
+    }
+
+    reset() {
+        this.zoom(this.start, this.end);
+    }
+
+    zoom(from, to) {
+        const whole = this.end - this.start;
+        const span = Math.min(Math.max(to - from, this.leastSpan) || whole, whole);
+
+        this.from = Math.max(Math.min((from + to - span) / 2, this.end - span), this.start);
+        this.to = this.from + span;
+        this.resetButton.hidden = span === whole;
+        this.draw();
+    }
+
+    /* With one more frame on either side, so that lines run to the edges. */
+    framesOf(rendition) {
+        return [Math.max(frameFrom(rendition, this.from) - 1, 0),
+                Math.min(frameFrom(rendition, this.to) + 1, rendition.count)];
+    }
+
+    draw() {
+        const limits = renditions.filter(rendition => !this.hidden.has(rendition))
+            .flatMap(rendition => Object.values(extremes(rendition.scores, ...this.framesOf(rendition)))
+                .filter(frame => frame >= 0).map(frame => rendition.scores[frame]));
+
+        this.axis = limits.length ? scoreAxis(Math.min(...limits), Math.max(...limits))
+                                  : scoreAxis(0, 1);
+        for (const chart of this.charts)
+            chart.draw();
+    }
+}
+
+class Timeline {
+    constructor(ladder, view) {
+        this.ladder = ladder;
+        this.view = view;
+        this.canvas = html("canvas", {});
+        this.cursor = html("div", { class: "cursor", hidden: "" });
+        this.plot = html("div", {
+            class: "plot", tabindex: 0, role: "img",
+            "aria-label": `${metric.name} over time. The arrow keys step through the frames.`,
+        }, this.canvas, this.cursor);
+        this.element = html("div", { class: "timeline" },
+            html("div", { class: "legend" }, isComparison && html("h3", {}, nameOf(ladder.name)),
+                 ladder.rungs.map(rung => this.makeToggle(rung))),
+            this.plot, momentsTable(ladder, (rung, moment) => this.showMoment(rung, moment)));
+        this.listen();
+        view.charts.push(this);
+    }
+
+    get shown() {
+        return this.ladder.rungs.filter(rung => !this.view.hidden.has(rung));
+    }
+
+    makeToggle(rung) {
+        const button = html("button", { type: "button", "aria-pressed": true },
+                            swatch(rung.place), nameOf(rung.name));
+
+        rung.setShown = isShown => {
+            this.view.hidden[isShown ? "delete" : "add"](rung);
+            button.setAttribute("aria-pressed", isShown);
+        };
+        button.addEventListener("click", () => {
+            rung.setShown(this.view.hidden.has(rung));
+            this.view.draw();
+        });
+        return button;
+    }
+
+    x(position) {
+        const { from, to } = this.view;
+
+        return this.left + (position - from) / (to - from) * (this.right - this.left);
+    }
+
+    y(score) {
+        const { low, high } = this.view.axis;
+
+        return this.bottom - (score - low) / (high - low) * (this.bottom - this.top);
+    }
+
+    positionAt(x) {
+        const { from, to } = this.view;
+
+        return from + (x - this.left) / (this.right - this.left) * (to - from);
+    }
+
+    pointerX(event) {
+        const x = event.clientX - this.plot.getBoundingClientRect().left;
+
+        return Math.min(Math.max(x, this.left), this.right);
+    }
+
+    /* The frames in one column of pixels. */
+    framesAt(rung, x) {
+        const left = Math.floor(x);
+
+        return [frameFrom(rung, this.positionAt(left)), frameFrom(rung, this.positionAt(left + 1))];
+    }
+
+    isCrowded(rung) {
+        const [first, end] = this.view.framesOf(rung);
+
+        return end - first > 2 * (this.right - this.left);
+    }
+
+    draw() {
+        const { clientWidth: width, clientHeight: height } = this.plot;
+        const style = getComputedStyle(this.plot), context = this.canvas.getContext("2d");
+        const paint = name => {
+            context.fillStyle = context.strokeStyle = style.getPropertyValue(name);
+        };
+        const eachRung = action => this.shown.forEach(rung => {
+            paint(`--series-${rung.place % NB_COLOURS}`);
+            action(rung);
+        });
+
+        if (!width)
+            return;
+        this.canvas.width = Math.round(width * devicePixelRatio);
+        this.canvas.height = Math.round(height * devicePixelRatio);
+        context.scale(devicePixelRatio, devicePixelRatio);
+        context.font = `12px ${style.fontFamily}`;
+        Object.assign(this, { left: Math.round(this.view.axis.labelWidth), right: width - 6,
+                              top: 8, bottom: height - 26 });
+        this.drawAxes(context, paint);
+
+        context.beginPath();
+        context.rect(this.left - 4, 0, this.right - this.left + 8, this.bottom + 5);
+        context.clip();
+        context.lineJoin = context.lineCap = "round";
+        context.lineWidth = 1.6;
+        eachRung(rung => this.isCrowded(rung) && this.drawRanges(context, rung));
+        eachRung(rung => this.drawLine(context, this.isCrowded(rung) ? this.columnMeans(rung)
+                                                                     : this.framePoints(rung)));
+        eachRung(rung => this.drawMoments(context, rung));
+    }
+
+    drawAxes(context, paint) {
+        const { from, to, axis } = this.view;
+
+        context.textAlign = "right";
+        for (const [score, text] of axis.ticks) {
+            paint("--line");
+            context.fillRect(this.left, Math.round(this.y(score)), this.right - this.left, 1);
+            paint("--faint");
+            context.fillText(text, this.left - 8, this.y(score) + 4);
+        }
+        context.textAlign = "center";
+        for (const [position, text] of positionTicks(from, to, this.right - this.left)) {
+            const x = Math.round(this.x(position)), reach = context.measureText(text).width / 2;
+
+            context.fillRect(x, this.bottom, 1, 5);
+            if (x + reach < this.right + 6)
+                context.fillText(text, Math.max(x, reach), this.bottom + 19);
+        }
+    }
+
+    /* From the worst frame of each column to its best, so that no dip is averaged away. */
+    drawRanges(context, rung) {
+        context.globalAlpha = 0.45;
+        for (let x = this.left; x <= this.right; x++) {
+            const { worst, best } = extremes(rung.scores, ...this.framesAt(rung, x));
+
+            if (worst >= 0)
+                context.fillRect(x, this.y(rung.scores[best]), 1,
+                                 this.y(rung.scores[worst]) - this.y(rung.scores[best]));
+        }
+        context.globalAlpha = 1;
+    }
+
+    *columnMeans(rung) {
+        for (let x = this.left; x <= this.right; x++) {
+            const [first, end] = this.framesAt(rung, x);
+            let sum = 0, count = 0;
+
+            for (let i = first; i < end; i++) {
+                if (!Number.isNaN(rung.scores[i])) {
+                    sum += rung.scores[i];
+                    count++;
+                }
+            }
+            if (first < end)
+                yield [x + 0.5, this.y(sum / count)];
+        }
+    }
+
+    *framePoints(rung) {
+        const [first, end] = this.view.framesOf(rung);
+
+        for (let i = first; i < end; i++)
+            yield [this.x(rung.positions[i]), this.y(rung.scores[i])];
+    }
+
+    /* A frame without a score leaves a gap, and one that stands alone a dot. */
+    drawLine(context, points) {
+        let isBroken = true;
+
+        context.beginPath();
+        for (const [x, y] of points) {
+            if (isBroken)
+                context.moveTo(x - 0.5, y);
+            context.lineTo(x, y);
+            isBroken = Number.isNaN(y);
+        }
+        context.stroke();
+    }
+
+    drawMoments(context, rung) {
+        rung.moments.forEach(({ frame, score }, rank) => {
+            context.beginPath();
+            context.arc(this.x(rung.positions[frame]), this.y(score), rank ? 2.5 : 4, 0, 2 * Math.PI);
+            context.fill();
+        });
+    }
+
+    placeCursor(from, to) {
+        this.cursor.hidden = false;
+        this.cursor.style.left = `${Math.min(from, to)}px`;
+        this.cursor.style.width = `${Math.max(Math.abs(to - from), 1)}px`;
+    }
+
+    /* Where a pixel holds many frames, the worst of the rendition that is nearest to the pointer. */
+    pick(x, y) {
+        const candidates = this.shown.map(rung => {
+            const { worst, best } = extremes(rung.scores, ...this.framesAt(rung, x));
+            const isCrowded = worst >= 0 && this.isCrowded(rung);
+            const frame = isCrowded ? worst : nearestFrame(rung, this.positionAt(x));
+            const [a, b] = [frame, isCrowded ? best : frame].map(i => this.y(rung.scores[i]) - y);
+            const distance = Math.abs(this.x(rung.positions[frame]) - x) +
+                (a * b < 0 ? 0 : Math.min(Math.abs(a), Math.abs(b)));
+
+            return { rung, frame, distance: Number.isNaN(distance) ? Number.MAX_VALUE : distance };
+        });
+
+        return candidates.sort((a, b) => a.distance - b.distance)[0];
+    }
+
+    showFrame(chosen, frame, clientY) {
+        const position = chosen.positions[frame], x = this.x(position);
+        const box = this.plot.getBoundingClientRect();
+        const row = rung => {
+            const own = rung === chosen ? frame : nearestFrame(rung, position);
+            const isThere = Math.abs(rung.positions[own] - position) <= frameSpacing(rung);
+
+            return html("tr", { class: rung === chosen ? "chosen" : "" },
+                        html("th", {}, swatch(rung.place), nameOf(rung.name)),
+                        html("td", {}, formatScore(isThere ? rung.scores[own] : NaN)));
+        };
+
+        this.current = { rung: chosen, frame };
+        this.placeCursor(x, x);
+        showTooltip(box.left + x, clientY ?? box.top,
+                    html("p", {}, strong(formatPlace(chosen, frame)),
+                         chosen.times && ` · frame ${chosen.numbers[frame]}`),
+                    html("table", {}, this.shown.map(row)));
+    }
+
+    hideFrame() {
+        this.cursor.hidden = true;
+        hideTooltip();
+    }
+
+    showMoment(rung, { frame, first, last }) {
+        const { positions } = rung;
+        const margin = Math.max(positions[last] - positions[first], 60 * frameSpacing(rung));
+
+        rung.setShown(true);
+        this.view.zoom(positions[first] - margin, positions[last] + margin);
+        this.plot.focus();
+        this.showFrame(rung, frame);
+    }
+
+    step(frames) {
+        const { view } = this;
+        const rung = this.shown.includes(this.current?.rung) ? this.current.rung : this.shown[0];
+
+        if (!rung)
+            return;
+        const wanted = rung === this.current?.rung ? this.current.frame + frames
+                                                   : frameFrom(rung, view.from);
+        const frame = Math.min(Math.max(wanted, 0), rung.count - 1);
+        const position = rung.positions[frame], reach = (view.to - view.from) / 2;
+        if (position < view.from || position > view.to)
+            view.zoom(position - reach, position + reach);
+        this.showFrame(rung, frame);
+    }
+
+    listen() {
+        const on = (type, listener) => this.plot.addEventListener(type, listener);
+        const isDragged = event => Math.abs(this.pointerX(event) - this.dragStart) >= LEAST_DRAG;
+        const follow = event => {
+            const y = event.clientY - this.plot.getBoundingClientRect().top;
+            const picked = this.pick(this.pointerX(event), y);
+
+            if (isDragged(event)) {
+                hideTooltip();
+                this.placeCursor(this.dragStart, this.pointerX(event));
+            } else if (picked) {
+                this.showFrame(picked.rung, picked.frame, event.clientY);
+            }
+        };
+
+        on("pointerdown", event => {
+            if (event.button)
+                return;
+            this.dragStart = this.pointerX(event);
+            this.plot.setPointerCapture(event.pointerId);
+            follow(event);
+        });
+        on("pointermove", follow);
+        on("pointerup", event => {
+            if (!isDragged(event))
+                return;
+            const ends = [this.dragStart, this.pointerX(event)].map(x => this.positionAt(x));
+            this.hideFrame();
+            this.view.zoom(Math.min(...ends), Math.max(...ends));
+        });
+        on("lostpointercapture", () => { this.dragStart = undefined; });
+
+        /* A finger leaves as soon as it has tapped. */
+        on("pointerleave", event => event.pointerType === "touch" || this.hideFrame());
+        on("pointercancel", () => this.hideFrame());
+        on("blur", () => this.hideFrame());
+        on("dblclick", () => this.view.reset());
+        on("keydown", event => {
+            const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+
+            if (direction) {
+                event.preventDefault();
+                this.step(event.shiftKey ? 25 * direction : direction);
+            } else if (event.key === "Escape") {
+                this.hideFrame();
+                this.view.reset();
+            }
+        });
+    }
+}
+
+function timelineSection(view) {
+    const isSparse = renditions.some(({ numbers, count }) => numbers[count - 1] - numbers[0] >= count);
+
+    return section("timelines",
+        [nameOf(metric.name), hasTimes ? " over time" : " by frame number", view.resetButton],
+        hint(metric.lowerIsBetter && "Lower is better. ",
+             "Point for values, drag to zoom, or choose a moment below. ",
+             renditions.some(({ count }) => count > 1000) &&
+                 "Where a pixel holds many frames, the line is their mean and the band their range. ",
+             isSparse && "Not every frame was scored, so a short dip may have been missed. ",
+             !hasTimes && ["Not every log has times; ", html("code", {}, "--frame-rate"),
+                           " turns frame numbers into time codes."]),
+        ladders.map(ladder => new Timeline(ladder, view).element));
+}
