@@ -56,7 +56,7 @@ static int config_output(AVFilterLink *outlink)
 }
 
 /* Takes an input's next frame, or NULL at its end. Returns FFERROR_NOT_READY if it has to wait. */
-static int fetch(AVFilterContext *ctx, int input, AVFrame **frame)
+static int consume(AVFilterContext *ctx, int input, AVFrame **frame)
 {
     VmafxContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[input];
@@ -75,10 +75,22 @@ static int fetch(AVFilterContext *ctx, int input, AVFrame **frame)
     return status == AVERROR_EOF ? 0 : status;
 }
 
+/* The same, as a part sees its inputs. */
+static int fetch(AVFilterContext *ctx, int input, AVFrame **frame)
+{
+    VmafxPart *part = &((VmafxContext *)ctx->priv)->ladder.part;
+    int ret = ff_vmafx_part_next_ghost(part, input, frame);
+
+    while (!ret && (ret = consume(ctx, input, frame)) >= 0)
+        if ((ret = ff_vmafx_part_check(part, input, *frame)) <= 0)
+            av_frame_free(frame);
+    return FFMIN(ret, 0);
+}
+
 static int fetch_distorted(AVFilterContext *ctx, int input)
 {
     VmafxFeed *feed = &((VmafxContext *)ctx->priv)->renditions[input].distorted;
-    AVFrame *frame;
+    AVFrame *frame = NULL;
     const int ret = fetch(ctx, input, &frame);
 
     feed->ended = !ret && !frame;
@@ -88,7 +100,7 @@ static int fetch_distorted(AVFilterContext *ctx, int input)
 static int fetch_reference(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
-    AVFrame *frame;
+    AVFrame *frame = NULL;
     int last = s->ladder.nb_runs - 1, ret = fetch(ctx, s->ladder.nb_runs, &frame);
 
     while (s->states[last] == VMAFX_FINISHED)
@@ -188,7 +200,7 @@ static int conclude(const VmafxContext *s, VmafxRendition *rendition)
 {
     const VmafxPairing *pairing = &rendition->pairing;
 
-    if (rendition->run->nb_scored)
+    if (ff_vmafx_run_has_result(rendition->run))
         return ff_vmafx_rendition_conclude(rendition);
     return ff_vmafx_report_nothing(
         rendition->run, ff_outlink_get_status(s->ladder.ctx->outputs[0]) ? "the output ended first"
@@ -303,10 +315,12 @@ static av_cold void uninit(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
 
-    if (s->output.frames && !s->is_reported)
-        report_early_end(s);
-    if (!s->is_reported)
+    /* A part is whole, or leaves nothing. */
+    if (!s->is_reported && !s->options.part) {
+        if (s->output.frames)
+            report_early_end(s);
         ff_vmafx_ladder_bequeath(&s->ladder);
+    }
     ff_vmafx_output_uninit(&s->output);
     for (int i = 0; i < s->ladder.nb_runs; i++)
         ff_vmafx_rendition_uninit(&s->renditions[i]);
@@ -344,6 +358,7 @@ static const AVOption vmafx_options[] = {
     STRING(fail_if, NULL, "limits on pooled scores, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
     { FIELD(window), .help = "also pool each stretch of this length", .type = AV_OPT_TYPE_DURATION,
       .max = (double)INT64_MAX },
+    STRING(part, NULL, "for the vmafx command alone: a file that says what part to score"),
     { NULL },
 };
 

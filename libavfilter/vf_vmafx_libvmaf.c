@@ -131,7 +131,7 @@ static int take_pair(FFFrameSync *fs)
             return ff_filter_frame(ctx->outputs[0], frame);
     } else {
         origin = count_pair(ctx, frame);
-        if ((ret = ff_vmafx_run_send(run, frame, reference, &origin)) >= 0 &&
+        if ((ret = ff_vmafx_run_send(run, frame, reference, &origin, (VmafxRole){ 0 })) >= 0 &&
             (ret = av_fifo_write(s->waiting, &frame, 1)) >= 0)
             return 0;
     }

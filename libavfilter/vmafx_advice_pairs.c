@@ -19,7 +19,7 @@ static int advise_on_rates(VmafxRun *run, const char *evidence)
         ff_vmafx_input_rate(&run->distorted), ff_vmafx_input_rate(&run->reference), evidence);
 }
 
-int ff_vmafx_advise_on_mismatch(VmafxRun *run, const VmafxPairing *pairing)
+static int warn_of_mismatch(VmafxRun *run, const VmafxPairing *pairing)
 {
     const VmafxMismatch *found = &run->matcher.mismatch;
     const char *plural = abs(found->shift) == 1 ? "" : "s";
@@ -56,6 +56,15 @@ int ff_vmafx_advise_on_mismatch(VmafxRun *run, const VmafxPairing *pairing)
         found->is_sharp ? "" : "about ", abs(found->shift), plural,
         found->shift > 0 ? "later" : "earlier", pairing->offset + found->shift,
         found->is_sharp ? " or offset=auto" : "");
+}
+
+int ff_vmafx_advise_on_mismatch(VmafxRun *run, const VmafxPairing *pairing)
+{
+    const int ret = warn_of_mismatch(run, pairing);
+
+    if (ret >= 0)
+        run->report.mismatch = run->warnings.items[run->warnings.count - 1];
+    return ret;
 }
 
 static int advise_on_likeness(VmafxRun *run)
@@ -138,9 +147,15 @@ int ff_vmafx_advise_on_pairing(VmafxRun *run, const VmafxPairing *pairing, bool 
           false,
           "frames placed after the one before, since their timestamp is missing or goes back" },
     };
+    const int nb_warnings = run->warnings.count;
     const int ret = run->matcher.has_mismatch ? 0 : advise_without_mismatch(run, pairing);
 
-    return ret < 0 ? ret : tell_counts(run, counts, FF_ARRAY_ELEMS(counts));
+    if (run->warnings.count > nb_warnings)
+        run->report.doubt = run->warnings.items[nb_warnings];
+    /* The last part has the counts of the whole title. */
+    if (ret < 0 || ff_vmafx_part_has_later(&run->ladder->part))
+        return ret;
+    return tell_counts(run, counts, FF_ARRAY_ELEMS(counts));
 }
 
 int ff_vmafx_advise_on_framesync(VmafxRun *run, const VmafxSyncCounts *sync)

@@ -128,8 +128,8 @@ int ff_vmafx_advise_on_inputs(VmafxRun *run, const AVFrame *distorted, const AVF
 {
     int ret;
 
-    for (int i = 0; i < run->ladder->nb_notes; i++)
-        if ((ret = ff_vmafx_run_warn_all(run, run->ladder->notes[i])) < 0)
+    for (int i = 0; i < run->ladder->notes.count; i++)
+        if ((ret = ff_vmafx_run_warn_all(run, run->ladder->notes.items[i])) < 0)
             return ret;
     if (run->ladder->options->dialect == VMAFX_DIALECT_LIBVMAF &&
         ((ret = advise_on_conversion(run, &run->distorted)) < 0 ||

@@ -36,17 +36,13 @@ static void log_as_warning(void *ctx, VmafxLevel level, const char *message)
 
 int ff_vmafx_ladder_note(VmafxLadder *ladder, const char *format, ...)
 {
-    char text[640], *copy;
+    char text[640];
     va_list arguments;
 
     va_start(arguments, format);
     vsnprintf(text, sizeof(text), format, arguments);
     va_end(arguments);
-    if ((copy = av_strdup(text)) &&
-        av_dynarray_add_nofree(&ladder->notes, &ladder->nb_notes, copy) >= 0)
-        return 0;
-    av_free(copy);
-    return AVERROR(ENOMEM);
+    return ff_vmafx_strings_add(&ladder->notes, av_strdup(text));
 }
 
 static void note_warnings(void *opaque, VmafxLevel level, const char *message)
@@ -118,7 +114,8 @@ static int open_log(VmafxRun *run, const VmafxOptions *options)
 {
     VmafxLogOptions log = { .format = options->log_fmt,
                             .precision = options->log_precision,
-                            .dialect = options->dialect };
+                            .dialect = options->dialect,
+                            .is_part = options->part };
     char *labelled = NULL, *path = NULL;
     int ret;
 
@@ -213,7 +210,9 @@ int ff_vmafx_ladder_init(VmafxLadder *ladder, AVFilterContext *ctx, const VmafxO
         (ret = vmafx_metrics_parse_as(&ladder->metrics, options->dialect, options->model,
                                       options->feature, &(VmafxLogger){ note_warnings, ladder })) <
             0 ||
-        (options->fail_if && (ret = parse_gates(ladder)) < 0))
+        (options->fail_if && (ret = parse_gates(ladder)) < 0) ||
+        (options->part &&
+         (ret = ff_vmafx_part_open(&ladder->part, ctx, options->part, ladder->nb_runs + 1)) < 0))
         return ret;
     return open_logs(ladder);
 }
@@ -299,7 +298,6 @@ void ff_vmafx_ladder_uninit(VmafxLadder *ladder)
     vmafx_gates_free(&ladder->gates);
     vmafx_metrics_free(&ladder->metrics);
     av_freep(&ladder->labels);
-    for (int i = 0; i < ladder->nb_notes; i++)
-        av_free(ladder->notes[i]);
-    av_freep(&ladder->notes);
+    ff_vmafx_strings_free(&ladder->notes);
+    ff_vmafx_part_close(&ladder->part);
 }

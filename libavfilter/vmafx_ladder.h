@@ -5,8 +5,8 @@
 #ifndef AVFILTER_VMAFX_LADDER_H
 #define AVFILTER_VMAFX_LADDER_H
 
+#include "vmafx_part.h"
 #include "vmafx_run.h"
-#include "vmafx_segment.h"
 
 enum { VMAFX_BACKEND_AUTO, VMAFX_BACKEND_CPU, VMAFX_BACKEND_CUDA };
 
@@ -16,7 +16,7 @@ typedef struct VmafxOptions {
     char *log_path, *log_fmt, *pool;
     int log_precision;
     int device, n_threads, n_subsample;
-    char *renditions, *fail_if;
+    char *renditions, *fail_if, *part;
     int64_t window; /* in microseconds */
 
     struct {
@@ -39,8 +39,8 @@ typedef struct VmafxLadder {
     bool may_fall_back; /* from that backend to the CPU */
     bool may_be_rebuilt;
     VmafxSegment segment;
-    char **notes;
-    int nb_notes;
+    VmafxPart part;
+    VmafxStrings notes;
     char *labels; /* cut into pieces, to which the runs point */
 
     VmafxRun runs[VMAFX_MAX_RENDITIONS];

@@ -192,7 +192,7 @@ static bool is_better(const VmafxMatcher *matcher, const Fit *fit)
 
 static void suspect(VmafxMatcher *matcher, const Fit *fit)
 {
-    const VmafxMismatch *earlier = matcher->has_suspicion ? &matcher->suspicion : NULL;
+    const VmafxMismatch *earlier = matcher->has_suspicion ? &matcher->mismatch : NULL;
     VmafxMismatch found = {
         .frame = pending(matcher, 0)->frame,
         .shift = fit->guess.shift,
@@ -208,7 +208,7 @@ static void suspect(VmafxMatcher *matcher, const Fit *fit)
         found.frame = earlier->frame;
     matcher->has_mismatch = again || fit->blur < CERTAIN;
     matcher->has_suspicion = true;
-    matcher->mismatch = matcher->suspicion = found;
+    matcher->mismatch = found;
 }
 
 static void search_block(VmafxMatcher *matcher, int size, const Fit *paired)
@@ -329,7 +329,7 @@ void ff_vmafx_match_flush(VmafxMatcher *matcher, bool all)
 
     /* No second block can come to bear out the last one. */
     if (all && !matcher->has_mismatch) {
-        matcher->has_mismatch = matcher->has_suspicion && matcher->suspicion.is_sharp;
+        matcher->has_mismatch = matcher->has_suspicion && matcher->mismatch.is_sharp;
         matcher->nb_matched += matcher->seemed_matched;
     }
 }

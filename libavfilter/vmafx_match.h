@@ -27,7 +27,7 @@ typedef struct VmafxMatcher {
     /* Findings */
     int64_t nb_blocks, nb_matched, nb_unlike; /* the last look nothing like their reference */
     bool has_mismatch;
-    VmafxMismatch mismatch; /* the first; judging stops there */
+    VmafxMismatch mismatch; /* the first, where judging stops; until then the latest suspicion */
 
     int reach, offset;
     bool is_searching;
@@ -35,7 +35,6 @@ typedef struct VmafxMatcher {
     int ring_size;
     int64_t last_reference, nb_distorted, nb_judged;
     bool has_suspicion, seemed_matched; /* in the last block */
-    VmafxMismatch suspicion;
     int nb_to_skip;
     double skipped_cost;
 } VmafxMatcher;

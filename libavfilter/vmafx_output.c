@@ -37,7 +37,7 @@ int ff_vmafx_output_add(VmafxOutput *output, VmafxPlaced placed)
 static int prepare(VmafxOutput *output, int rendition)
 {
     const size_t size =
-        sizeof(Result) + sizeof(double) * output->renditions[rendition].run->nb_keys;
+        sizeof(Result) + sizeof(double) * output->renditions[rendition].run->keys.count;
     size_t largest = size;
 
     for (int i = 0; i < output->nb_renditions; i++)
@@ -91,7 +91,7 @@ int ff_vmafx_output_collect(VmafxOutput *output, int rendition, bool wait)
     output->result->reference_frame = scores.origin.reference_frame;
     output->result->is_scored = scores.values;
     if (scores.values)
-        memcpy(output->result->values, scores.values, run->nb_keys * sizeof(*scores.values));
+        memcpy(output->result->values, scores.values, run->keys.count * sizeof(*scores.values));
     return av_fifo_write(output->results[rendition], output->result, 1);
 }
 
@@ -128,11 +128,11 @@ static int add_metadata(AVFrame *frame, const VmafxRun *run, const double *value
 {
     int ret = 0;
 
-    for (int i = 0; i < run->nb_keys && ret >= 0; i++) {
+    for (int i = 0; i < run->keys.count && ret >= 0; i++) {
         char text[VMAFX_SCORE_TEXT_SIZE];
 
         vmafx_score_text(text, values[i]);
-        ret = av_dict_set(&frame->metadata, run->keys[i], text, flags);
+        ret = av_dict_set(&frame->metadata, run->keys.items[i], text, flags);
     }
     return ret;
 }

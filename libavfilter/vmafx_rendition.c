@@ -7,6 +7,24 @@
 /* A reference that goes on after the distorted input is counted this far; it may never end. */
 #define MAX_LEFT_OVER 10000
 
+static const VmafxPart *part_of(const VmafxRendition *rendition)
+{
+    return &rendition->run->ladder->part;
+}
+
+static int input_of(const VmafxRendition *rendition)
+{
+    return (int)(rendition->run - rendition->run->ladder->runs);
+}
+
+static int offset_of(const VmafxRendition *rendition)
+{
+    const VmafxPart *part = part_of(rendition);
+
+    return ff_vmafx_part_has_earlier(part) ? (int)part->spans[input_of(rendition)]->offset
+                                           : rendition->run->ladder->options->offset;
+}
+
 static void start_pairing(VmafxRendition *rendition, int offset)
 {
     VmafxRun *run = rendition->run;
@@ -19,11 +37,11 @@ static void start_pairing(VmafxRendition *rendition, int offset)
 
 int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run, const int64_t *origins)
 {
-    const int offset = run->ladder->options->offset;
     const VmafxPairing *pairing = &rendition->pairing;
-    int ret;
+    int offset, ret;
 
     rendition->run = run;
+    offset = offset_of(rendition);
     if ((ret = ff_vmafx_feed_init(&rendition->distorted, &run->distorted)) < 0 ||
         (ret = ff_vmafx_feed_init(&rendition->reference, &run->reference)) < 0)
         return ret;
@@ -51,7 +69,7 @@ static int drop_reference(VmafxRendition *rendition)
     AVFrame *frame = ff_vmafx_feed_take(&rendition->reference);
     int ret = 0;
 
-    if (!rendition->is_reference_used &&
+    if (!rendition->is_reference_used && !ff_vmafx_is_ghost(frame) &&
         number >= pairing->offset - (int64_t)ff_vmafx_run_reach(run) &&
         pairing->unpaired_reference <= ff_vmafx_run_reach(run))
         ret = ff_vmafx_probe_send(&run->probe, frame, number);
@@ -63,14 +81,43 @@ static int drop_reference(VmafxRendition *rendition)
 static int send_pair(VmafxRendition *rendition, VmafxPlaced *placed)
 {
     const VmafxOrigin origin = ff_vmafx_origin_of(&rendition->pairing);
-    const int ret = ff_vmafx_run_send(rendition->run, ff_vmafx_feed_peek(&rendition->distorted, 0),
-                                      ff_vmafx_feed_peek(&rendition->reference, 0), &origin);
+    const AVFrame *reference = ff_vmafx_feed_peek(&rendition->reference, 0);
+    VmafxRole role = ff_vmafx_part_role(part_of(rendition), input_of(rendition), origin.frame);
+    VmafxRun *run = rendition->run;
+    int ret;
 
-    if (ret < 0)
+    if (ff_vmafx_is_ghost(reference)) {
+        ff_vmafx_run_log(run, AV_LOG_ERROR,
+                         "frame %" PRId64 " meets an earlier reference frame than was foreseen",
+                         origin.frame);
+        return VMAFX_CANNOT_CUT;
+    }
+    role.nb_unsent = rendition->pairing.nb_pairs - 1 - run->nb_sent;
+    if ((ret = ff_vmafx_run_send(run, ff_vmafx_feed_peek(&rendition->distorted, 0), reference,
+                                 &origin, role)) < 0)
         return ret;
     rendition->is_reference_used = true;
     *placed = (VmafxPlaced){ ff_vmafx_feed_take(&rendition->distorted), origin.reference_frame };
     return VMAFX_HAS_FRAME;
+}
+
+static bool is_part_complete(const VmafxRendition *rendition)
+{
+    return !rendition->pairing.has_distorted &&
+           ff_vmafx_part_is_complete(part_of(rendition), input_of(rendition),
+                                     rendition->pairing.distorted.nb_frames);
+}
+
+/* Drops the next distorted frame if it only stands in for one before the part. */
+static bool drop_ghost(VmafxRendition *rendition)
+{
+    AVFrame *frame = ff_vmafx_feed_peek(&rendition->distorted, 0);
+
+    if (!ff_vmafx_is_ghost(frame))
+        return false;
+    frame = ff_vmafx_feed_take(&rendition->distorted);
+    av_frame_free(&frame);
+    return true;
 }
 
 static int pair_frames(VmafxRendition *rendition, VmafxPlaced *placed)
@@ -81,6 +128,8 @@ static int pair_frames(VmafxRendition *rendition, VmafxPlaced *placed)
     while (!pairing->has_distorted || !ff_vmafx_run_is_full(rendition->run)) {
         switch (ff_vmafx_pairing_step(pairing)) {
         case VMAFX_NEED_DISTORTED:
+            if (is_part_complete(rendition))
+                return VMAFX_FINISHED;
             if (!ff_vmafx_feed_distorted(&rendition->distorted, 0, pairing))
                 return VMAFX_WANTS_DISTORTED;
             break;
@@ -96,8 +145,12 @@ static int pair_frames(VmafxRendition *rendition, VmafxPlaced *placed)
                 return ret;
             break;
         case VMAFX_PAIR:
+            if (drop_ghost(rendition))
+                break;
             return send_pair(rendition, placed);
         case VMAFX_PASS_UNPAIRED:
+            if (drop_ghost(rendition))
+                break;
             *placed = (VmafxPlaced){ ff_vmafx_feed_take(&rendition->distorted), -1 };
             return VMAFX_HAS_FRAME;
         default:
@@ -125,15 +178,17 @@ int ff_vmafx_rendition_advance(VmafxRendition *rendition, VmafxPlaced *placed)
 
 bool ff_vmafx_rendition_is_draining(const VmafxRendition *rendition)
 {
-    return rendition->pairing.distorted.ended || rendition->pairing.unpaired_distorted;
+    return rendition->pairing.distorted.ended || rendition->pairing.unpaired_distorted ||
+           is_part_complete(rendition);
 }
 
 static int advise_once(VmafxRendition *rendition)
 {
-    if (rendition->has_advised || !rendition->run->matcher.has_mismatch)
+    VmafxRun *run = rendition->run;
+
+    if (run->report.mismatch || !run->matcher.has_mismatch)
         return 0;
-    rendition->has_advised = true;
-    return ff_vmafx_advise_on_mismatch(rendition->run, &rendition->pairing);
+    return ff_vmafx_advise_on_mismatch(run, &rendition->pairing);
 }
 
 int ff_vmafx_rendition_receive(VmafxRendition *rendition, VmafxScores *scores, bool wait)
@@ -156,6 +211,8 @@ int ff_vmafx_rendition_conclude(VmafxRendition *rendition)
     run->report.skipped = pairing->skipped;
     run->report.unpaired =
         pairing->leading + pairing->unpaired_distorted + pairing->unpaired_reference;
+    run->report.nb_distorted = pairing->distorted.nb_frames;
+    run->report.nb_reference = rendition->is_reference_cut ? -1 : pairing->reference.nb_frames;
     if ((ret = ff_vmafx_run_conclude(run)) < 0 || (ret = advise_once(rendition)) < 0)
         return ret;
     return ff_vmafx_advise_on_pairing(run, pairing, rendition->is_reference_cut);

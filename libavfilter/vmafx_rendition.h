@@ -13,7 +13,7 @@ typedef struct VmafxRendition {
     VmafxSearch *search; /* until offset=auto has its answer */
     VmafxPairing pairing;
     bool is_reference_used; /* the first in its feed */
-    bool is_reference_cut, has_advised;
+    bool is_reference_cut;
 } VmafxRendition;
 
 /* Why a rendition has stopped. */

@@ -100,21 +100,31 @@ int ff_vmafx_report_nothing(VmafxRun *run, const char *reason)
     return AVERROR_INVALIDDATA;
 }
 
-int ff_vmafx_report(VmafxLadder *ladder)
+/* Returns 0 or VMAFX_GATE_FAILED. */
+static int print_results(VmafxRun **runs, int count)
 {
-    VmafxRun *runs[VMAFX_MAX_RENDITIONS];
-    int count = 0, status = 0;
+    int status = 0;
 
-    for (int i = 0; i < ladder->nb_runs; i++)
-        if (ladder->runs[i].nb_scored)
-            runs[count++] = &ladder->runs[i];
     for (int i = 0; i < count; i++)
         print_scores(runs[i]);
-    if (count && ladder->options->dialect == VMAFX_DIALECT_OWN)
+    if (count && runs[0]->ladder->options->dialect == VMAFX_DIALECT_OWN)
         print_table(runs, count);
     for (int i = 0; i < count; i++)
         if (!print_verdicts(runs[i]))
             status = VMAFX_GATE_FAILED;
+    return status;
+}
+
+int ff_vmafx_report(VmafxLadder *ladder)
+{
+    VmafxRun *runs[VMAFX_MAX_RENDITIONS];
+    int count = 0, status;
+
+    for (int i = 0; i < ladder->nb_runs; i++)
+        if (ff_vmafx_run_has_result(&ladder->runs[i]))
+            runs[count++] = &ladder->runs[i];
+    /* A part's pools say nothing of the title. */
+    status = ladder->part.head ? 0 : print_results(runs, count);
 
     /* One log that cannot be written does not cost the others. */
     for (int i = 0; i < count; i++) {

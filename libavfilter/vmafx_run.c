@@ -39,13 +39,12 @@ static void log_message(void *opaque, VmafxLevel level, const char *message)
 
 static int keep_warning(VmafxRun *run, const char *text)
 {
-    char *copy = av_strdup(text);
+    const int ret = ff_vmafx_strings_add(&run->warnings, av_strdup(text));
 
-    if (!copy || av_dynarray_add_nofree(&run->warnings, &run->report.nb_warnings, copy) < 0) {
-        av_free(copy);
-        return AVERROR(ENOMEM);
-    }
-    run->report.warnings = (const char *const *)run->warnings;
+    if (ret < 0)
+        return ret;
+    run->report.warnings = (const char *const *)run->warnings.items;
+    run->report.nb_warnings = run->warnings.count;
     /* Those from before the first pair wait for it, so that a false start spares an old log. */
     return run->nb_sent ? vmafx_log_warn(run->log, run->scorer, text) : 0;
 }
@@ -68,8 +67,8 @@ int ff_vmafx_run_warn_all(VmafxRun *run, const char *text)
     bool is_new = true;
 
     for (const VmafxRun *other = ladder->runs; other < ladder->runs + ladder->nb_runs; other++)
-        for (int i = 0; i < other->report.nb_warnings; i++)
-            is_new &= strcmp(other->warnings[i], text) != 0;
+        for (int i = 0; i < other->warnings.count; i++)
+            is_new &= strcmp(other->warnings.items[i], text) != 0;
     if (is_new)
         av_log(ladder->ctx, AV_LOG_WARNING, "%s\n", text);
     return keep_warning(run, text);
@@ -98,17 +97,14 @@ int ff_vmafx_run_open_inputs(VmafxRun *run, AVFilterLink *distorted, AVFilterLin
 
 static int make_keys(VmafxRun *run)
 {
-    int count;
+    int count, ret = 0;
     const VmafxMetric *metrics = vmafx_scorer_metrics(run->scorer, &count);
 
-    if (!(run->keys = av_calloc(count, sizeof(*run->keys))))
-        return AVERROR(ENOMEM);
-    for (; run->nb_keys < count; run->nb_keys++)
-        if (!(run->keys[run->nb_keys] =
-                  av_asprintf("lavfi.vmafx.%s%s%s", run->label ? run->label : "",
-                              run->label ? "." : "", metrics[run->nb_keys].name)))
-            return AVERROR(ENOMEM);
-    return 0;
+    for (int i = 0; i < count && ret >= 0; i++)
+        ret = ff_vmafx_strings_add(&run->keys,
+                                   av_asprintf("lavfi.vmafx.%s%s%s", run->label ? run->label : "",
+                                               run->label ? "." : "", metrics[i].name));
+    return ret;
 }
 
 /* A GPU's self-test, or its memory, may fail it only now. Other faults fail the CPU as well. */
@@ -199,18 +195,24 @@ static int begin(VmafxRun *run, const AVFrame *distorted, const AVFrame *referen
         ff_vmafx_is_decoder_surface(distorted) || ff_vmafx_is_decoder_surface(reference);
     if ((!run->scorer && (ret = open_scorer(run)) < 0) ||
         (ret = ff_vmafx_match_init(&run->matcher, ff_vmafx_run_reach(run), (int)run->report.offset,
-                                   false)) < 0 ||
-        (ret = ff_vmafx_advise_on_inputs(run, distorted, reference)) < 0)
+                                   false)) < 0)
         return ret;
-    for (int i = 0; i < run->report.nb_warnings && ret >= 0; i++)
-        ret = vmafx_log_warn(run->log, run->scorer, run->warnings[i]);
+    if (ff_vmafx_part_has_earlier(&run->ladder->part)) {
+        /* The first part has spoken of the inputs, and any earlier mismatch counts before ours. */
+        run->range.nb_pairs = VMAFX_RANGE_PAIRS;
+        run->matcher.nb_matched = 1;
+        return 0;
+    }
+    ret = ff_vmafx_advise_on_inputs(run, distorted, reference);
+    for (int i = 0; i < run->warnings.count && ret >= 0; i++)
+        ret = vmafx_log_warn(run->log, run->scorer, run->warnings.items[i]);
     return ret;
 }
 
 int ff_vmafx_run_send(VmafxRun *run, const AVFrame *distorted, const AVFrame *reference,
-                      const VmafxOrigin *origin)
+                      const VmafxOrigin *origin, VmafxRole role)
 {
-    VmafxPair pair = { .origin = *origin };
+    VmafxPair pair = { .origin = *origin, .role = role };
     int ret;
 
     if ((ret = ff_vmafx_input_picture(&run->distorted, distorted, &pair.distorted)) < 0 ||
@@ -268,7 +270,7 @@ int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait)
     if ((ret = vmafx_scorer_receive(run->scorer, scores, wait)) < 0 ||
         (ret = vmafx_log_add(run->log, run->scorer, scores)) < 0)
         return ret;
-    for (int i = 0; scores->values && i < run->nb_keys; i++)
+    for (int i = 0; scores->values && i < run->keys.count; i++)
         has_nan |= isnan(scores->values[i]);
     run->nb_received++;
     run->nb_scored += scores->values != NULL;
@@ -290,14 +292,20 @@ bool ff_vmafx_run_stop_early(VmafxRun *run)
     return run->nb_scored;
 }
 
+bool ff_vmafx_run_has_result(const VmafxRun *run)
+{
+    return run->ladder->part.head ? run->nb_received : run->nb_scored;
+}
+
 int ff_vmafx_run_conclude(VmafxRun *run)
 {
+    const VmafxPart *part = &run->ladder->part;
     int ret = run->nb_received == run->nb_sent ? match_probed(run, INT64_MAX) : 0;
 
-    ff_vmafx_match_flush(&run->matcher, true);
+    ff_vmafx_match_flush(&run->matcher, !ff_vmafx_part_has_later(part));
     if (ret >= 0 && run->range.nb_pairs < VMAFX_RANGE_PAIRS)
         ret = ff_vmafx_advise_on_range(run);
-    if (ret >= 0 && run->nb_with_nan)
+    if (ret >= 0 && run->nb_with_nan && !part->head) /* merging counts those of all parts */
         ret = ff_vmafx_run_warn(run, "%" PRId64 " frames have a value that is not a number",
                                 run->nb_with_nan);
     return ret;
@@ -312,18 +320,11 @@ void ff_vmafx_run_close(VmafxRun *run)
     vmafx_backend_close(&run->fallback);
 }
 
-static void free_strings(char ***strings, int count)
-{
-    for (int i = 0; i < count; i++)
-        av_free((*strings)[i]);
-    av_freep(strings);
-}
-
 void ff_vmafx_run_uninit(VmafxRun *run)
 {
     ff_vmafx_match_free(&run->matcher);
     ff_vmafx_input_close(&run->distorted);
     ff_vmafx_input_close(&run->reference);
-    free_strings(&run->keys, run->nb_keys);
-    free_strings(&run->warnings, run->report.nb_warnings);
+    ff_vmafx_strings_free(&run->keys);
+    ff_vmafx_strings_free(&run->warnings);
 }

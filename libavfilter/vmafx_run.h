@@ -8,6 +8,7 @@
 #include "vmafx_match.h"
 #include "vmafx_probe.h"
 #include "vmafx_range.h"
+#include "vmafx_strings.h"
 
 typedef struct VmafxRun {
     struct VmafxLadder *ladder;
@@ -21,15 +22,14 @@ typedef struct VmafxRun {
     VmafxLog *log;
     bool owns_log;
     bool has_scarce_frames; /* the decoder's own */
-    char **keys;            /* in frame metadata, by metric */
-    int nb_keys;
+    VmafxStrings keys;      /* in frame metadata, by metric */
 
     VmafxMatcher matcher;
     VmafxProbe probe; /* of the reference frames that no pair has */
     VmafxRangeCheck range;
 
     VmafxRunReport report; /* its warnings are ours */
-    char **warnings;
+    VmafxStrings warnings;
     int64_t nb_sent, nb_received, nb_scored, nb_with_nan;
 } VmafxRun;
 
@@ -49,7 +49,7 @@ bool ff_vmafx_run_is_full(const VmafxRun *run);
 
 /* The run must not be full. */
 int ff_vmafx_run_send(VmafxRun *run, const AVFrame *distorted, const AVFrame *reference,
-                      const VmafxOrigin *origin);
+                      const VmafxOrigin *origin, VmafxRole role);
 
 /* No pair follows. */
 void ff_vmafx_run_end(VmafxRun *run);
@@ -60,6 +60,9 @@ int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait);
 /* For a filter that is freed before its end: scores what is under way. Returns whether there are
  * scores. */
 bool ff_vmafx_run_stop_early(VmafxRun *run);
+
+/* Whether there is anything to log. Subsampling may leave a part no frame of its own. */
+bool ff_vmafx_run_has_result(const VmafxRun *run);
 
 /* Brings the content check to its verdict. Nothing is received after that. */
 int ff_vmafx_run_conclude(VmafxRun *run);
