@@ -10,8 +10,10 @@
 /* One pair of pictures. It stays valid until no later job reads it. */
 typedef struct VxJob {
     int64_t frame;
-    bool scored; /* not left out by subsampling */
+    bool logged; /* neither left out by subsampling, nor overlap */
+    bool scored; /* that, or a witness */
     VmafxOrigin origin;
+    VmafxRole role;
     VmafxPicture pictures[VX_NB_INPUTS];
     struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
 

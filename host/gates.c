@@ -115,23 +115,24 @@ void vmafx_gates_free(VmafxGates **gates)
 }
 
 /* Returns the metric's index, or an error. */
-static int find_metric(const VxGate *gate, const VxTable *table, VxError *error)
+static int find_metric(const VxGate *gate, const VmafxMetric *metrics, int nb_metrics,
+                       VxError *error)
 {
     char known[400] = "";
 
     /* Backwards, since models come last and a long list is cut off. */
-    for (int i = table->nb_metrics - 1; i >= 0; i--) {
-        if (!strcmp(table->metrics[i].name, gate->metric))
+    for (int i = nb_metrics - 1; i >= 0; i--) {
+        if (!strcmp(metrics[i].name, gate->metric))
             return i;
-        if (table->metrics[i].kind != VMAFX_METRIC_MEMBER)
-            vx_list_append(known, sizeof(known), table->metrics[i].name);
+        if (metrics[i].kind != VMAFX_METRIC_MEMBER)
+            vx_list_append(known, sizeof(known), metrics[i].name);
     }
     return vx_fail(error, "gate '%s': no metric is called '%s'; there are %s", gate->text,
                    gate->metric, known);
 }
 
-int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, VxTable *table,
-                  VxError *error)
+int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label,
+                  const VmafxMetric *metrics, VxSeries *series, int nb_metrics, VxError *error)
 {
     if (!gates)
         return 0;
@@ -141,21 +142,19 @@ int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, Vx
         return vx_fail_memory(error);
 
     for (const VxGate *gate = gates->gates; gate < gates->gates + gates->count; gate++) {
-        VxSeries *series;
-        int ret;
+        int metric;
 
         if (gate->label && (!label || strcmp(gate->label, label) != 0))
             continue;
-        if ((ret = find_metric(gate, table, error)) < 0)
-            return ret;
-        series = &table->columns[ret].series;
-        series->ranked |= vx_pool_needs_ranks(gate->pool);
-        judge->judged[judge->count++] = (struct VxJudged){ gate, series };
+        if ((metric = find_metric(gate, metrics, nb_metrics, error)) < 0)
+            return metric;
+        series[metric].ranked |= vx_pool_needs_ranks(gate->pool);
+        judge->judged[judge->count++] = (struct VxJudged){ gate, &series[metric] };
     }
     return 0;
 }
 
-void vx_judge_update(VxJudge *judge)
+const VmafxVerdict *vx_judge_verdicts(VxJudge *judge, int *count)
 {
     for (int i = 0; i < judge->count; i++) {
         const VxGate *gate = judge->judged[i].gate;
@@ -172,6 +171,8 @@ void vx_judge_update(VxJudge *judge)
                                            : value < gate->limit,
         };
     }
+    *count = judge->count;
+    return judge->verdicts;
 }
 
 void vx_judge_free(VxJudge *judge)

@@ -5,7 +5,7 @@
 #ifndef VMAFX_HOST_GATES_H
 #define VMAFX_HOST_GATES_H
 
-#include "host/table.h"
+#include "host/pool.h"
 
 typedef struct VxGate {
     const char *text;  /* as it was written, without the label */
@@ -33,11 +33,11 @@ typedef struct VxJudge {
 } VxJudge;
 
 /* Before the first frame. The gates may be NULL. The caller frees the judge in any case. */
-int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label, VxTable *table,
-                  VxError *error);
+int vx_judge_init(VxJudge *judge, const VmafxGates *gates, const char *label,
+                  const VmafxMetric *metrics, VxSeries *series, int nb_metrics, VxError *error);
 
-/* Brings the verdicts up to date. */
-void vx_judge_update(VxJudge *judge);
+/* Over the scores so far. Valid until the next call. */
+const VmafxVerdict *vx_judge_verdicts(VxJudge *judge, int *count);
 
 void vx_judge_free(VxJudge *judge);
 

@@ -39,6 +39,10 @@ host_libinternal_la_SOURCES = \
 	host/handover.c \
 	host/item_list.c \
 	host/item_list.h \
+	host/ledger.c \
+	host/ledger.h \
+	host/log/description.c \
+	host/log/description.h \
 	host/log/destination.c \
 	host/log/destination.h \
 	host/log/format.c \
@@ -48,6 +52,9 @@ host_libinternal_la_SOURCES = \
 	host/log/json_writer.h \
 	host/log/lines.c \
 	host/log/log.c \
+	host/log/log.h \
+	host/log/part.c \
+	host/log/part.h \
 	host/log/xml.c \
 	host/message.c \
 	host/message.h \

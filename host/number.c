@@ -61,6 +61,12 @@ const char *vx_format_general(VxNumberText *buffer, double value)
     return restore_point(buffer->text, value);
 }
 
+const char *vx_format_exact(VxNumberText *buffer, double value)
+{
+    snprintf(buffer->text, sizeof(buffer->text), "%.17g", value);
+    return restore_point(buffer->text, value);
+}
+
 bool vx_read_number(const char **text, double *value)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

@@ -16,6 +16,9 @@ typedef struct VxNumberText {
 const char *vx_format_fixed(VxNumberText *buffer, double value, int decimals);
 const char *vx_format_general(VxNumberText *buffer, double value);
 
+/* With enough digits to be read back to the bit. */
+const char *vx_format_exact(VxNumberText *buffer, double value);
+
 /* Reads a finite number at *text and moves past it. Returns false if there is none. */
 bool vx_read_number(const char **text, double *value);
 

@@ -8,6 +8,16 @@
 #include "kernels/fingerprint/fingerprint.h"
 #include "kernels/scale/scale.h"
 
+static const struct {
+    ScaleMethod method;
+    const char *name;
+} scalers[] = {
+    [VMAFX_SCALE_BICUBIC] = { SCALE_BICUBIC, "bicubic" },
+    [VMAFX_SCALE_LANCZOS] = { SCALE_LANCZOS, "lanczos" },
+    [VMAFX_SCALE_BILINEAR] = { SCALE_BILINEAR, "bilinear" },
+    [VMAFX_SCALE_NONE] = { SCALE_BICUBIC, "bicubic" }, /* for chroma alone */
+};
+
 static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
 {
     const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
@@ -123,12 +133,6 @@ static int add_fingerprint(VxPlan *plan, int input, VxError *error)
 /* Returns 1 if the plane needs scaling, 0 if not, or an error. */
 static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
 {
-    static const ScaleMethod methods[] = {
-        [VMAFX_SCALE_BICUBIC] = SCALE_BICUBIC,
-        [VMAFX_SCALE_LANCZOS] = SCALE_LANCZOS,
-        [VMAFX_SCALE_BILINEAR] = SCALE_BILINEAR,
-        [VMAFX_SCALE_NONE] = SCALE_BICUBIC, /* for chroma alone */
-    };
     const VmafxFormat common =
         vx_common_format(&plan->formats[VX_DISTORTED], &plan->formats[VX_REFERENCE]);
     VxScaling *scaling = &plan->scalings[plan->nb_scalings];
@@ -141,7 +145,8 @@ static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
     scaling->input = input;
     plan->nb_scalings++;
     if ((ret = add_pass(plan, &vx_scale, error)) < 0 ||
-        (ret = vx_scale_init(pass, methods[plan->scale], &scaling->from, &scaling->to, error)) < 0)
+        (ret = vx_scale_init(pass, scalers[plan->scale].method, &scaling->from, &scaling->to,
+                             error)) < 0)
         return ret;
     return 1;
 }
@@ -203,6 +208,11 @@ int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_f
         if (options->fingerprints && (ret = add_fingerprint(plan, input, error)) < 0)
             return ret;
     return lay_out(plan, error);
+}
+
+const char *vx_plan_scaler(const VxPlan *plan)
+{
+    return plan->nb_scalings ? scalers[plan->scale].name : "none";
 }
 
 void vx_plan_free(VxPlan *plan)

@@ -39,6 +39,9 @@ typedef struct VxPlan {
 int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
                  VxError *error);
 
+/* Its name, or "none" if no plane needs one. */
+const char *vx_plan_scaler(const VxPlan *plan);
+
 void vx_plan_free(VxPlan *plan);
 
 #endif /* VMAFX_HOST_PLAN_H */

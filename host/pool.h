@@ -25,6 +25,12 @@ static inline bool vx_pool_needs_ranks(VmafxPool pool)
     return pool.method == VMAFX_POOL_MEDIAN || pool.method == VMAFX_POOL_PERCENTILE;
 }
 
+/* Whether logs give the metric's median and percentiles. */
+static inline bool vx_has_logged_ranks(const VmafxMetric *metric)
+{
+    return metric->kind == VMAFX_METRIC_MODEL || metric->kind == VMAFX_METRIC_MEMBER;
+}
+
 /* Makes room for one more value, so that adding it cannot fail. */
 int vx_series_reserve(VxSeries *series, VxError *error);
 

@@ -18,24 +18,55 @@ const char *vmafx_version(void)
     return PACKAGE_VERSION;
 }
 
+static int open_ledger(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
+{
+    const VxPlan *plan = &scorer->plan;
+    const VxTable *table = &scorer->table;
+    const int nb_models = plan->metrics->nb_models;
+
+    if (!(scorer->models = calloc(nb_models + 1, sizeof(*scorer->models))))
+        return vx_fail_memory(error);
+    for (int i = 0; i < nb_models; i++) {
+        const VxModel *model = &plan->metrics->models[i];
+
+        scorer->models[i] = (VxModelCard){
+            .name = model->name,
+            .source = model->source,
+            .sha256 = model->sha256,
+            .transform = model->transform.present && model->transform.enabled,
+            .clip = model->clip,
+        };
+    }
+    scorer->ledger = (VxLedger){
+        .label = options->label,
+        .scaler = vx_plan_scaler(plan),
+        .distorted.format = plan->formats[VX_DISTORTED],
+        .reference.format = plan->formats[VX_REFERENCE],
+        .models = scorer->models,
+        .nb_models = nb_models,
+        .metrics = table->metrics,
+        .nb_metrics = table->nb_metrics,
+        .nb_aggregates = table->nb_columns - table->nb_metrics,
+    };
+    return vx_ledger_init(&scorer->ledger, options->window, options->gates, error);
+}
+
 static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
 {
     VxPlan *plan = &scorer->plan;
     int ret;
 
     scorer->ops = options->backend->ops;
-    scorer->label = options->label;
     scorer->subsample = vx_max(options->subsample, 1);
     if ((ret = vx_plan_init(plan, options, options->backend->cpu_flags, error)) < 0 ||
         (ret = vx_table_init(&scorer->table, plan, error)) < 0 ||
-        (ret = vx_windows_init(&scorer->windows, options->window, &scorer->table, error)) < 0 ||
-        (ret = vx_judge_init(&scorer->judge, options->gates, scorer->label, &scorer->table,
-                             error)) < 0 ||
+        (ret = open_ledger(scorer, options, error)) < 0 ||
         (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
         return ret;
 
     if (!(scorer->sums = calloc(VX_MAX_SLOTS, 2 * sizeof(*scorer->sums) * plan->nb_sums)))
         return vx_fail_memory(error);
+    scorer->ledger.backend = scorer->queue->backend;
     vx_sharing_join(scorer, options->sibling);
     return 0;
 }
@@ -93,12 +124,16 @@ static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
 {
     const int64_t frame = scorer->sent++;
     const int slot = (int)(frame % VX_MAX_SLOTS);
+    const bool logged =
+        !pair->role.is_overlap && (pair->role.nb_unsent + frame) % scorer->subsample == 0;
     VxJob *job = &scorer->jobs[slot];
 
     *job = (VxJob){
         .frame = frame,
-        .scored = frame % scorer->subsample == 0,
+        .logged = logged,
+        .scored = logged || pair->role.is_witness,
         .origin = pair->origin,
+        .role = pair->role,
         .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
         .sums = scorer->sums + (size_t)slot * 2 * scorer->plan.nb_sums,
     };
@@ -187,17 +222,19 @@ int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
 
     for (int i = 0; i < VX_COUNT(around); i++)
         around[i] = job_of(scorer, job->frame + i - VX_MAX_LAG);
-    if ((ret = vx_table_add_frame(&scorer->table, around, &error)) < 0)
-        return fail(scorer, ret, &error);
+    vx_table_add_frame(&scorer->table, around);
     *scores = (VmafxScores){
         .origin = job->origin,
-        .values = job->scored ? scorer->table.values : NULL,
+        .values = job->logged ? scorer->table.values : NULL,
+        .witnessed = job->role.is_witness ? scorer->table.values : NULL,
         .distorted_print = take_fingerprint(scorer, job, VX_DISTORTED),
         .reference_print = take_fingerprint(scorer, job, VX_REFERENCE),
     };
-    if ((ret = vx_windows_add(&scorer->windows, scores, &error)) < 0)
+    if ((ret = vx_ledger_add(&scorer->ledger, scores, &error)) < 0)
         return fail(scorer, ret, &error);
-    scorer->scored += job->scored;
+    if (!job->role.is_overlap)
+        vx_ledger_count(&scorer->ledger, 1, scorer->table.shares);
+    scorer->ledger.backend = scorer->queue->backend;
     scorer->received++;
     return 0;
 }
@@ -206,30 +243,24 @@ double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
 {
     if (metric < 0 || metric >= scorer->table.nb_metrics)
         return NAN;
-    return vx_series_pool(&scorer->table.columns[metric].series, pool);
+    return vx_series_pool(&scorer->ledger.series[metric], pool);
 }
 
 int vmafx_scorer_leading_metric(const VmafxScorer *scorer)
 {
-    return scorer->table.leading;
+    return scorer->ledger.leading;
 }
 
 double vmafx_scorer_worst_time(const VmafxScorer *scorer, int metric)
 {
-    const VxColumn *column;
-
-    if (metric < 0 || metric >= scorer->table.nb_metrics || !scorer->scored)
+    if (metric < 0 || metric >= scorer->table.nb_metrics)
         return NAN;
-    column = &scorer->table.columns[metric];
-    return scorer->table.metrics[metric].lower_is_better ? column->series.max_time
-                                                         : column->series.min_time;
+    return vx_ledger_worst_time(&scorer->ledger, metric);
 }
 
 const VmafxVerdict *vmafx_scorer_verdicts(VmafxScorer *scorer, int *count)
 {
-    vx_judge_update(&scorer->judge);
-    *count = scorer->judge.count;
-    return scorer->judge.verdicts;
+    return vx_judge_verdicts(&scorer->ledger.judge, count);
 }
 
 void vmafx_scorer_close(VmafxScorer **handle)
@@ -243,8 +274,8 @@ void vmafx_scorer_close(VmafxScorer **handle)
     for (int i = 0; i < VX_MAX_SLOTS; i++)
         for (int input = 0; input < VX_NB_INPUTS; input++)
             vx_picture_release(&scorer->jobs[i].pictures[input]);
-    vx_judge_free(&scorer->judge);
-    vx_windows_free(&scorer->windows);
+    vx_ledger_free(&scorer->ledger);
+    free(scorer->models);
     vx_table_free(&scorer->table);
     vx_plan_free(&scorer->plan);
     free(scorer->sums);

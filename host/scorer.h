@@ -5,18 +5,17 @@
 #ifndef VMAFX_HOST_SCORER_H
 #define VMAFX_HOST_SCORER_H
 
-#include "host/gates.h"
-#include "host/window.h"
+#include "host/ledger.h"
+#include "host/table.h"
 
 struct VmafxScorer {
     VmafxLogger logger;
     const VxBackendOps *ops;
     VxPlan plan;
     VxTable table;
-    VxWindows windows;
-    VxJudge judge;
+    VxLedger ledger;
+    VxModelCard *models;
     VxQueue *queue;
-    const char *label;
     VmafxScorer *sibling; /* the next in a ring */
     int subsample;
 
@@ -26,7 +25,6 @@ struct VmafxScorer {
 
     /* Counts of frames: received <= collected <= sent. */
     int64_t sent, collected, received;
-    int64_t scored; /* of those received */
     bool ended;
     int failure; /* the first error, which every later call returns */
     double start_time;

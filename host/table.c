@@ -19,7 +19,6 @@ static int add_column(VxTable *table, const char *stem, const char *ending, Vmaf
     if (!(column->name = malloc(size)))
         return vx_fail_memory(error);
     snprintf(column->name, size, "%s%s", stem, ending);
-    column->series.ranked = kind == VMAFX_METRIC_MODEL;
     table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
     for (const VxColumn *other = table->columns; other < column; other++)
         if (!strcmp(other->name, column->name))
@@ -35,6 +34,7 @@ static int add_outputs(VxTable *table, unsigned group, VxError *error)
 
     for (int i = 0; i < metrics->nb_requests; i++) {
         const VxRequest *request = &metrics->requests[i];
+        const VxTotal *share = table->plan->instances[i].shares;
 
         for (int k = 0; k < request->feature->nb_outputs && ret >= 0; k++) {
             char name[VX_MAX_NAME];
@@ -44,6 +44,8 @@ static int add_outputs(VxTable *table, unsigned group, VxError *error)
                 continue;
             vx_request_output_name(request, k, name);
             table->columns[table->nb_columns].output = &table->outputs[i][k];
+            if (group == VX_OUTPUT_AGGREGATE)
+                table->columns[table->nb_columns].share = share++;
             ret = add_column(table, name, "",
                              request->by_user ? VMAFX_METRIC_FEATURE : VMAFX_METRIC_MODEL_INPUT,
                              error);
@@ -94,12 +96,6 @@ static int add_model(VxTable *table, const VxModel *model, VxError *error)
     return ret;
 }
 
-static bool is_leading(const VxTable *table, int metric)
-{
-    return table->metrics[metric].kind ==
-           (table->plan->metrics->nb_models ? VMAFX_METRIC_MODEL : VMAFX_METRIC_FEATURE);
-}
-
 int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
 {
     const VmafxMetrics *metrics = plan->metrics;
@@ -114,8 +110,9 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
     table->columns = calloc(count, sizeof(*table->columns));
     table->metrics = calloc(count, sizeof(*table->metrics));
     table->values = calloc(count, sizeof(*table->values));
+    table->shares = calloc(count, sizeof(*table->shares));
     table->outputs = calloc(metrics->nb_requests + 1, sizeof(*table->outputs));
-    if (!table->columns || !table->metrics || !table->values || !table->outputs)
+    if (!table->columns || !table->metrics || !table->values || !table->shares || !table->outputs)
         return vx_fail_memory(error);
 
     if ((ret = add_outputs(table, 0, error)) < 0 ||
@@ -125,9 +122,6 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error)
         if ((ret = add_model(table, &metrics->models[i], error)) < 0)
             return ret;
     table->nb_metrics = table->nb_columns;
-    while (table->leading < table->nb_metrics - 1 && !is_leading(table, table->leading))
-        table->leading++;
-    table->columns[table->leading].series.ranked = true;
     return add_outputs(table, VX_OUTPUT_AGGREGATE, error);
 }
 
@@ -159,15 +153,11 @@ static void predict(const VxColumn *columns, double *values)
         vx_model_statistics(model, results + 1, values + 1 + model->nb_members);
 }
 
-int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *error)
+void vx_table_add_frame(VxTable *table, const VxJob *const *around)
 {
     const VxPlan *plan = table->plan;
     const VxJob *job = around[VX_MAX_LAG];
-    int ret;
 
-    for (int i = 0; i < table->nb_metrics; i++)
-        if ((ret = vx_series_reserve(&table->columns[i].series, error)) < 0)
-            return ret;
     for (int i = 0; i < plan->metrics->nb_requests; i++)
         if (vx_pass_covers(plan->instances[i].pass, job))
             finish_instance(&plan->instances[i], around, table->outputs[i]);
@@ -176,17 +166,16 @@ int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *erro
             table->values[i] = *table->columns[i].output;
         else if (table->metrics[i].kind == VMAFX_METRIC_MODEL)
             predict(&table->columns[i], &table->values[i]);
-        vx_series_add(&table->columns[i].series, table->values[i], job->origin.time);
     }
-    return 0;
+    for (int i = table->nb_metrics; i < table->nb_columns; i++)
+        table->shares[i - table->nb_metrics] = *table->columns[i].share;
 }
 
 void vx_table_free(VxTable *table)
 {
-    for (int i = 0; i < table->nb_columns; i++) {
-        vx_series_free(&table->columns[i].series);
+    for (int i = 0; i < table->nb_columns; i++)
         free(table->columns[i].name);
-    }
+    free(table->shares);
     free(table->columns);
     free(table->metrics);
     free(table->values);

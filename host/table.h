@@ -6,27 +6,25 @@
 #define VMAFX_HOST_TABLE_H
 
 #include "host/backend.h"
-#include "host/pool.h"
 
 typedef struct VxColumn {
     char *name;
     const double *output; /* where its feature writes it */
+    const VxTotal *share; /* likewise, of an aggregate */
 
     /* Or a model. A collection's members and statistics follow it, and it fills them in. */
     const VxModel *model;
     const double *inputs[VX_MAX_MODEL_INPUTS];
-
-    VxSeries series;
 } VxColumn;
 
 /* The metrics come first, in log order. Aggregates, which describe the whole clip, follow. */
 typedef struct VxTable {
     const VxPlan *plan;
     int nb_metrics, nb_columns;
-    int leading; /* the first model, or else the first metric */
     VxColumn *columns;
     VmafxMetric *metrics;
     double *values;                    /* of the last frame that was scored */
+    VxTotal *shares;                   /* of the last frame, by aggregate */
     double (*outputs)[VX_MAX_OUTPUTS]; /* by instance */
 } VxTable;
 
@@ -35,9 +33,9 @@ int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error);
 
 /*
  * Takes each frame in order, with the jobs from VX_MAX_LAG before it to VX_MAX_LAG after it, NULL
- * where there is none. If the frame is scored, it sets the values and pools them.
+ * where there is none. If the frame is scored, it sets the values.
  */
-int vx_table_add_frame(VxTable *table, const VxJob *const *around, VxError *error);
+void vx_table_add_frame(VxTable *table, const VxJob *const *around);
 
 void vx_table_free(VxTable *table);
 

@@ -205,9 +205,20 @@ typedef struct VmafxOrigin {
     double time;                    /* in seconds */
 } VmafxOrigin;
 
+/*
+ * For a scorer that sees only a part of the clip. Its scores are those of the whole clip if it also
+ * gets the four pairs before the part and the two after it, as overlap.
+ */
+typedef struct VmafxRole {
+    int64_t nb_unsent; /* pairs of the clip before the scorer's first, which subsampling counts */
+    bool is_overlap;   /* another part pools and logs it */
+    bool is_witness;   /* two parts score it, and must agree */
+} VmafxRole;
+
 typedef struct VmafxPair {
     VmafxPicture distorted, reference;
     VmafxOrigin origin;
+    VmafxRole role;
 } VmafxPair;
 
 /* The mean luma, scaled to 16 bits, of patches on a grid of 16 x 16. It tells frames apart. */
@@ -218,10 +229,12 @@ typedef struct VmafxFingerprint {
 
 typedef struct VmafxScores {
     VmafxOrigin origin;
-    /* One per metric, valid until the next call. NULL if subsampling left the pair out. */
+    /* One per metric, valid until the next call. NULL for overlap, and what subsampling leaves out.
+     */
     const double *values;
     /* Valid as long, or NULL. A pair that is left out has only the reference's. */
     const VmafxFingerprint *distorted_print, *reference_print;
+    const double *witnessed; /* a witness's values in any case, else NULL */
 } VmafxScores;
 
 typedef enum VmafxMetricKind {
@@ -325,6 +338,7 @@ typedef struct VmafxLogOptions {
     const char *format; /* json, xml, csv, sub or jsonl; NULL goes by the extension, else json */
     int precision;      /* decimals, 0 to 17 */
     VmafxDialect dialect;
+    bool is_part; /* for the vmafx command, whose format it then has */
 } VmafxLogOptions;
 
 /* What only the caller knows of a run. */
@@ -336,6 +350,10 @@ typedef struct VmafxRunReport {
     bool by_index;    /* frames were counted, not timed */
     const char *const *warnings;
     int nb_warnings;
+
+    /* For a part. Of all parts' findings, the first mismatch counts, or else the first doubt. */
+    const char *mismatch, *doubt;       /* which of the warnings the content check gave, or NULL */
+    int64_t nb_distorted, nb_reference; /* frames of each clip up to the part's end, or -1 */
 } VmafxRunReport;
 
 /*

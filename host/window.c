@@ -10,21 +10,22 @@
 
 #define LEAST_DURATION 0.001
 
-int vx_windows_init(VxWindows *windows, double duration, const VxTable *table, VxError *error)
+int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metrics, int nb_metrics,
+                    VxError *error)
 {
     if (!duration)
         return 0;
     if (!(duration >= LEAST_DURATION) || isinf(duration))
         return vx_fail(error, "a window must last a millisecond or more");
-    windows->open.series = calloc(table->nb_metrics + 1, sizeof(VxSeries));
-    windows->closed.series = calloc(table->nb_metrics + 1, sizeof(VxSeries));
+    windows->open.series = calloc(nb_metrics + 1, sizeof(VxSeries));
+    windows->closed.series = calloc(nb_metrics + 1, sizeof(VxSeries));
     if (!windows->open.series || !windows->closed.series)
         return vx_fail_memory(error);
     windows->duration = duration;
-    windows->nb_metrics = table->nb_metrics;
-    for (int i = 0; i < table->nb_metrics; i++)
+    windows->nb_metrics = nb_metrics;
+    for (int i = 0; i < nb_metrics; i++)
         windows->open.series[i].ranked = windows->closed.series[i].ranked =
-            table->columns[i].model != NULL;
+            vx_has_logged_ranks(&metrics[i]);
     return 0;
 }
 

@@ -5,7 +5,7 @@
 #ifndef VMAFX_HOST_WINDOW_H
 #define VMAFX_HOST_WINDOW_H
 
-#include "host/table.h"
+#include "host/pool.h"
 
 typedef struct VxWindow {
     double start, end; /* in seconds */
@@ -21,7 +21,8 @@ typedef struct VxWindows {
 } VxWindows;
 
 /* The caller frees them in any case. */
-int vx_windows_init(VxWindows *windows, double duration, const VxTable *table, VxError *error);
+int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metrics, int nb_metrics,
+                    VxError *error);
 
 int vx_windows_add(VxWindows *windows, const VmafxScores *scores, VxError *error);
 

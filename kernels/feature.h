@@ -52,7 +52,7 @@ typedef struct VxOption {
 enum {
     VX_OUTPUT_LATE = 1 << 0,       /* logged after the other features' outputs, as libvmaf does */
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
-    VX_OUTPUT_AGGREGATE = 1 << 2,  /* of the whole clip; the last value given counts */
+    VX_OUTPUT_AGGREGATE = 1 << 2,  /* the PSNR of the whole clip; a frame gives a share, no value */
     VX_OUTPUT_NO_SUFFIX = 1 << 3,  /* its name is the same with any options */
     VX_OUTPUT_HARM = 1 << 4,       /* lower is better */
 };
@@ -98,12 +98,19 @@ typedef struct VxPass {
     size_t cuda_constants_size;
 } VxPass;
 
+/* The squared error of a plane, over one frame or many. A whole clip's outgrows 64 bits. */
+typedef struct VxTotal {
+    uint64_t low, high;
+    double peak, samples; /* the largest value of a sample, and their count in a frame */
+} VxTotal;
+
 typedef struct VxInstance {
     const VxFeature *feature;
     double options[VX_MAX_OPTIONS];
     uint32_t outputs;
     const VxPass *pass;
-    void *priv; /* instance_size bytes, zeroed at first */
+    void *priv;                    /* instance_size bytes, zeroed at first */
+    VxTotal shares[VX_MAX_PLANES]; /* what the last frame adds to each aggregate, in their order */
 } VxInstance;
 
 /* One strip of one frame, on the CPU. */

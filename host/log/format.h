@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
+#include "host/ledger.h"
 #include "host/number.h"
-#include "host/scorer.h"
 
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
@@ -16,8 +16,7 @@ typedef struct VxWriter {
     bool failed; /* to read a spool; errno has the reason */
     int precision;
     bool is_plain; /* frames and pools have only what libvmaf gives them */
-    const VmafxScorer *scorer;
-    const VxTable *table;
+    const VxLedger *ledger;
     int depth;      /* of JSON: its open objects and arrays */
     int flat_depth; /* from this one on, entries stay on their line */
     bool has_entry; /* in the innermost one */
@@ -25,8 +24,9 @@ typedef struct VxWriter {
 } VxWriter;
 
 typedef struct VxSummary {
-    VmafxScorer *scorer;
     const VmafxRunReport *report;
+    const VmafxVerdict *verdicts;
+    int nb_verdicts;
     double fps;
     FILE *windows; /* their spool, or NULL */
 } VxSummary;
@@ -37,7 +37,7 @@ typedef struct VxSummary {
  */
 typedef struct VxLogFormat {
     const char *name;
-    bool is_live;
+    bool is_live, takes_witnesses;
     void (*head)(VxWriter *writer, const VxSummary *summary);
     void (*frame)(VxWriter *writer, const VmafxScores *scores, bool first);
     void (*window)(VxWriter *writer, const VxWindow *window, bool first);

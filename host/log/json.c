@@ -3,6 +3,7 @@
 /* The JSON log, and JSON Lines, which has the same objects, one to a line. */
 
 #include "config.h"
+#include "host/log/description.h"
 #include "host/log/destination.h"
 #include "host/log/json_writer.h"
 
@@ -23,8 +24,8 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
 {
     vx_json_integer(writer, "frameNum", scores->origin.frame);
     vx_json_open(writer, "metrics", '{');
-    for (int i = 0; i < writer->table->nb_metrics; i++)
-        vx_json_score(writer, writer->table->metrics[i].name, scores->values[i]);
+    for (int i = 0; i < writer->ledger->nb_metrics; i++)
+        vx_json_score(writer, writer->ledger->metrics[i].name, scores->values[i]);
     vx_json_close(writer, '}');
     if (writer->is_plain)
         return;
@@ -35,18 +36,19 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
 /* Of a window, or with NULL of the whole clip. */
 static void put_pools(VxWriter *writer, const VxWindow *window)
 {
-    const VxTable *table = writer->table;
+    const VxLedger *ledger = writer->ledger;
 
     vx_json_open(writer, "pooled_metrics", '{');
-    for (int i = 0; i < table->nb_metrics; i++) {
-        VxSeries *series = window ? &window->series[i] : &table->columns[i].series;
-        const int nb_pools =
-            table->columns[i].model && !writer->is_plain ? VX_NB_MODEL_POOLS : VX_NB_LIBVMAF_POOLS;
+    for (int i = 0; i < ledger->nb_metrics; i++) {
+        VxSeries *series = window ? &window->series[i] : &ledger->series[i];
+        const int nb_pools = vx_has_logged_ranks(&ledger->metrics[i]) && !writer->is_plain
+                                 ? VX_NB_MODEL_POOLS
+                                 : VX_NB_LIBVMAF_POOLS;
 
         if (window)
-            vx_json_open_flat(writer, table->metrics[i].name);
+            vx_json_open_flat(writer, ledger->metrics[i].name);
         else
-            vx_json_open(writer, table->metrics[i].name, '{');
+            vx_json_open(writer, ledger->metrics[i].name, '{');
         for (int k = 0; k < nb_pools; k++)
             vx_json_score(writer, vx_logged_pools[k].name,
                           vx_series_pool(series, vx_logged_pools[k].pool));
@@ -67,77 +69,25 @@ static void put_window(VxWriter *writer, const VxWindow *window)
 
 static void put_aggregates(VxWriter *writer)
 {
-    const VxTable *table = writer->table;
+    const VxLedger *ledger = writer->ledger;
 
     vx_json_open(writer, "aggregate_metrics", '{');
-    for (int i = table->nb_metrics; i < table->nb_columns; i++)
-        vx_json_score(writer, table->metrics[i].name, *table->columns[i].output);
+    for (int i = 0; i < ledger->nb_aggregates; i++)
+        vx_json_score(writer, ledger->metrics[ledger->nb_metrics + i].name,
+                      vx_ledger_aggregate(ledger, i));
     vx_json_close(writer, '}');
 }
 
-static void put_models(VxWriter *writer, const VmafxMetrics *metrics)
+static void put_warnings(VxWriter *writer, const VmafxRunReport *report)
 {
-    vx_json_open(writer, "models", '[');
-    for (const VxModel *model = metrics->models; model != metrics->models + metrics->nb_models;
-         model++) {
-        vx_json_open_flat(writer, NULL);
-        vx_json_string(writer, "name", model->name);
-        vx_json_string(writer, "source", model->source);
-        vx_json_string(writer, "sha256", model->sha256);
-        vx_json_bool(writer, "transform", model->transform.present && model->transform.enabled);
-        vx_json_bool(writer, "clip", model->clip);
-        vx_json_close(writer, '}');
-    }
-    vx_json_close(writer, ']');
-}
-
-static void put_input(VxWriter *writer, const char *role, const VmafxFormat *format)
-{
-    vx_json_open_flat(writer, role);
-    vx_json_integer(writer, "width", format->width);
-    vx_json_integer(writer, "height", format->height);
-    vx_json_integer(writer, "depth", format->depth);
-    vx_json_string(writer, "pix_fmt", format->name);
-    vx_json_close(writer, '}');
-}
-
-static void put_inputs(VxWriter *writer, const VxPlan *plan)
-{
-    static const char *const scalers[] = {
-        [VMAFX_SCALE_BICUBIC] = "bicubic",
-        [VMAFX_SCALE_LANCZOS] = "lanczos",
-        [VMAFX_SCALE_BILINEAR] = "bilinear",
-        [VMAFX_SCALE_NONE] = "bicubic",
-    };
-
-    put_input(writer, "distorted", &plan->formats[VX_DISTORTED]);
-    put_input(writer, "reference", &plan->formats[VX_REFERENCE]);
-    vx_json_string(writer, "scale", plan->nb_scalings ? scalers[plan->scale] : "none");
-}
-
-static void put_pairing(VxWriter *writer, const VxSummary *summary)
-{
-    const VmafxRunReport *report = summary->report;
-
-    vx_json_open_flat(writer, "frames");
-    vx_json_integer(writer, "scored", summary->scorer->scored);
-    vx_json_integer(writer, "repeated", report->repeated);
-    vx_json_integer(writer, "skipped", report->skipped);
-    vx_json_integer(writer, "unpaired", report->unpaired);
-    vx_json_close(writer, '}');
-    vx_json_string(writer, "pair", report->by_index ? "index" : "timestamp");
-    vx_json_integer(writer, "offset", report->offset);
     vx_json_open(writer, "warnings", '[');
     for (int i = 0; i < report->nb_warnings; i++)
         vx_json_string(writer, NULL, report->warnings[i]);
     vx_json_close(writer, ']');
 }
 
-static void put_gates(VxWriter *writer, VmafxScorer *scorer)
+static void put_gates(VxWriter *writer, const VmafxVerdict *verdicts, int count)
 {
-    int count;
-    const VmafxVerdict *verdicts = vmafx_scorer_verdicts(scorer, &count);
-
     if (!count)
         return;
     vx_json_open(writer, "gates", '[');
@@ -154,19 +104,13 @@ static void put_gates(VxWriter *writer, VmafxScorer *scorer)
 
 static void put_results(VxWriter *writer, const VxSummary *summary)
 {
-    VmafxScorer *scorer = summary->scorer;
-
     put_pools(writer, NULL);
     put_aggregates(writer);
     vx_json_open(writer, "vmafx", '{');
     vx_json_integer(writer, "format", FORMAT_VERSION);
-    if (scorer->label)
-        vx_json_string(writer, "rendition", scorer->label);
-    vx_json_string(writer, "backend", scorer->queue->backend);
-    put_models(writer, scorer->plan.metrics);
-    put_inputs(writer, &scorer->plan);
-    put_pairing(writer, summary);
-    put_gates(writer, scorer);
+    vx_describe_run(writer, summary->report);
+    put_warnings(writer, summary->report);
+    put_gates(writer, summary->verdicts, summary->nb_verdicts);
     if (summary->windows) {
         vx_json_open(writer, "windows", '[');
         writer->failed |= !vx_copy_file(writer->file, summary->windows);
@@ -222,8 +166,8 @@ static void open_line(VxWriter *writer, const char *type)
 {
     vx_json_open_flat(writer, NULL);
     vx_json_string(writer, "type", type);
-    if (writer->scorer->label)
-        vx_json_string(writer, "rendition", writer->scorer->label);
+    if (writer->ledger->label)
+        vx_json_string(writer, "rendition", writer->ledger->label);
 }
 
 static void write_frame_line(VxWriter *writer, const VmafxScores *scores, bool first)

@@ -2,6 +2,8 @@
 
 /* A log's head depends on the whole run, so its frames wait in a spool file, not in memory. */
 
+#include "host/log/log.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +11,9 @@
 
 #include "host/clock.h"
 #include "host/log/destination.h"
-#include "host/log/format.h"
+#include "host/log/part.h"
 #include "host/message.h"
+#include "host/scorer.h"
 
 #define MAX_PRECISION 17
 
@@ -34,6 +37,9 @@ static int choose_format(VmafxLog *log, const VmafxLogOptions *options, VxError 
     const char *name = options->format ? options->format : dot ? dot + 1 : "";
     char known[64] = "";
 
+    log->format = &vx_log_part;
+    if (options->is_part)
+        return 0;
     for (int i = 0; i < VX_COUNT(formats); i++) {
         log->format = formats[i];
         if (!strcasecmp(name, formats[i]->name))
@@ -93,7 +99,7 @@ static bool is_usable(const VmafxLog *log)
 }
 
 /* Points the writer at the live log itself, or at a spool, either of which it may have to open. */
-static int begin_entry(VmafxLog *log, const VmafxScorer *scorer, FILE **spool, VxWriter *writer,
+static int begin_entry(VmafxLog *log, const VxLedger *ledger, FILE **spool, VxWriter *writer,
                        VxError *error)
 {
     FILE **file = log->format->is_live || !spool ? &log->destination.file : spool;
@@ -102,11 +108,9 @@ static int begin_entry(VmafxLog *log, const VmafxScorer *scorer, FILE **spool, V
     if (!*file)
         ret = file == spool ? vx_destination_open_spool(&log->destination, spool, error)
                             : vx_destination_begin(&log->destination, log->format->is_live, error);
-    *writer = (VxWriter){ .file = *file,
-                          .precision = log->precision,
-                          .is_plain = log->is_plain,
-                          .scorer = scorer,
-                          .table = &scorer->table };
+    *writer = (VxWriter){
+        .file = *file, .precision = log->precision, .is_plain = log->is_plain, .ledger = ledger
+    };
     return ret;
 }
 
@@ -117,47 +121,53 @@ static int end_entry(const VmafxLog *log, const VxWriter *writer, VxError *error
     return 0;
 }
 
-static int add_closed_window(VmafxLog *log, const VmafxScorer *scorer, VxError *error)
+static int add_closed_window(VmafxLog *log, const VxLedger *ledger, VxError *error)
 {
     VxWriter writer;
     int ret;
 
-    if (!scorer->windows.has_closed || !log->format->window)
+    if (!ledger->windows.has_closed || !log->format->window)
         return 0;
-    if ((ret = begin_entry(log, scorer, &log->windows, &writer, error)) < 0)
+    if ((ret = begin_entry(log, ledger, &log->windows, &writer, error)) < 0)
         return ret;
-    log->format->window(&writer, &scorer->windows.closed, !log->has_windows);
+    log->format->window(&writer, &ledger->windows.closed, !log->has_windows);
     log->has_windows = true;
     return end_entry(log, &writer, error);
 }
 
-static int add_frame(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores,
+static int add_frame(VmafxLog *log, const VxLedger *ledger, const VmafxScores *scores,
                      VxError *error)
 {
+    const bool has_row = scores->values || (scores->witnessed && log->format->takes_witnesses);
     VxWriter writer;
     int ret;
 
-    if ((ret = add_closed_window(log, scorer, error)) < 0 || !scores->values ||
-        (ret = begin_entry(log, scorer, &log->frames, &writer, error)) < 0)
+    if ((ret = add_closed_window(log, ledger, error)) < 0 || !has_row ||
+        (ret = begin_entry(log, ledger, &log->frames, &writer, error)) < 0)
         return ret;
     log->format->frame(&writer, scores, !log->has_frames);
     log->has_frames = true;
     return end_entry(log, &writer, error);
 }
 
-int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
+int vx_log_add(VmafxLog *log, const VxLedger *ledger, const VmafxScores *scores)
 {
     VxError error;
 
     if (is_usable(log))
-        log->failure = vx_report(&log->logger, add_frame(log, scorer, scores, &error), &error);
+        log->failure = vx_report(&log->logger, add_frame(log, ledger, scores, &error), &error);
     return log->failure;
 }
 
-static int add_warning(VmafxLog *log, const VmafxScorer *scorer, const char *text, VxError *error)
+int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
+{
+    return vx_log_add(log, &scorer->ledger, scores);
+}
+
+static int add_warning(VmafxLog *log, const VxLedger *ledger, const char *text, VxError *error)
 {
     VxWriter writer;
-    const int ret = begin_entry(log, scorer, NULL, &writer, error);
+    const int ret = begin_entry(log, ledger, NULL, &writer, error);
 
     if (ret < 0)
         return ret;
@@ -170,18 +180,19 @@ int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
     VxError error;
 
     if (is_usable(log) && log->format->warning)
-        log->failure = vx_report(&log->logger, add_warning(log, scorer, text, &error), &error);
+        log->failure =
+            vx_report(&log->logger, add_warning(log, &scorer->ledger, text, &error), &error);
     return log->failure;
 }
 
-static int write_log(VmafxLog *log, VxSummary *summary, VxError *error)
+static int write_log(VmafxLog *log, VxLedger *ledger, VxSummary *summary, VxError *error)
 {
     VxWriter writer;
     int ret;
 
-    vx_windows_close(&summary->scorer->windows);
-    if ((ret = add_closed_window(log, summary->scorer, error)) < 0 ||
-        (ret = begin_entry(log, summary->scorer, NULL, &writer, error)) < 0)
+    vx_windows_close(&ledger->windows);
+    if ((ret = add_closed_window(log, ledger, error)) < 0 ||
+        (ret = begin_entry(log, ledger, NULL, &writer, error)) < 0)
         return ret;
     summary->windows = log->windows;
     if (log->format->head)
@@ -195,20 +206,24 @@ static int write_log(VmafxLog *log, VxSummary *summary, VxError *error)
     return vx_destination_commit(&log->destination, error);
 }
 
+int vx_log_finish(VmafxLog *log, VxLedger *ledger, const VmafxRunReport *report, double fps)
+{
+    VxSummary summary = { .report = report, .fps = fps };
+    VxError error;
+
+    summary.verdicts = vx_judge_verdicts(&ledger->judge, &summary.nb_verdicts);
+    if (is_usable(log))
+        log->failure = vx_report(&log->logger, write_log(log, ledger, &summary, &error), &error);
+    return log->failure;
+}
+
 int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *report)
 {
     static const VmafxRunReport uneventful = { 0 };
     const double seconds = vx_clock() - scorer->start_time;
-    VxSummary summary = {
-        .scorer = scorer,
-        .report = report ? report : &uneventful,
-        .fps = seconds > 0 ? (double)scorer->received / seconds : 0,
-    };
-    VxError error;
 
-    if (is_usable(log))
-        log->failure = vx_report(&log->logger, write_log(log, &summary, &error), &error);
-    return log->failure;
+    return vx_log_finish(log, &scorer->ledger, report ? report : &uneventful,
+                         seconds > 0 ? (double)scorer->received / seconds : 0);
 }
 
 void vmafx_log_close(VmafxLog **log)

@@ -60,14 +60,14 @@ static void put_score(VxWriter *writer, const char *name, double value)
 
 static void write_head(VxWriter *writer, const VxSummary *summary)
 {
-    const VxSetup *setup = &summary->scorer->plan.setup;
+    const VmafxFormat *format = &writer->ledger->reference.format;
 
     fprintf(writer->file,
             "<VMAF version=\"vmafx %s\">\n"
             "  <params qualityWidth=\"%d\" qualityHeight=\"%d\" />\n"
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
-            vmafx_version(), setup->width, setup->height,
+            vmafx_version(), format->width, format->height,
             vx_format_fixed(&writer->number, summary->fps, 2));
 }
 
@@ -75,8 +75,8 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 {
     (void)first;
     fprintf(writer->file, "    <frame frameNum=\"%" PRId64 "\" ", scores->origin.frame);
-    for (int i = 0; i < writer->table->nb_metrics; i++)
-        put_score(writer, writer->table->metrics[i].name, scores->values[i]);
+    for (int i = 0; i < writer->ledger->nb_metrics; i++)
+        put_score(writer, writer->ledger->metrics[i].name, scores->values[i]);
     fputs("/>\n", writer->file);
 }
 
@@ -84,15 +84,14 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 static void write_own(VxWriter *writer, const VxSummary *summary)
 {
     const VmafxRunReport *report = summary->report;
-    int nb_verdicts;
-    const VmafxVerdict *verdicts = vmafx_scorer_verdicts(summary->scorer, &nb_verdicts);
+    const VmafxVerdict *verdicts = summary->verdicts;
 
-    if (!summary->scorer->label && !report->nb_warnings && !nb_verdicts)
+    if (!writer->ledger->label && !report->nb_warnings && !summary->nb_verdicts)
         return;
     fputs("  <vmafx", writer->file);
-    if (summary->scorer->label) {
+    if (writer->ledger->label) {
         fputs(" rendition=\"", writer->file);
-        put_text(writer, summary->scorer->label);
+        put_text(writer, writer->ledger->label);
         fputc('"', writer->file);
     }
     fputs(">\n", writer->file);
@@ -101,7 +100,7 @@ static void write_own(VxWriter *writer, const VxSummary *summary)
         put_text(writer, report->warnings[i]);
         fputs("</warning>\n", writer->file);
     }
-    for (int i = 0; i < nb_verdicts; i++) {
+    for (int i = 0; i < summary->nb_verdicts; i++) {
         fputs("    <gate fail_if=\"", writer->file);
         put_text(writer, verdicts[i].gate);
         fprintf(writer->file, "\" value=\"%s\" passed=\"%s\" />\n",
@@ -112,21 +111,22 @@ static void write_own(VxWriter *writer, const VxSummary *summary)
 
 static void write_tail(VxWriter *writer, const VxSummary *summary)
 {
-    const VxTable *table = writer->table;
+    const VxLedger *ledger = writer->ledger;
 
     fputs("  </frames>\n  <pooled_metrics>\n", writer->file);
-    for (int i = 0; i < table->nb_metrics; i++) {
+    for (int i = 0; i < ledger->nb_metrics; i++) {
         fputs("    <metric name=\"", writer->file);
-        put_text(writer, table->metrics[i].name);
+        put_text(writer, ledger->metrics[i].name);
         fputs("\" ", writer->file);
         for (int k = 0; k < VX_NB_LIBVMAF_POOLS; k++)
             put_score(writer, vx_logged_pools[k].name,
-                      vmafx_scorer_pool(summary->scorer, i, vx_logged_pools[k].pool));
+                      vx_series_pool(&ledger->series[i], vx_logged_pools[k].pool));
         fputs("/>\n", writer->file);
     }
     fputs("  </pooled_metrics>\n  <aggregate_metrics ", writer->file);
-    for (int i = table->nb_metrics; i < table->nb_columns; i++)
-        put_score(writer, table->metrics[i].name, *table->columns[i].output);
+    for (int i = 0; i < ledger->nb_aggregates; i++)
+        put_score(writer, ledger->metrics[ledger->nb_metrics + i].name,
+                  vx_ledger_aggregate(ledger, i));
     fputs("/>\n", writer->file);
     write_own(writer, summary);
     fputs("</VMAF>\n", writer->file);

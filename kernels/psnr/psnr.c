@@ -39,11 +39,6 @@ typedef struct PsnrPass {
     PsnrError *error;
 } PsnrPass;
 
-/* The whole clip's squared error outgrows 64 bits. */
-typedef struct PsnrInstance {
-    uint64_t total_low[VX_MAX_PLANES], total_high[VX_MAX_PLANES];
-} PsnrInstance;
-
 #define LEAST_STRIP_ROWS 128
 
 static void run_cpu(const VxPass *pass, const VxTask *task)
@@ -122,21 +117,12 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     return 0;
 }
 
-static double clip_psnr(double peak_squared, double samples, double error)
-{
-    const double ceiling = ceil(10 * log10(2 * peak_squared * samples));
-
-    return error ? fmin(10 * (log10(peak_squared) + log10(samples) - log10(error)), ceiling)
-                 : ceiling;
-}
-
 static void finish(VxInstance *instance, const VxHistory *history, double *values)
 {
     const VxSetup *setup = instance->pass->setup;
     const double min_sse = instance->options[OPTION_MIN_SSE];
     const double peak = instance->options[OPTION_REDUCED_PEAK] ? 255 << (setup->depth - 8)
                                                                : (1 << setup->depth) - 1;
-    PsnrInstance *own = instance->priv;
 
     for (int i = 0; i < count_planes(instance->options, setup); i++, values += OUTPUTS_PER_PLANE) {
         const uint64_t error = vx_history_sums(history, 0)[i] >> 2 * (16 - setup->depth);
@@ -147,13 +133,7 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 
         values[OUT_MSE] = (double)error / samples;
         values[OUT_PSNR] = fmin(10 * log10(peak * peak / fmax(values[OUT_MSE], 1e-16)), ceiling);
-        if (!instance->options[OPTION_APSNR])
-            continue;
-        own->total_low[i] += error;
-        own->total_high[i] += own->total_low[i] < error;
-        values[OUT_APSNR] =
-            clip_psnr(peak * peak, samples * (double)(history->frame + 1),
-                      (double)own->total_high[i] * 0x1p64 + (double)own->total_low[i]);
+        instance->shares[i] = (VxTotal){ .low = error, .peak = peak, .samples = samples };
     }
 }
 
@@ -165,7 +145,6 @@ const VxFeature vx_psnr = {
     .outputs = outputs,
     .nb_outputs = VX_COUNT(outputs),
     .pass_size = sizeof(PsnrPass),
-    .instance_size = sizeof(PsnrInstance),
     .available = available,
     .join = join,
     .run_cpu = run_cpu,

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/log/description.h"
+
+#include "host/log/json_writer.h"
+
+static void put_model(VxWriter *writer, const VxModelCard *model)
+{
+    vx_json_open_flat(writer, NULL);
+    vx_json_string(writer, "name", model->name);
+    vx_json_string(writer, "source", model->source);
+    vx_json_string(writer, "sha256", model->sha256);
+    vx_json_bool(writer, "transform", model->transform);
+    vx_json_bool(writer, "clip", model->clip);
+    vx_json_close(writer, '}');
+}
+
+static void put_input(VxWriter *writer, const char *role, const VxInputCard *input)
+{
+    vx_json_open_flat(writer, role);
+    vx_json_integer(writer, "width", input->format.width);
+    vx_json_integer(writer, "height", input->format.height);
+    vx_json_integer(writer, "depth", input->format.depth);
+    vx_json_string(writer, "pix_fmt", input->format.name);
+    if (input->file)
+        vx_json_string(writer, "file", input->file);
+    if (input->bitrate)
+        vx_json_integer(writer, "bitrate", input->bitrate);
+    vx_json_close(writer, '}');
+}
+
+static void put_pairing(VxWriter *writer, const VmafxRunReport *report)
+{
+    vx_json_open_flat(writer, "frames");
+    vx_json_integer(writer, "scored", writer->ledger->nb_scored);
+    vx_json_integer(writer, "repeated", report->repeated);
+    vx_json_integer(writer, "skipped", report->skipped);
+    vx_json_integer(writer, "unpaired", report->unpaired);
+    vx_json_close(writer, '}');
+    vx_json_string(writer, "pair", report->by_index ? "index" : "timestamp");
+    vx_json_integer(writer, "offset", report->offset);
+}
+
+void vx_describe_run(VxWriter *writer, const VmafxRunReport *report)
+{
+    const VxLedger *ledger = writer->ledger;
+
+    if (ledger->label)
+        vx_json_string(writer, "rendition", ledger->label);
+    vx_json_string(writer, "backend", ledger->backend);
+    vx_json_open(writer, "models", '[');
+    for (int i = 0; i < ledger->nb_models; i++)
+        put_model(writer, &ledger->models[i]);
+    vx_json_close(writer, ']');
+    put_input(writer, "distorted", &ledger->distorted);
+    put_input(writer, "reference", &ledger->reference);
+    vx_json_string(writer, "scale", ledger->scaler);
+    put_pairing(writer, report);
+}

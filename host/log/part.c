@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/log/part.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "host/log/description.h"
+#include "host/log/json_writer.h"
+
+const char *const vx_metric_kinds[VX_NB_METRIC_KINDS] = {
+    [VMAFX_METRIC_MODEL] = "model",         [VMAFX_METRIC_FEATURE] = "feature",
+    [VMAFX_METRIC_MODEL_INPUT] = "input",   [VMAFX_METRIC_MEMBER] = "member",
+    [VMAFX_METRIC_STATISTIC] = "statistic",
+};
+
+static void put_metrics(VxWriter *writer)
+{
+    const VxLedger *ledger = writer->ledger;
+
+    vx_json_open(writer, "metrics", '[');
+    for (int i = 0; i < ledger->nb_metrics; i++) {
+        vx_json_open_flat(writer, NULL);
+        vx_json_string(writer, "name", ledger->metrics[i].name);
+        vx_json_string(writer, "kind", vx_metric_kinds[ledger->metrics[i].kind]);
+        vx_json_bool(writer, "lower_is_better", ledger->metrics[i].lower_is_better);
+        vx_json_close(writer, '}');
+    }
+    vx_json_close(writer, ']');
+}
+
+static void put_totals(VxWriter *writer)
+{
+    const VxLedger *ledger = writer->ledger;
+
+    vx_json_open(writer, "totals", '[');
+    for (int i = 0; i < ledger->nb_aggregates; i++) {
+        const VxTotal *total = &ledger->totals[i];
+        char digits[33];
+
+        snprintf(digits, sizeof(digits), "%016" PRIx64 "%016" PRIx64, total->high, total->low);
+        vx_json_open_flat(writer, NULL);
+        vx_json_string(writer, "name", ledger->metrics[ledger->nb_metrics + i].name);
+        vx_json_string(writer, "squared_error", digits);
+        vx_json_integer(writer, "peak", (int64_t)total->peak);
+        vx_json_integer(writer, "samples", (int64_t)total->samples);
+        vx_json_close(writer, '}');
+    }
+    vx_json_close(writer, ']');
+}
+
+static void put_warnings(VxWriter *writer, const VmafxRunReport *report)
+{
+    vx_json_open(writer, "warnings", '[');
+    for (int i = 0; i < report->nb_warnings; i++)
+        if (report->warnings[i] != report->mismatch && report->warnings[i] != report->doubt)
+            vx_json_string(writer, NULL, report->warnings[i]);
+    vx_json_close(writer, ']');
+    if (report->mismatch)
+        vx_json_string(writer, "mismatch", report->mismatch);
+    if (report->doubt)
+        vx_json_string(writer, "doubt", report->doubt);
+}
+
+static void write_head(VxWriter *writer, const VxSummary *summary)
+{
+    vx_json_open(writer, NULL, '{');
+    vx_json_string(writer, "version", vmafx_version());
+    vx_json_fixed(writer, "fps", summary->fps, 2);
+    vx_describe_run(writer, summary->report);
+    put_metrics(writer);
+    vx_json_integer(writer, "pairs", writer->ledger->nb_pairs);
+    put_totals(writer);
+    put_warnings(writer, summary->report);
+    vx_json_open_flat(writer, "read");
+    vx_json_integer(writer, "distorted", summary->report->nb_distorted);
+    vx_json_integer(writer, "reference", summary->report->nb_reference);
+    vx_json_close(writer, '}');
+    vx_json_close(writer, '}');
+    fputc('[', writer->file);
+}
+
+static const char *exact_text(VxWriter *writer, double value)
+{
+    if (!value && signbit(value))
+        return "-0.0"; /* -0 would be read as an integer, and lose its sign */
+    return isfinite(value) ? vx_format_exact(&writer->number, value)
+           : isnan(value)  ? "\"nan\""
+           : value > 0     ? "\"inf\""
+                           : "\"-inf\"";
+}
+
+static void write_row(VxWriter *writer, const VmafxScores *scores, bool first)
+{
+    const double *values = scores->values ? scores->values : scores->witnessed;
+
+    fprintf(writer->file, "%s\n[%" PRId64 ",%" PRId64 ",%s,%d", first ? "" : ",",
+            scores->origin.frame, scores->origin.reference_frame,
+            exact_text(writer, scores->origin.time),
+            (scores->values ? VX_ROW_IS_LOGGED : 0) | (scores->witnessed ? VX_ROW_IS_WITNESS : 0));
+    for (int i = 0; i < writer->ledger->nb_metrics; i++)
+        fprintf(writer->file, ",%s", exact_text(writer, values[i]));
+    fputc(']', writer->file);
+}
+
+static void write_tail(VxWriter *writer, const VxSummary *summary)
+{
+    (void)summary;
+    fputs("\n]", writer->file);
+}
+
+const VxLogFormat vx_log_part = {
+    .name = "part",
+    .takes_witnesses = true,
+    .head = write_head,
+    .frame = write_row,
+    .tail = write_tail,
+};

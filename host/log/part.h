@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The draft of a part, which the filter writes for the vmafx command: a JSON object that describes
+ * it, and then a JSON array of rows. The command makes a part of it; see doc/command.md.
+ */
+
+#ifndef VMAFX_HOST_LOG_PART_H
+#define VMAFX_HOST_LOG_PART_H
+
+#include "host/log/format.h"
+
+/* A row's columns. The values follow, one for each metric. */
+enum { VX_ROW_FRAME, VX_ROW_REFERENCE_FRAME, VX_ROW_TIME, VX_ROW_USE, VX_ROW_VALUES };
+
+/* The bits of its use. */
+enum { VX_ROW_IS_LOGGED = 1, VX_ROW_IS_WITNESS = 2 };
+
+#define VX_NB_METRIC_KINDS (VMAFX_METRIC_STATISTIC + 1)
+extern const char *const vx_metric_kinds[VX_NB_METRIC_KINDS];
+
+extern const VxLogFormat vx_log_part;
+
+#endif /* VMAFX_HOST_LOG_PART_H */
