@@ -8,6 +8,10 @@ function isPlotted(rung) {
     return rung.bitrate && rung.mean !== null;
 }
 
+function rungColour(rung) {
+    return colour(isComparison ? rung.ladder : rung.place);
+}
+
 function rateTicks(low, high, width) {
     const decades = Math.log10(high / low), room = width / 90;
 
@@ -21,12 +25,14 @@ function rateTicks(low, high, width) {
 
 /* Puts each label in the first corner where it covers nothing, or leaves it to the tooltip. */
 function placeLabels(points, width, bottom) {
-    const overlap = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
+    const overlap = (a, b) =>
+        a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
     const taken = points.map(({ x, y }) => ({ x: x - 6, y: y - 6, w: 12, h: 12 }));
 
     return points.map(({ rung, x, y, prefersAbove }) => {
         const text = shorten(rung.name, LABEL_LENGTH), w = 7.2 * text.length, h = 14;
-        const corners = [[x + 7, y + 6], [x - w / 2, y + 9], [x - w / 2, y - 23], [x - w - 7, y - 20]];
+        const corners = [[x + 7, y + 7], [x - w / 2, y + 10], [x + 12, y - 7],
+                         [x + 7, y - 22], [x - w / 2, y - 24], [x - w - 7, y - 21]];
         const box = (prefersAbove ? corners.reverse() : corners)
             .map(([left, top]) => ({ x: left, y: top, w, h }))
             .find(corner => corner.x > 0 && corner.x + w < width && corner.y > 0 &&
@@ -35,14 +41,17 @@ function placeLabels(points, width, bottom) {
         if (!box)
             return null;
         taken.push(box);
-        return svg("text", { x: box.x + w / 2, y: box.y + 11, class: "label",
-                             style: `fill: ${rung.rival ? "var(--warned)" : colour(rung.ladder)}` }, text);
+        return svg("text", {
+            x: box.x + w / 2, y: box.y + 11, class: "label",
+            style: `fill: ${rung.rival ? "var(--warned)" : rungColour(rung)}`,
+        }, text);
     });
 }
 
 function rungMark({ rung, x, y }) {
-    const mark = svg("g", { class: rung.rival ? "rung wasted" : "rung",
-                            transform: `translate(${x} ${y})`, style: `color: ${colour(rung.ladder)}` },
+    const mark = svg("g",
+        { class: rung.rival ? "rung wasted" : "rung", transform: `translate(${x} ${y})`,
+          style: `color: ${rungColour(rung)}` },
         svg("circle", { r: 14, class: "reach" }),
         rung.rival && svg("circle", { r: 8.5, class: "ring" }),
         svg("circle", { r: 4.5 }));
@@ -71,7 +80,7 @@ function bitrateChart(width, height) {
         prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.rival,
     }));
     const curve = (ladder, index) => !ladder.innerObstacle && svg("polyline", {
-        style: `stroke: ${colour(index)}`,
+        style: `stroke: ${isComparison ? colour(index) : "var(--faint)"}`,
         points: points.filter(({ rung }) => rung.ladder === index && !rung.dominated)
             .map(point => `${point.x},${point.y}`).join(" "),
     });
@@ -83,7 +92,8 @@ function bitrateChart(width, height) {
             svg("text", { x: left - 8, y: y(score) + 4, class: "score" }, text)]),
         rateTicks(low, high, right - left).map(rate => [
             svg("line", { x1: x(rate), x2: x(rate), y1: top, y2: bottom + 5 }),
-            x(rate) < width - 30 && svg("text", { x: x(rate), y: bottom + 19 }, formatBitrate(rate))]),
+            x(rate) < width - 30 &&
+                svg("text", { x: x(rate), y: bottom + 19 }, formatBitrate(rate))]),
         ladders.map(curve), placeLabels(points, width, bottom), points.map(rungMark));
 }
 
@@ -97,10 +107,11 @@ function explainBdRate(ladder) {
     return html("div", { class: "bd-rate" },
         html("p", {}, "BD-rate of ", pair),
         html("p", { class: "figure" }, formatBdRate(percent)),
-        hint("The average difference in bitrate at equal quality, where both ladders reach: a mean ",
-             `from ${formatBriefly(low)} to ${formatBriefly(high)}. Below zero saves bits. `,
+        hint("The average difference in bitrate at equal quality, where both ladders reach: ",
+             `a mean from ${formatBriefly(low)} to ${formatBriefly(high)}. Below zero saves bits. `,
              "Rungs that are no better than a cheaper one are left out.",
-             fewest < ADVISED_RUNGS && ` With only ${fewest} rungs on a curve, it is a rough figure.`));
+             fewest < ADVISED_RUNGS &&
+                 ` With only ${fewest} rungs on a curve, it is a rough figure.`));
 }
 
 /* Returns the section, and a function that draws it at its present size. */
@@ -120,16 +131,18 @@ function bitrateSection() {
     const plot = html("div", { class: "plot" });
     const isJudged = ladders.some(ladder => ladder.curvePoints > 1);
     const element = section("bitrates", heading,
-        hint("The mean of ", nameOf(metric.name), " for each rendition. Bitrate is on a log scale."),
+        hint("Each rendition's mean of ", nameOf(metric.name), ". Bitrate is on a log scale."),
         html("div", { class: "beside" },
             html("div", {}, html("div", { class: "legend" },
-                isComparison && ladders.map((ladder, i) => html("span", {}, swatch(i), nameOf(ladder.name))),
+                isComparison &&
+                    ladders.map((ladder, i) => html("span", {}, swatch(i), nameOf(ladder.name))),
                 wasted.length > 0 && html("span", {}, html("span", { class: "swatch ring" }),
                                           "adds bits without adding quality")), plot),
             html("div", { class: "remarks" },
                 ladders.slice(1).map(explainBdRate),
                 wasted.map(rung => html("p", { class: "waste" }, describeWaste(rung))),
-                isJudged && !wasted.length && html("p", {}, "Every rung that adds bits adds quality."),
+                isJudged && !wasted.length &&
+                    html("p", {}, "Every rung that adds bits adds quality."),
                 missing.length > 0 &&
                     hint("Left out for want of a bitrate: ", namesOf(missing), ". ", remedy))));
 

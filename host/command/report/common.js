@@ -33,7 +33,8 @@ function shorten(text, length) {
 
     if (characters.length <= length)
         return String(text);
-    return [...characters.slice(0, length / 2), "…", ...characters.slice(1 - length / 2)].join("");
+    characters.splice(length / 2, characters.length - length + 1, "…");
+    return characters.join("");
 }
 
 /* Isolated, so that a name that is written from the right does not turn its sentence around. */
@@ -69,6 +70,13 @@ function swatch(index) {
 
 function section(id, heading, ...children) {
     return html("section", { id }, html("h2", {}, heading), children);
+}
+
+function button(attributes, onClick, ...children) {
+    const node = html("button", { type: "button", ...attributes }, children);
+
+    node.addEventListener("click", onClick);
+    return node;
 }
 
 function hint(...children) {
@@ -121,8 +129,8 @@ function multiples(step, low, high) {
 }
 
 /* Round limits around the scores, and a label for each line of the grid. */
-function scoreAxis(least, most) {
-    const step = roundStep(Math.max((most - least) / 7, 10 ** (1 - metric.decimals)));
+function scoreAxis(least, most, nbSteps = 7) {
+    const step = roundStep(Math.max((most - least) / nbSteps, 10 ** (1 - metric.decimals)));
     const margin = least === most ? step : 0;
     const low = Math.floor((least - margin) / step) * step;
     const high = Math.ceil((most + margin) / step) * step;

@@ -9,6 +9,9 @@ const OBSTACLES = {
     overlap: "the ladders have no range of quality in common",
 };
 
+/* Of the longest log's length. */
+const FAIR_SHARE = 0.9;
+
 function list(attributes, items) {
     return items.length > 0 && html("ul", attributes, items.map(item => html("li", {}, item)));
 }
@@ -18,11 +21,13 @@ function distinct(values) {
 }
 
 function describeGate(rendition, gate) {
-    const exact = value => Number.isFinite(value) ? String(Number(value.toFixed(6))) : "not a number";
+    const { value, limit } = gate;
+    const side = value < limit ? "below" : value > limit ? "above" : "at";
 
-    return [strong(nameOf(fullName(rendition))), gate.passed ? " passed " : " failed ",
-            html("code", {}, gate.fail_if), ": the value is ", strong(exact(gate.value)),
-            ` and the limit ${exact(gate.limit)}.`];
+    return [strong(nameOf(fullName(rendition))), ` ${gate.passed ? "passed" : "failed"} the gate `,
+            html("code", {}, gate.fail_if), ": the value is ",
+            Number.isFinite(value) ? [strong(String(value)), `, ${side} the limit of ${limit}.`]
+                                   : [strong("not a number"), `, and the limit is ${limit}.`]];
 }
 
 function describeGates(passed) {
@@ -54,7 +59,7 @@ function describeBdRate(ladder) {
     if (ladder.obstacle)
         return ["There is no BD-rate of ", tested, " against ", anchor,
                 `: ${OBSTACLES[ladder.obstacle]}.`];
-    const size = formatScore(Math.abs(percent), 1);
+    const size = formatScore(Math.abs(percent), 2);
     const amount = Number(size) ? `${size}% ${percent < 0 ? "fewer" : "more"} bits than`
                                 : "as many bits as";
     return [strong(`BD-rate ${formatBdRate(percent)}`), ": ", tested, ` needs ${amount} `, anchor,
@@ -65,6 +70,7 @@ function describeBdRate(ladder) {
 function collectWarnings() {
     const warnings = new Map();
     const add = (text, ...about) => warnings.set(text, [...warnings.get(text) ?? [], ...about]);
+    const longest = Math.max(...renditions.map(duration));
 
     for (const rendition of renditions) {
         for (const text of distinct(rendition.run.warnings ?? []))
@@ -73,6 +79,9 @@ function collectWarnings() {
             add(`there is no value of ${rendition.metric} for ` +
                 `${formatCount(rendition.unscored, "frame")}, which the figures here leave out`,
                 rendition);
+        if (duration(rendition) + frameSpacing(rendition) < FAIR_SHARE * longest)
+            add(`the log covers only ${Math.round(100 * duration(rendition) / longest)}% of the ` +
+                "length of the longest, so their means may not be comparable", rendition);
     }
     for (const ladder of ladders)
         if (ladder.innerObstacle)
@@ -86,8 +95,6 @@ function describeSubject() {
     const references = distinct(renditions.map(rendition => rendition.run.reference?.file));
     const models = distinct(renditions.map(rendition => rendition.model?.source));
     const longest = renditions.reduce((a, b) => b.count > a.count ? b : a);
-    const duration = longest.positions[longest.count - 1] - longest.positions[0] +
-        frameSpacing(longest);
 
     return {
         title: report.title ?? (references.length === 1 ? String(references[0]) : ""),
@@ -95,7 +102,7 @@ function describeSubject() {
             formatCount(renditions.length, "rendition") +
                 (isComparison ? ` in ${ladders.length} ladders` : ""),
             formatCount(longest.count, "frame"),
-            hasTimes && duration > 0 && formatTime(duration),
+            hasTimes && longest.count > 1 && formatTime(duration(longest)),
             nameOf(models.length === 1 ? String(models[0]).replace(/.*\//, "") : metric.name),
         ].filter(fact => fact),
     };

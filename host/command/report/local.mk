@@ -20,8 +20,8 @@ host_vmafx_SOURCES += \
 	host/command/report/report.h \
 	host/command/report/scanner.c \
 	host/command/report/scanner.h \
-	host/command/report/text.c \
-	host/command/report/text.h
+	host/command/report/utf8.c \
+	host/command/report/utf8.h
 
 report_parts = \
 	host/command/report/bitrates.js \

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/command/report/text.h"
+#include "host/command/report/utf8.h"
 
 #define TIME_DECIMALS 3
 

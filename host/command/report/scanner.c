@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/command/report/text.h"
+#include "host/command/report/utf8.h"
 #include "host/message.h"
 
 #define BLOCK_SIZE      (1 << 16)

@@ -45,12 +45,19 @@ function frameFrom({ positions, count }, position) {
 function nearestFrame(rendition, position) {
     const { positions, count } = rendition;
     const after = Math.min(frameFrom(rendition, position), count - 1);
+    const before = Math.max(after - 1, 0);
 
-    return after && position - positions[after - 1] < positions[after] - position ? after - 1 : after;
+    return position - positions[before] < positions[after] - position ? before : after;
 }
 
 function frameSpacing({ positions, count }) {
     return count > 1 ? (positions[count - 1] - positions[0]) / (count - 1) : 0;
+}
+
+function duration(rendition) {
+    const { positions, count } = rendition;
+
+    return positions[count - 1] - positions[0] + frameSpacing(rendition);
 }
 
 /* The worst and the best of the frames from `first` up to `end`; -1 if none has a score. */

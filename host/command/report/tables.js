@@ -22,10 +22,10 @@ function allRungs() {
 
 function badges({ gates, rival, run }) {
     const badge = (kind, text) => html("span", { class: `badge ${kind}` }, text);
+    const outcome = gates.every(gate => gate.passed) ? "passed" : "failed";
 
     return [
-        gates.length > 0 &&
-            (gates.every(gate => gate.passed) ? badge("passed", "passed") : badge("failed", "failed")),
+        gates.length > 0 && badge(outcome, outcome),
         rival && badge("warned", "wasted bits"),
         run.warnings?.length > 0 && badge("warned", formatCount(run.warnings.length, "warning")),
     ];
@@ -34,12 +34,12 @@ function badges({ gates, rival, run }) {
 function renditionsSection() {
     const columns = [
         ["Rendition", label],
-        ["Size", rendition => formatSize(rendition.run.distorted)],
         ["Bitrate", rendition => formatBitrate(rendition.bitrate)],
         ["Mean", rendition => strong(formatScore(rendition.mean))],
         ["Harmonic", rendition => formatScore(rendition.harmonicMean)],
         [metric.lowerIsBetter ? "99th pct." : "1st pct.", rendition => formatScore(rendition.tail)],
         ["Worst", rendition => formatScore(rendition.worst)],
+        ["Size", rendition => formatSize(rendition.run.distorted)],
         ["", badges],
     ].filter(([, cell]) => renditions.some(rendition => cell(rendition) !== "–") ||
                            renditions.every(rendition => rendition.mean === null));
@@ -52,15 +52,12 @@ function renditionsSection() {
 function momentButton(rendition, moment, onChoice) {
     const { numbers, times } = rendition;
     const length = numbers[moment.last] - numbers[moment.first] + 1;
-    const button = html("button", {
-        type: "button",
-        title: `Frame ${numbers[moment.frame]}, in a dip of ${formatCount(length, "frame")}` +
-            (times ? ` from ${formatTime(times[moment.first])}` : ""),
-    }, html("span", { class: "place" }, formatPlace(rendition, moment.frame)), " ",
-       strong(formatScore(moment.score)));
+    const title = `Frame ${numbers[moment.frame]}, in a dip of ${formatCount(length, "frame")}` +
+        (times ? ` from ${formatTime(times[moment.first])}` : "");
 
-    button.addEventListener("click", () => onChoice(rendition, moment));
-    return button;
+    return button({ title }, () => onChoice(rendition, moment),
+                  html("span", { class: "place" }, formatPlace(rendition, moment.frame)), " ",
+                  strong(formatScore(moment.score)));
 }
 
 function momentsTable(ladder, onChoice) {

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Score over time: a chart for each ladder. They share their axes, and zoom together. */
+/* Score over time: a chart for each ladder. They zoom together. */
 
 const TIME_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
-const LEAST_DRAG = 6, LEAST_FRAMES_IN_VIEW = 4, TICK_SPACING = 100;
+const LEAST_DRAG = 6, SNAP = 2, LEAST_FRAMES_IN_VIEW = 4, TICK_SPACING = 100;
+const ROW_HEIGHT = 110, ROW_HEADING = 30, AXIS_HEIGHT = 26;
+
+/* With more frames, lines turn into bands, which would hide each other's dips on one scale. */
+const isLong = renditions.some(({ count }) => count > 2000);
 
 function positionTicks(from, to, width) {
     const least = (to - from) * TICK_SPACING / width;
@@ -25,8 +29,13 @@ class View {
         this.leastSpan = LEAST_FRAMES_IN_VIEW * Math.max(...renditions.map(frameSpacing));
         this.hidden = new Set();
         this.charts = [];
-        this.resetButton = html("button", { type: "button", id: "reset" }, "Show all");
-        this.resetButton.addEventListener("click", () => this.reset());
+        this.hasRows = isLong && renditions.length > ladders.length;
+        this.resetButton = button({ id: "reset" }, () => this.reset(), "Zoom out");
+        this.layoutButton = button({ id: "layout" }, () => {
+            this.hasRows = !this.hasRows;
+            this.draw();
+        });
+        this.layoutButton.hidden = renditions.length === ladders.length;
         this.reset();
     }
 
@@ -50,15 +59,33 @@ class View {
                 Math.min(frameFrom(rendition, this.to) + 1, rendition.count)];
     }
 
-    draw() {
-        const limits = renditions.filter(rendition => !this.hidden.has(rendition))
-            .flatMap(rendition => Object.values(extremes(rendition.scores, ...this.framesOf(rendition)))
-                .filter(frame => frame >= 0).map(frame => rendition.scores[frame]));
+    axisFor(rungs, nbSteps) {
+        const limits = rungs.flatMap(rung =>
+            Object.values(extremes(rung.scores, ...this.framesOf(rung)))
+                .filter(frame => frame >= 0).map(frame => rung.scores[frame]));
 
-        this.axis = limits.length ? scoreAxis(Math.min(...limits), Math.max(...limits))
-                                  : scoreAxis(0, 1);
+        return limits.length ? scoreAxis(Math.min(...limits), Math.max(...limits), nbSteps)
+                             : scoreAxis(0, 1, nbSteps);
+    }
+
+    draw() {
+        this.axis = this.axisFor(renditions.filter(rendition => !this.hidden.has(rendition)));
+        this.layoutButton.textContent = this.hasRows ? "Overlay" : "A row each";
         for (const chart of this.charts)
             chart.draw();
+    }
+}
+
+/* A scale of scores, and the rungs that are drawn on it. */
+class Panel {
+    constructor(rungs, axis, top, bottom) {
+        Object.assign(this, { rungs, axis, top, bottom });
+    }
+
+    y(score) {
+        const { low, high } = this.axis;
+
+        return this.bottom - (score - low) / (high - low) * (this.bottom - this.top);
     }
 }
 
@@ -66,6 +93,7 @@ class Timeline {
     constructor(ladder, view) {
         this.ladder = ladder;
         this.view = view;
+        this.toggles = new Map();
         this.canvas = html("canvas", {});
         this.cursor = html("div", { class: "cursor", hidden: "" });
         this.plot = html("div", {
@@ -85,18 +113,15 @@ class Timeline {
     }
 
     makeToggle(rung) {
-        const button = html("button", { type: "button", "aria-pressed": true },
-                            swatch(rung.place), nameOf(rung.name));
-
-        rung.setShown = isShown => {
-            this.view.hidden[isShown ? "delete" : "add"](rung);
-            button.setAttribute("aria-pressed", isShown);
-        };
-        button.addEventListener("click", () => {
-            rung.setShown(this.view.hidden.has(rung));
+        const { hidden } = this.view;
+        const toggle = button({}, () => {
+            if (!hidden.delete(rung))
+                hidden.add(rung);
             this.view.draw();
-        });
-        return button;
+        }, swatch(rung.place), nameOf(rung.name));
+
+        this.toggles.set(rung, toggle);
+        return toggle;
     }
 
     x(position) {
@@ -105,10 +130,8 @@ class Timeline {
         return this.left + (position - from) / (to - from) * (this.right - this.left);
     }
 
-    y(score) {
-        const { low, high } = this.view.axis;
-
-        return this.bottom - (score - low) / (high - low) * (this.bottom - this.top);
+    y(rung, score) {
+        return this.panelOf.get(rung).y(score);
     }
 
     positionAt(x) {
@@ -123,11 +146,11 @@ class Timeline {
         return Math.min(Math.max(x, this.left), this.right);
     }
 
-    /* The frames in one column of pixels. */
-    framesAt(rung, x) {
+    /* The frames in one column of pixels, and in `reach` more on either side. */
+    framesAt(rung, x, reach = 0) {
         const left = Math.floor(x);
 
-        return [frameFrom(rung, this.positionAt(left)), frameFrom(rung, this.positionAt(left + 1))];
+        return [left - reach, left + 1 + reach].map(edge => frameFrom(rung, this.positionAt(edge)));
     }
 
     isCrowded(rung) {
@@ -136,7 +159,26 @@ class Timeline {
         return end - first > 2 * (this.right - this.left);
     }
 
+    /* Divides the plot into panels: one for all rungs, or a row for each. */
+    layOut() {
+        const { view, shown } = this, hasRows = view.hasRows && shown.length > 0;
+        const rowHeight = Math.max(ROW_HEIGHT, 3 * ROW_HEIGHT / shown.length);
+
+        this.plot.style.height = hasRows ? `${shown.length * rowHeight + AXIS_HEIGHT}px` : "";
+        this.bottom = this.plot.clientHeight - AXIS_HEIGHT;
+        this.panels = hasRows
+            ? shown.map((rung, i) => new Panel([rung], view.axisFor([rung], 3),
+                                               i * rowHeight + ROW_HEADING, (i + 1) * rowHeight))
+            : [new Panel(shown, view.axis, 8, this.bottom)];
+        this.panelOf =
+            new Map(this.panels.flatMap(panel => panel.rungs.map(rung => [rung, panel])));
+        this.left = Math.round(Math.max(...this.panels.map(panel => panel.axis.labelWidth)));
+        this.right = this.plot.clientWidth - 6;
+    }
+
     draw() {
+        this.layOut();
+
         const { clientWidth: width, clientHeight: height } = this.plot;
         const style = getComputedStyle(this.plot), context = this.canvas.getContext("2d");
         const paint = name => {
@@ -147,37 +189,51 @@ class Timeline {
             action(rung);
         });
 
+        this.toggles.forEach((toggle, rung) =>
+            toggle.setAttribute("aria-pressed", this.panelOf.has(rung)));
         if (!width)
             return;
         this.canvas.width = Math.round(width * devicePixelRatio);
         this.canvas.height = Math.round(height * devicePixelRatio);
         context.scale(devicePixelRatio, devicePixelRatio);
         context.font = `12px ${style.fontFamily}`;
-        Object.assign(this, { left: Math.round(this.view.axis.labelWidth), right: width - 6,
-                              top: 8, bottom: height - 26 });
-        this.drawAxes(context, paint);
+        for (const panel of this.panels)
+            this.drawGrid(context, panel, paint);
+        this.drawTimeAxis(context);
 
         context.beginPath();
         context.rect(this.left - 4, 0, this.right - this.left + 8, this.bottom + 5);
         context.clip();
         context.lineJoin = context.lineCap = "round";
-        context.lineWidth = 1.6;
+        context.lineWidth = this.shown.some(rung => this.isCrowded(rung)) ? 1 : 1.6;
         eachRung(rung => this.isCrowded(rung) && this.drawRanges(context, rung));
         eachRung(rung => this.drawLine(context, this.isCrowded(rung) ? this.columnMeans(rung)
                                                                      : this.framePoints(rung)));
-        eachRung(rung => this.drawMoments(context, rung));
+        eachRung(rung => this.drawMoments(context, rung, style.getPropertyValue("--card")));
     }
 
-    drawAxes(context, paint) {
-        const { from, to, axis } = this.view;
+    drawGrid(context, panel, paint) {
+        const { top, bottom, rungs } = panel;
 
-        context.textAlign = "right";
-        for (const [score, text] of axis.ticks) {
-            paint("--line");
-            context.fillRect(this.left, Math.round(this.y(score)), this.right - this.left, 1);
-            paint("--faint");
-            context.fillText(text, this.left - 8, this.y(score) + 4);
+        if (this.view.hasRows && rungs.length) {
+            paint("--page");
+            context.fillRect(this.left, top, this.right - this.left, bottom - top);
+            paint("--text");
+            context.textAlign = "left";
+            context.fillText(shorten(rungs[0].name, MAX_NAME_LENGTH), this.left, top - 6);
         }
+        context.textAlign = "right";
+        for (const [score, text] of panel.axis.ticks) {
+            paint("--line");
+            context.fillRect(this.left, Math.round(panel.y(score)), this.right - this.left, 1);
+            paint("--faint");
+            context.fillText(text, this.left - 8, panel.y(score) + 4);
+        }
+    }
+
+    drawTimeAxis(context) {
+        const { from, to } = this.view;
+
         context.textAlign = "center";
         for (const [position, text] of positionTicks(from, to, this.right - this.left)) {
             const x = Math.round(this.x(position)), reach = context.measureText(text).width / 2;
@@ -190,13 +246,13 @@ class Timeline {
 
     /* From the worst frame of each column to its best, so that no dip is averaged away. */
     drawRanges(context, rung) {
-        context.globalAlpha = 0.45;
+        context.globalAlpha = 0.5;
         for (let x = this.left; x <= this.right; x++) {
             const { worst, best } = extremes(rung.scores, ...this.framesAt(rung, x));
+            const [from, to] = [best, worst].map(frame => this.y(rung, rung.scores[frame]));
 
             if (worst >= 0)
-                context.fillRect(x, this.y(rung.scores[best]), 1,
-                                 this.y(rung.scores[worst]) - this.y(rung.scores[best]));
+                context.fillRect(x, from, 1, to - from);
         }
         context.globalAlpha = 1;
     }
@@ -213,7 +269,7 @@ class Timeline {
                 }
             }
             if (first < end)
-                yield [x + 0.5, this.y(sum / count)];
+                yield [x + 0.5, this.y(rung, sum / count)];
         }
     }
 
@@ -221,7 +277,7 @@ class Timeline {
         const [first, end] = this.view.framesOf(rung);
 
         for (let i = first; i < end; i++)
-            yield [this.x(rung.positions[i]), this.y(rung.scores[i])];
+            yield [this.x(rung.positions[i]), this.y(rung, rung.scores[i])];
     }
 
     /* A frame without a score leaves a gap, and one that stands alone a dot. */
@@ -238,11 +294,14 @@ class Timeline {
         context.stroke();
     }
 
-    drawMoments(context, rung) {
+    drawMoments(context, rung, outline) {
+        context.strokeStyle = outline;
         rung.moments.forEach(({ frame, score }, rank) => {
             context.beginPath();
-            context.arc(this.x(rung.positions[frame]), this.y(score), rank ? 2.5 : 4, 0, 2 * Math.PI);
+            context.arc(this.x(rung.positions[frame]), this.y(rung, score), rank ? 3.5 : 5,
+                        0, 2 * Math.PI);
             context.fill();
+            context.stroke();
         });
     }
 
@@ -252,13 +311,15 @@ class Timeline {
         this.cursor.style.width = `${Math.max(Math.abs(to - from), 1)}px`;
     }
 
-    /* Where a pixel holds many frames, the worst of the rendition that is nearest to the pointer. */
+    /* Where a pixel holds many frames, the worst of the rendition nearest to the pointer. */
     pick(x, y) {
-        const candidates = this.shown.map(rung => {
-            const { worst, best } = extremes(rung.scores, ...this.framesAt(rung, x));
+        const panel = this.panels.find(({ bottom }) => y <= bottom) ?? this.panels.at(-1);
+        const candidates = panel.rungs.map(rung => {
+            const { worst, best } = extremes(rung.scores, ...this.framesAt(rung, x, SNAP));
             const isCrowded = worst >= 0 && this.isCrowded(rung);
             const frame = isCrowded ? worst : nearestFrame(rung, this.positionAt(x));
-            const [a, b] = [frame, isCrowded ? best : frame].map(i => this.y(rung.scores[i]) - y);
+            const [a, b] = [frame, isCrowded ? best : frame]
+                .map(i => this.y(rung, rung.scores[i]) - y);
             const distance = Math.abs(this.x(rung.positions[frame]) - x) +
                 (a * b < 0 ? 0 : Math.min(Math.abs(a), Math.abs(b)));
 
@@ -282,7 +343,7 @@ class Timeline {
 
         this.current = { rung: chosen, frame };
         this.placeCursor(x, x);
-        showTooltip(box.left + x, clientY ?? box.top,
+        showTooltip(box.left + x, clientY ?? box.top + this.panelOf.get(chosen).top,
                     html("p", {}, strong(formatPlace(chosen, frame)),
                          chosen.times && ` · frame ${chosen.numbers[frame]}`),
                     html("table", {}, this.shown.map(row)));
@@ -297,7 +358,7 @@ class Timeline {
         const { positions } = rung;
         const margin = Math.max(positions[last] - positions[first], 60 * frameSpacing(rung));
 
-        rung.setShown(true);
+        this.view.hidden.delete(rung);
         this.view.zoom(positions[first] - margin, positions[last] + margin);
         this.plot.focus();
         this.showFrame(rung, frame);
@@ -342,17 +403,21 @@ class Timeline {
         });
         on("pointermove", follow);
         on("pointerup", event => {
-            if (!isDragged(event))
-                return;
             const ends = [this.dragStart, this.pointerX(event)].map(x => this.positionAt(x));
-            this.hideFrame();
-            this.view.zoom(Math.min(...ends), Math.max(...ends));
+
+            if (isDragged(event)) {
+                this.hideFrame();
+                this.view.zoom(Math.min(...ends), Math.max(...ends));
+            }
+            this.dragStart = undefined;
         });
-        on("lostpointercapture", () => { this.dragStart = undefined; });
+        on("pointercancel", () => {
+            this.dragStart = undefined;
+            this.hideFrame();
+        });
 
         /* A finger leaves as soon as it has tapped. */
         on("pointerleave", event => event.pointerType === "touch" || this.hideFrame());
-        on("pointercancel", () => this.hideFrame());
         on("blur", () => this.hideFrame());
         on("dblclick", () => this.view.reset());
         on("keydown", event => {
@@ -370,13 +435,15 @@ class Timeline {
 }
 
 function timelineSection(view) {
-    const isSparse = renditions.some(({ numbers, count }) => numbers[count - 1] - numbers[0] >= count);
+    const isSparse =
+        renditions.some(({ numbers, count }) => numbers[count - 1] - numbers[0] >= count);
 
     return section("timelines",
-        [nameOf(metric.name), hasTimes ? " over time" : " by frame number", view.resetButton],
+        [nameOf(metric.name), hasTimes ? " over time" : " by frame number", view.layoutButton,
+         view.resetButton],
         hint(metric.lowerIsBetter && "Lower is better. ",
              "Point for values, drag to zoom, or choose a moment below. ",
-             renditions.some(({ count }) => count > 1000) &&
+             isLong &&
                  "Where a pixel holds many frames, the line is their mean and the band their range. ",
              isSparse && "Not every frame was scored, so a short dip may have been missed. ",
              !hasTimes && ["Not every log has times; ", html("code", {}, "--frame-rate"),

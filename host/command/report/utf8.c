@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "host/command/report/text.h"
+#include "host/command/report/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
