@@ -2,7 +2,7 @@
 
 /* Quality against bitrate, with the rungs that waste bits and the BD-rates. */
 
-const ADVISED_RUNGS = 4, LABEL_LENGTH = 20;
+const ADVISED_RUNGS = 4, LABEL_LENGTH = 20, RATE_LABEL_WIDTH = 72;
 
 function isPlotted(rung) {
     return rung.bitrate && rung.mean !== null;
@@ -13,7 +13,7 @@ function rungColour(rung) {
 }
 
 function rateTicks(low, high, width) {
-    const decades = Math.log10(high / low), room = width / 90;
+    const decades = Math.log10(high / low), room = width / RATE_LABEL_WIDTH;
 
     if (decades < 0.6)
         return multiples(roundStep((high - low) / room), low, high);
@@ -114,7 +114,7 @@ function explainBdRate(ladder) {
                  ` With only ${fewest} rungs on a curve, it is a rough figure.`));
 }
 
-/* Returns the section, and a function that draws it at its present size. */
+/* Returns the section, if there is a ladder, and a function that draws it at its present size. */
 function bitrateSection() {
     const missing = renditions.filter(rendition => !rendition.bitrate);
     const wasted = renditions.filter(rendition => rendition.rival);
@@ -123,6 +123,8 @@ function bitrateSection() {
                     html("code", {}, "vmafx score"), "."];
     const heading = "Quality against bitrate";
 
+    if (renditions.length === 1)
+        return [null, () => {}];
     if (!renditions.some(isPlotted))
         return [section("bitrates", heading, html("p", {}, missing.length
             ? ["There is no chart, because no bitrate is known. ", remedy]

@@ -168,8 +168,11 @@ static json_t *decode(VxScanner *scanner, size_t length)
         vx_scanner_fail_memory(scanner);
         return NULL;
     }
-    if (!(value = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault)))
+    value = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
+    if (!value && *fault.text)
         vx_scanner_fail(scanner, fault.text);
+    else if (!value) /* Jansson has no words for most failed allocations */
+        vx_scanner_fail_memory(scanner);
     free(text);
     return value;
 }
