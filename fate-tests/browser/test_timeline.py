@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+"""Score over time, and the worst moments."""
+
+import json
+
+from checks import PAGE, PLOT, holds, plot_x, point, rows, same, show, text, tooltip
+from logs import libvmaf_log, save, vmafx_log
+
+
+def is_painted(tab, share):
+    """Whether the first line reaches low in its row, near this share of the way through."""
+    # It reads a copy, since Chromium complains of a canvas that is read often.
+    reading = f"""{{
+        const copy = new OffscreenCanvas(5, 1).getContext("2d");
+        copy.drawImage(node, {2 - round(plot_x(tab, share))}, -85);
+        return [...copy.getImageData(0, 0, 5, 1).data];
+    }}"""
+    pixels = tab.each("canvas", reading)[0]
+    return any(blue - red > 40 for red, blue in zip(pixels[::4], pixels[2::4], strict=True))
+
+
+def test_pointing_and_keys_give_each_frames_value(tab):
+    low = save("low.json", vmafx_log([10.5, 20.25, 30.125, None, 50]))
+    show(tab, low, save("high.json", vmafx_log([100, 99.001, 98.002, 97.003])))
+    point(tab, "Moved", 0.5)
+    same(tooltip(tab), ["00:00:00.080 · frame 2", "98.002", "30.125"])
+    tab.click(PLOT)
+    tab.press("ArrowRight")
+    same(tooltip(tab), ["00:00:00.120 · frame 3", "97.003", "–"])
+    tab.click(".timeline .legend button")
+    point(tab, "Moved", 0.25)
+    same(tooltip(tab), ["00:00:00.040 · frame 1", "20.250"])
+    tab.mouse("Moved", 0, 0)
+    same(tooltip(tab), [])
+    holds(text(tab, "#warnings"), "low: there is no value of vmaf for 1 frame")
+    same(tab.faults(), [])
+
+
+def test_one_frame_of_one_rendition_is_enough(tab):
+    show(tab, save("a.json", vmafx_log([88.5], 1e6)))
+    point(tab, "Moved", 0.5)
+    same(tooltip(tab), ["00:00:00.000 · frame 0", "88.500"])
+    same(tab.texts("#bitrates"), [])
+    same(tab.faults(), [])
+
+
+def test_a_bad_scene_is_one_moment(tab):
+    scores = [90] * 5000
+    scores[1000:1400] = [40 + abs(i - 200) / 100 for i in range(400)]
+    scores[4000], scores[25] = 60, 70
+    show(tab, save("a.json", vmafx_log(scores)))
+    expected = ["a", "00:00:48.000 40.000", "00:02:40.000 60.000", "00:00:01.000 70.000"]
+    same(rows(tab, ".moments"), [expected])
+    tab.click(".moments td:nth-child(3) button")
+    same(tooltip(tab), ["00:02:40.000 · frame 4000", "60.000"])
+
+
+def test_a_film_stays_small_and_keeps_a_dip_of_one_frame(tab):
+    count, dip = 180000, 135000
+    scores = [90 + i * 7919 % 4001 / 1000 for i in range(count)]
+    scores[dip] = 51.234
+    # These take the places among the worst moments, whose dots would also show the dip.
+    scores[10000:60000:10000] = [50] * 5
+    log = json.dumps(vmafx_log(scores)).encode()
+    show(tab, *(save(f"{name}.json", log) for name in "abcdef"))
+    same(PAGE.stat().st_size < 4_000_000, True)
+    holds(text(tab, ".subject"), "180,000 frames", "02:00:00.000")
+
+    same([is_painted(tab, 0.7), is_painted(tab, 0.75)], [False, True])
+    point(tab, "Moved", 0.75)
+    same(tooltip(tab)[:2], [f"01:30:00.000 · frame {dip}", "51.234"])
+
+    for action, share in ("Pressed", 0.7), ("Moved", 0.8), ("Released", 0.8), ("Moved", 0.5):
+        point(tab, action, share)
+    same(tooltip(tab)[1], "51.234")
+    tab.press("ArrowRight")
+    same(tooltip(tab)[:2], [f"01:30:00.040 · frame {dip + 1}", f"{scores[dip + 1]:.3f}"])
+    tab.click("#reset")
+    same([is_painted(tab, 0.5), is_painted(tab, 0.75)], [False, True])
+    tab.click("#layout")
+    same(tab.box(PLOT)["height"], 300)
+    same(tab.faults(), [])
+
+
+def test_libvmafs_logs_have_frame_numbers_until_a_rate_is_given(tab):
+    log = save("a.json", libvmaf_log([90, 80, 70, 85], "phone", step=15))
+    show(tab, log)
+    same(rows(tab, ".moments")[0][1], "frame 30 70.000")
+    holds(text(tab, "#timelines"), "phone by frame number", "--frame-rate", "Not every frame")
+    show(tab, log, "--frame-rate", "30000/1001", "--bitrate", "a=2.5M")
+    same(rows(tab, ".moments")[0][1], "00:00:01.001 70.000")
+    same(rows(tab, "#renditions")[0][:3], ["a", "2.5 Mb/s", "81.250"])
+
+
+def test_the_metric_decides_which_end_is_worst(tab):
+    names = "integer_motion", "cambi", "psnr_y", "float_ssim"
+    values = (0, 1, 30, 0.987654), (5, 9, 40, 0.99), (5, 2, 41, 0.99)
+    frames = [
+        {"frameNum": i, "metrics": dict(zip(names, row, strict=True))}
+        for i, row in enumerate(values)
+    ]
+    log = save("a.json", {"frames": frames})
+    for arguments, heading, worst in [
+        ([], "psnr_y", "frame 0 30.000"),
+        (["--metric", "cambi"], "Lower is better", "frame 1 9.000"),
+        (["--metric", "float_ssim"], "float_ssim", "frame 0 0.987654"),
+    ]:
+        show(tab, log, *arguments)
+        holds(text(tab, "#timelines"), heading)
+        same(rows(tab, ".moments")[0][1], worst)
