@@ -8,16 +8,22 @@ from checks import PAGE, PLOT, holds, plot_x, point, rows, same, show, text, too
 from logs import libvmaf_log, save, vmafx_log
 
 
-def is_painted(tab, share):
-    """Whether the first line reaches low in its row, near this share of the way through."""
+def is_painted(tab, share, y=85):
+    """Whether the first rendition's blue is at this height, near this share of the way through."""
     # It reads a copy, since Chromium complains of a canvas that is read often.
     reading = f"""{{
         const copy = new OffscreenCanvas(5, 1).getContext("2d");
-        copy.drawImage(node, {2 - round(plot_x(tab, share))}, -85);
+        copy.drawImage(node, {2 - round(plot_x(tab, share))}, {-y});
         return [...copy.getImageData(0, 0, 5, 1).data];
     }}"""
     pixels = tab.each("canvas", reading)[0]
     return any(blue - red > 40 for red, blue in zip(pixels[::4], pixels[2::4], strict=True))
+
+
+def test_the_line_joins_the_frames(tab):
+    show(tab, save("a.json", vmafx_log([0, 100, 0])))
+    half = 141  # the height of a score of 50
+    same([is_painted(tab, share, half) for share in (0.25, 0.5, 0.75)], [True, False, True])
 
 
 def test_pointing_and_keys_give_each_frames_value(tab):

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/command/part_file.h"
 #include "host/command/report/scanner.h"
 
 #define NEWEST_FORMAT 1
@@ -153,7 +154,7 @@ static const char *read_document(VxReadLog *log, VxScanner *scanner)
         return "it is not a log in JSON; score with log_fmt=json";
     vx_scan_enter(scanner, '{');
     while (vx_scan_member(scanner)) {
-        if (!strcmp(scanner->key, "vmafx_part"))
+        if (!strcmp(scanner->key, VX_PART_KEY))
             return "it is only a part of a run; join the parts with `vmafx merge` first";
         if (!strcmp(scanner->key, "frames") && vx_scan_peek(scanner) == '[') {
             has_frames = true;

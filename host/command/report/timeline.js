@@ -443,8 +443,8 @@ function timelineSection(view) {
          view.resetButton],
         hint(metric.lowerIsBetter && "Lower is better. ",
              "Point for values, drag to zoom, or choose a moment below. ",
-             isLong &&
-                 "Where a pixel holds many frames, the line is their mean and the band their range. ",
+             isLong && "Where a pixel holds many frames, the line is their mean " +
+                 "and the band their range. ",
              isSparse && "Not every frame was scored, so a short dip may have been missed. ",
              !hasTimes && ["Not every log has times; ", html("code", {}, "--frame-rate"),
                            " turns frame numbers into time codes."]),
