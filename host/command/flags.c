@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/flags.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host/number.h"
+
+int vx_next_flag(int argc, char **argv, const struct option *flags, VxError *error)
+{
+    char *argument = optind < argc ? argv[optind] : NULL;
+    static bool is_past_flags; /* after "--", as global as getopt's own state */
+    int flag;
+
+    if (!argument)
+        return VX_NO_MORE_FLAGS;
+    if (is_past_flags) {
+        optarg = argv[optind++];
+        return VX_NOT_A_FLAG;
+    }
+    if (!strncmp(argument, "--", 2))
+        for (char *c = argument; *c && *c != '='; c++)
+            *c = *c == '_' ? '-' : *c;
+
+    flag = getopt_long(argc, argv, "-:h", flags, NULL);
+    if (flag == ':')
+        return vx_fail(error, "%s needs a value", argument);
+    if (flag == '?')
+        return vx_fail(error, "unknown flag %s; see vmafx %s --help", argument, argv[0]);
+    is_past_flags = flag < 0;
+    return is_past_flags ? vx_next_flag(argc, argv, flags, error) : flag;
+}
+
+int vx_read_integer(const char *text, int least, int most, int *value, VxError *error)
+{
+    char *end;
+    const long long number = strtoll(text, &end, 10);
+
+    if (end == text || *end || number < least || number > most)
+        return vx_fail(error, "'%s' is not a whole number from %d to %d", text, least, most);
+    *value = (int)number;
+    return 0;
+}
+
+int vx_read_duration(const char *text, double *seconds, VxError *error)
+{
+    const char *rest = text;
+    double total = 0, field = -1;
+
+    while (vx_read_number(&rest, &field) && field >= 0 && *rest == ':') {
+        total = 60 * (total + field);
+        field = -1;
+        rest++;
+    }
+    total = (total + field) / (strcmp(rest, "ms") != 0 ? 1 : 1000);
+    if (field < 0 || (*rest && strcmp(rest, "s") != 0 && strcmp(rest, "ms") != 0) ||
+        total < 0.001 || total > 1e9)
+        return vx_fail(error, "'%s' is not a duration such as 2s, 500ms or 1:30", text);
+    *seconds = round(total * 1e6) / 1e6; /* the filter has whole microseconds */
+    return 0;
+}
+
+int vx_read_choice(const char *text, const char *const *words, int *value, VxError *error)
+{
+    char known[128] = "";
+
+    for (*value = 0; words[*value]; ++*value) {
+        if (!strcasecmp(text, words[*value]))
+            return 0;
+        vx_list_append(known, sizeof(known), words[*value]);
+    }
+    return vx_fail(error, "'%s' is not one of %s", text, known);
+}

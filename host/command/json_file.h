@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Whole files of JSON, through Jansson. */
+
+#ifndef VMAFX_HOST_COMMAND_JSON_FILE_H
+#define VMAFX_HOST_COMMAND_JSON_FILE_H
+
+#include <jansson.h>
+
+#include "host/command/command.h"
+
+/* Its errors name the file. */
+int vx_json_load(json_t **root, const char *path, VxError *error);
+
+/* The file appears whole, or not at all. `print` returns false, with errno set, if it fails. */
+int vx_save_file(const char *path, bool (*print)(FILE *file, const void *content),
+                 const void *content, VxError *error);
+
+int vx_json_save(const json_t *root, const char *path, VxError *error);
+
+/* As json_unpack(), with Jansson's reason as the error. */
+int vx_json_unpack(json_t *value, VxError *error, const char *format, ...);
+
+#endif /* VMAFX_HOST_COMMAND_JSON_FILE_H */

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/machine.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <string.h>
+
+#include "host/cores.h"
+#include "host/cuda/driver.h"
+
+#define CORES_PER_LANE    4  /* the filter's threads scale well this far */
+#define LANES_PER_GPU     4  /* that upload: more only queue for the bus */
+#define CORES_PER_ENGINE  18 /* that decode H.264 as fast as NVDEC does */
+#define LEAST_SPARE_CORES 8
+
+/* Streams for each engine. The driver does not spread them evenly, so it takes more than one. */
+#define CROWDING 1.5
+
+enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* CUdevice_attribute */
+
+/* The driver does not tell, so this goes by NVIDIA's list of the data-centre card of each kind. */
+static int count_engines(int major, int minor)
+{
+    return major == 9 || major == 10  ? 7
+           : major == 8 && minor == 0 ? 5
+           : major == 8 && minor == 9 ? 3
+                                      : 2;
+}
+
+static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *error)
+{
+    const void *const symbols[] = { dlsym(driver->library, "cuDeviceGetCount"),
+                                    dlsym(driver->library, "cuDeviceGetAttribute") };
+    int (*get_count)(int *), (*get_attribute)(int *, int, int);
+    int count = 0, device, major, minor;
+
+    memcpy(&get_count, &symbols[0], sizeof(get_count));
+    memcpy(&get_attribute, &symbols[1], sizeof(get_attribute));
+    if (!get_count || !get_attribute || get_count(&count) || !count ||
+        driver->cuDeviceGet(&device, 0) || get_attribute(&major, CAPABILITY_MAJOR, device) ||
+        get_attribute(&minor, CAPABILITY_MINOR, device))
+        return vx_fail(error, "the NVIDIA driver shows no GPU");
+    machine->nb_gpus = count;
+    machine->nb_engines = count_engines(major, minor);
+    return 0;
+}
+
+int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error)
+{
+    const bool needs_gpu =
+        options->decoder == VX_DECODER_NVDEC || options->backend == VX_BACKEND_CUDA;
+    VxCudaDriver *driver = NULL;
+    int ret;
+
+    *machine = (VxMachine){ .nb_cores = vx_count_cores() };
+    if (!needs_gpu && options->backend == VX_BACKEND_CPU)
+        return 0;
+    if ((ret = vx_cuda_driver_load(&driver, error)) >= 0)
+        ret = count_gpus(machine, driver, error);
+    vx_cuda_driver_unload(driver);
+    return needs_gpu ? ret : 0;
+}
+
+/* The streams of a part move in step, so a small one keeps its engine busy only in part. */
+static double count_busy_engines(const VxTitle *title)
+{
+    double sum = 0, most = 1;
+
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const VxStream *stream = &title->inputs[i].stream;
+        const double work = stream->suits_nvdec ? vx_stream_pixels(stream) : 0;
+
+        sum += work;
+        most = fmax(most, work);
+    }
+    return sum / most;
+}
+
+static double find_helper_share(const VxMachine *machine, const VxTitle *title, int nb_lanes)
+{
+    const int spare_cores = machine->nb_cores - (nb_lanes + 2) / 3;
+    const double engines = (double)spare_cores / CORES_PER_ENGINE;
+
+    for (int i = 0; i <= title->nb_renditions; i++)
+        if (!title->inputs[i].stream.suits_nvdec || !title->inputs[i].stream.is_h264)
+            return 0;
+    return spare_cores < LEAST_SPARE_CORES
+               ? 0
+               : engines / (engines + machine->nb_gpus * machine->nb_engines);
+}
+
+VxLanes vx_choose_lanes(const VxMachine *machine, const VxTitle *title)
+{
+    const VxOptions *options = title->options;
+    const double busy = count_busy_engines(title);
+    const int cores = machine->nb_cores, gpus = machine->nb_gpus;
+    VxLanes lanes = {
+        .count = vx_max((cores + CORES_PER_LANE - 1) / CORES_PER_LANE, vx_min(cores, 2)),
+        .use_nvdec = gpus && busy && options->decoder != VX_DECODER_SOFTWARE,
+    };
+
+    if (gpus && options->backend != VX_BACKEND_CPU) {
+        const int per_gpu =
+            lanes.use_nvdec ? (int)ceil(CROWDING * machine->nb_engines / busy) : LANES_PER_GPU;
+
+        lanes.count = vx_min(gpus * per_gpu, vx_max(lanes.use_nvdec ? cores : lanes.count, gpus));
+    }
+    if (options->nb_jobs)
+        lanes.count = options->nb_jobs;
+    else if (lanes.use_nvdec && options->decoder == VX_DECODER_AUTO)
+        lanes.helper_share = find_helper_share(machine, title, lanes.count);
+    return lanes;
+}

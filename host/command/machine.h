@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What this machine has, and how many parts of a title it can work on at once. */
+
+#ifndef VMAFX_HOST_COMMAND_MACHINE_H
+#define VMAFX_HOST_COMMAND_MACHINE_H
+
+#include "host/command/title.h"
+
+typedef struct VxMachine {
+    int nb_cores, nb_gpus;
+    int nb_engines; /* for NVDEC, on each GPU */
+} VxMachine;
+
+/* A lane runs one part after another. */
+typedef struct VxLanes {
+    int count;
+    bool use_nvdec;
+    double helper_share; /* of the title, for one more lane that decodes in software; or 0 */
+} VxLanes;
+
+/* It looks for GPUs only if the options may use them, and fails only if they must. */
+int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error);
+
+VxLanes vx_choose_lanes(const VxMachine *machine, const VxTitle *title);
+
+#endif /* VMAFX_HOST_COMMAND_MACHINE_H */

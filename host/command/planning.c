@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/planning.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "host/command/console.h"
+#include "host/command/cut.h"
+#include "host/command/draft.h"
+#include "host/command/forecast.h"
+#include "host/command/plan_file.h"
+#include "host/command/probe.h"
+#include "host/cores.h"
+
+/* offset=auto looks two seconds either way, at the most frames a second that it believes. */
+#define FURTHEST_OFFSET 480
+
+/* The frames up to the rendition's first pair, or at least as many. */
+static int count_trial_frames(VxTitle *title, int rendition, int64_t *count, VxError *error)
+{
+    const double rate = vx_title_reference(title)->stream.rate;
+    VxForecast forecast;
+    int ret;
+
+    if (title->options->finds_offset)
+        title->offsets[rendition] =
+            -(int)fmin(rate ? 3 * rate + 10 : INFINITY, FURTHEST_OFFSET + 1);
+    ret = vx_forecast(&forecast, title, rendition, error);
+    *count = forecast.end ? forecast.begin + 2 : title->inputs[rendition].stream.nb_frames;
+    free(forecast.reference_of);
+    return ret;
+}
+
+/* Scores the first frames. That gives the offsets, and shows a fault before a cluster gets it. */
+static int make_trial(VxTitle *title, VxError *error)
+{
+    VxSpan spans[VX_MAX_INPUTS] = { 0 };
+    const VxPartTask task = {
+        .title = title,
+        .spans = spans,
+        .is_first = true,
+        .seat = { .gpu = -1, .nb_threads = vx_count_cores() },
+    };
+    VxAttempt attempt = { 0 };
+    int ret = 0;
+
+    for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
+        ret = count_trial_frames(title, i, &spans[i].stop, error);
+    if (ret >= 0 && (ret = vx_attempt_start(&attempt, &task, error)) >= 0 &&
+        (ret = vx_process_wait(&attempt.process, "ffmpeg", error)) != VX_INTERRUPTED &&
+        (ret = vx_attempt_result(&attempt, error)) >= 0)
+        ret = vx_read_offsets(title, &attempt, error);
+    vx_attempt_close(&attempt);
+    return ret;
+}
+
+int vx_plan_one_pass(VxTitle *title, VxError *error)
+{
+    vx_say("making one pass, as the title cannot be cut safely: %s", error->text);
+    return vx_leave_uncut(title, error);
+}
+
+static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
+{
+    const VxOptions *options = title->options;
+    const VxLanes lanes = machine ? vx_choose_lanes(machine, title) : (VxLanes){ 0 };
+    const VxSplit split = vx_choose_split(title, machine ? &lanes : NULL);
+    int ret = 0;
+
+    for (int i = 0; i < title->nb_renditions; i++)
+        title->offsets[i] = options->offset;
+    if (split.nb_whole + split.nb_short == 1)
+        return vx_leave_uncut(title, error);
+    if (vx_check_cuttable(title, error) < 0)
+        return vx_plan_one_pass(title, error);
+    if (options->finds_offset || !machine)
+        ret = make_trial(title, error);
+    if (ret >= 0 && (ret = vx_cut(title, split, error)) >= 0 && title->nb_parts < options->nb_parts)
+        vx_say("the title is too short for %d parts, so it has %d", options->nb_parts,
+               title->nb_parts);
+    return ret;
+}
+
+int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
+{
+    VxProbe probe = { 0 };
+    int ret = vx_plan_load(title, error);
+
+    if (ret >= 0 && !title->is_saved)
+        ret = vx_probe_start(&probe, title, error);
+    if (ret >= 0 && machine) /* the driver takes about as long to start as the probes do */
+        ret = vx_machine_find(machine, title->options, error);
+    if (ret >= 0 && title->is_saved && vx_plan_check_alive(title, error) < 0)
+        ret = vx_plan_one_pass(title, error);
+    else if (ret >= 0 && !title->is_saved && (ret = vx_probe_finish(&probe, title, error)) >= 0)
+        ret = cut(title, machine, error);
+    vx_probe_close(&probe);
+    return ret;
+}

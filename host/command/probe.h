@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Asks ffprobe about a title's inputs, all at once. */
+
+#ifndef VMAFX_HOST_COMMAND_PROBE_H
+#define VMAFX_HOST_COMMAND_PROBE_H
+
+#include "host/command/process.h"
+#include "host/command/title.h"
+
+typedef struct VxProbe {
+    VxProcess facts[VX_MAX_INPUTS], packets[VX_MAX_INPUTS];
+} VxProbe;
+
+/* The caller may do other work between the two, and closes the probe in any case. */
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxError *error);
+int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error);
+
+void vx_probe_close(VxProbe *probe);
+
+/* Adds what ffmpeg and ffprobe need to open the input, up to -i and its name. */
+void vx_add_input_arguments(VxStrings *arguments, const VxInput *input);
+
+#endif /* VMAFX_HOST_COMMAND_PROBE_H */

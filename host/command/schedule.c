@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/command/console.h"
+#include "host/command/draft.h"
+
+typedef enum State { NOT_OURS, WAITING, RUNNING, FINISHED } State;
+
+typedef struct Lane {
+    VxAttempt attempt;
+    int part; /* or -1 */
+} Lane;
+
+typedef struct Schedule {
+    VxTitle *title;
+    const VxMachine *machine;
+    VxPartSet *set;
+    State *states; /* by part */
+    int nb_left;
+
+    Lane *lanes;
+    int nb_lanes; /* with the helper, which comes last */
+    bool use_nvdec, has_helper;
+    VxProgress progress;
+} Schedule;
+
+static bool is_of_plan(const VxPart *found, const VxTitle *title, int part, int rendition)
+{
+    const VxSpan *span = &title->parts[part].spans[rendition];
+
+    return !strcmp(found->title, title->key) && found->number == part + 1 &&
+           found->nb_parts == title->nb_parts &&
+           !strcmp(found->description.label, title->inputs[rendition].label) &&
+           found->begin == span->begin && (found->end == span->end || title->nb_parts == 1);
+}
+
+int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, VxError *error)
+{
+    const int before = set->count;
+    VxStrings paths = { 0 };
+    int ret = title->is_saved;
+
+    for (int i = 0; i < title->nb_renditions && ret > 0; i++) {
+        const char *path = vx_title_part_path(title, i, part, &paths);
+
+        if ((ret = vx_strings_check(&paths, error)) >= 0 &&
+            (ret = vx_part_set_add(set, path, error)) >= 0)
+            ret = is_of_plan(&set->parts[set->count - 1], title, part, i);
+    }
+    vx_strings_free(&paths);
+    if (ret <= 0)
+        vx_part_set_shorten(set, before);
+    return ret == -ENOENT || ret == -EINVAL ? 0 : ret; /* a damaged part is scored again */
+}
+
+/* Progress counts the first rendition's frames. */
+static int64_t length_of(const Schedule *schedule, int part)
+{
+    const VxSpan *span = schedule->title->parts[part].spans;
+
+    return span->end - span->begin;
+}
+
+static int64_t count_frames_in(const Schedule *schedule, State state)
+{
+    int64_t count = 0;
+
+    for (int i = 0; i < schedule->title->nb_parts; i++)
+        count += schedule->states[i] == state ? length_of(schedule, i) : 0;
+    return count;
+}
+
+static void show_progress(Schedule *schedule)
+{
+    int64_t done = count_frames_in(schedule, FINISHED);
+
+    for (const Lane *lane = schedule->lanes; lane < schedule->lanes + schedule->nb_lanes; lane++) {
+        if (lane->part >= 0) {
+            const int64_t frames = vx_attempt_count_frames(&lane->attempt);
+            const int64_t length = length_of(schedule, lane->part);
+
+            done += frames < length ? frames : length;
+        }
+    }
+    vx_progress_draw(&schedule->progress, done);
+}
+
+static bool is_helper(const Schedule *schedule, int lane)
+{
+    return schedule->has_helper && lane == schedule->nb_lanes - 1;
+}
+
+static VxSeat seat_of(const Schedule *schedule, int lane)
+{
+    const VxMachine *machine = schedule->machine;
+    const int nb_sharing =
+        is_helper(schedule, lane)
+            ? 1
+            : vx_min(schedule->nb_lanes - schedule->has_helper, schedule->nb_left);
+
+    return (VxSeat){
+        .gpu = machine->nb_gpus ? lane % machine->nb_gpus : -1,
+        .uses_nvdec = schedule->use_nvdec && !is_helper(schedule, lane),
+        .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing,
+    };
+}
+
+/* Short parts come last, so other lanes take only those that the helper has not come to. */
+static int start_next(Schedule *schedule, int index, VxError *error)
+{
+    const VxTitle *title = schedule->title;
+    Lane *lane = &schedule->lanes[index];
+    VxPartTask task = { .title = title, .is_listed = title->nb_parts > 1 };
+    int part = 0;
+
+    while (part < title->nb_parts && (schedule->states[part] != WAITING ||
+                                      (is_helper(schedule, index) && !title->parts[part].is_short)))
+        part++;
+    if (part == title->nb_parts)
+        return 0;
+    task.spans = title->parts[part].spans;
+    task.is_first = !part;
+    task.is_last = part == title->nb_parts - 1;
+    task.seat = seat_of(schedule, index);
+    lane->part = part;
+    schedule->states[part] = RUNNING;
+    return vx_attempt_start(&lane->attempt, &task, error);
+}
+
+/* A GPU may lack the codec or the memory, or this ffmpeg NVDEC. Other faults will show again. */
+static bool falls_back(Schedule *schedule, const VxAttempt *attempt, const VxError *reason)
+{
+    if (!attempt->task.seat.uses_nvdec || vx_attempt_was_stopped(attempt) ||
+        schedule->title->options->decoder == VX_DECODER_NVDEC)
+        return false;
+    if (schedule->use_nvdec)
+        vx_say("decoding in software from here, as a part has failed with NVDEC: %s", reason->text);
+    schedule->use_nvdec = false;
+    return true;
+}
+
+static int end_part(Schedule *schedule, Lane *lane, VxError *error)
+{
+    VxTitle *title = schedule->title;
+    int ret = vx_attempt_result(&lane->attempt, error);
+
+    if (ret < 0 && ret != VX_CANNOT_CUT && falls_back(schedule, &lane->attempt, error)) {
+        schedule->states[lane->part] = WAITING;
+        return 0;
+    }
+    if (ret < 0 && vx_attempt_was_stopped(&lane->attempt))
+        return vx_error_context(ret, error, "part %d of %d", lane->part + 1, title->nb_parts);
+    if (ret < 0 || (ret = vx_keep_drafts(title, lane->part, &lane->attempt, error)) < 0)
+        return ret;
+    if (!(ret = vx_collect_part(title, lane->part, schedule->set, error)))
+        return vx_fail(error, "part %d cannot be read back from %s", lane->part + 1, title->folder);
+    schedule->states[lane->part] = FINISHED;
+    schedule->nb_left--;
+    return ret;
+}
+
+static int tend(Schedule *schedule, int index, VxError *error)
+{
+    Lane *lane = &schedule->lanes[index];
+
+    if (lane->part >= 0 && vx_process_has_ended(&lane->attempt.process)) {
+        const int ret = end_part(schedule, lane, error);
+
+        vx_attempt_close(&lane->attempt);
+        lane->part = -1;
+        if (ret < 0)
+            return ret;
+    }
+    return lane->part < 0 && schedule->nb_left ? start_next(schedule, index, error) : 0;
+}
+
+static int run(Schedule *schedule, VxError *error)
+{
+    const int64_t done = count_frames_in(schedule, FINISHED);
+    int ret = 0;
+
+    schedule->progress = vx_progress_start(done + count_frames_in(schedule, WAITING), done);
+    for (int i = 0; i < schedule->nb_lanes; i++)
+        schedule->lanes[i].part = -1;
+    while (ret >= 0 && schedule->nb_left) {
+        for (int i = 0; i < schedule->nb_lanes && ret >= 0; i++)
+            ret = tend(schedule, i, error);
+        if (ret >= 0 && vx_progress_is_due(&schedule->progress))
+            show_progress(schedule);
+        /* A signal from the terminal reaches ffmpeg as well, and is then the true reason. */
+        if (vx_pause(ret >= 0 && schedule->nb_left ? VX_POLL_SECONDS : 0, error) < 0)
+            ret = VX_INTERRUPTED;
+    }
+    vx_progress_erase();
+    for (int i = 0; i < schedule->nb_lanes; i++)
+        vx_attempt_close(&schedule->lanes[i].attempt);
+    return vx_min(ret, 0);
+}
+
+static void announce(const Schedule *schedule, int nb_asked)
+{
+    const int nb_kept = nb_asked - schedule->nb_left;
+    const char *decoder = schedule->use_nvdec ? "with NVDEC" : "in software";
+
+    if (nb_kept)
+        vx_say("keeping %d of %d parts from an earlier run", nb_kept, nb_asked);
+    if (schedule->nb_left == 1)
+        vx_say("scoring 1 part, decoded %s", decoder);
+    else if (schedule->nb_left)
+        vx_say("scoring %d parts, %d at a time, decoded %s", schedule->nb_left,
+               vx_min(schedule->nb_lanes, schedule->nb_left),
+               schedule->has_helper ? "with NVDEC and in software" : decoder);
+}
+
+static int find_work(Schedule *schedule, int first, int last, VxError *error)
+{
+    const VxLanes lanes = vx_choose_lanes(schedule->machine, schedule->title);
+    bool has_short_parts = false;
+
+    for (int i = first; i <= last; i++) {
+        const int ret = vx_collect_part(schedule->title, i, schedule->set, error);
+
+        if (ret < 0)
+            return ret;
+        schedule->states[i] = ret ? FINISHED : WAITING;
+        schedule->nb_left += !ret;
+        has_short_parts |= !ret && schedule->title->parts[i].is_short;
+    }
+    schedule->use_nvdec = lanes.use_nvdec;
+    schedule->has_helper = lanes.helper_share && has_short_parts && schedule->nb_left > lanes.count;
+    schedule->nb_lanes = lanes.count + schedule->has_helper;
+    schedule->lanes = calloc(schedule->nb_lanes, sizeof(*schedule->lanes));
+    return schedule->lanes ? 0 : vx_fail_memory(error);
+}
+
+int vx_run_parts(VxTitle *title, const VxMachine *machine, int first, int last, VxPartSet *set,
+                 VxError *error)
+{
+    Schedule schedule = { .title = title, .machine = machine, .set = set };
+    int ret;
+
+    /* Each connection lengthens the start of a CUDA context, and contexts start one at a time. */
+    if (setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false) ||
+        !(schedule.states = calloc(title->nb_parts, sizeof(*schedule.states))))
+        return vx_fail_memory(error);
+    if ((ret = find_work(&schedule, first, last, error)) >= 0) {
+        announce(&schedule, last - first + 1);
+        ret = run(&schedule, error);
+    }
+    free(schedule.lanes);
+    free(schedule.states);
+    return ret;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The table, warnings and verdicts that end a command. */
+
+#ifndef VMAFX_HOST_COMMAND_SUMMARY_H
+#define VMAFX_HOST_COMMAND_SUMMARY_H
+
+#include <stdio.h>
+
+#include "host/command/text.h"
+#include "host/ledger.h"
+
+typedef struct VxResult {
+    VxLedger ledger;
+    VxStrings warnings;
+} VxResult;
+
+/* The table goes to the file, and the rest to standard error. Returns 0 or VX_GATE_FAILED. */
+int vx_print_summary(FILE *file, VxResult *results, int count);
+
+#endif /* VMAFX_HOST_COMMAND_SUMMARY_H */

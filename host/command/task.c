@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/task.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "host/command/cut.h"
+#include "host/command/probe.h"
+
+#define TASK_VERSION 1
+
+/* FFmpeg takes backslashes off twice: in the graph, and then in a filter's options. */
+#define SPECIAL_IN_OPTIONS "\\':= \t\r\n"
+#define SPECIAL_IN_GRAPH   "\\'[],; \t\r\n"
+
+static void write_span(FILE *file, const VxPartTask *task, int input)
+{
+    const VxTitle *title = task->title;
+    const VxStream *stream = &title->inputs[input].stream;
+    const VxSpan *span = &task->spans[input];
+    const int64_t nb_timestamps = task->is_listed ? stream->nb_frames : 0;
+    const int64_t offset = input < title->nb_renditions ? title->offsets[input] : 0;
+    const int64_t words[] = {
+        span->first,           span->stop,   span->begin, span->end, offset, stream->time_base_num,
+        stream->time_base_den, nb_timestamps
+    };
+
+    fwrite(words, sizeof(words), 1, file);
+    if (nb_timestamps)
+        fwrite(stream->timestamps, sizeof(int64_t), nb_timestamps, file);
+}
+
+int vx_task_write(const VxPartTask *task, const char *path, VxError *error)
+{
+    const int64_t head[] = { TASK_VERSION, task->is_first, task->is_last, VX_NB_WITNESSES };
+    FILE *file = fopen(path, "wbe");
+
+    if (file) {
+        fwrite(head, sizeof(head), 1, file);
+        for (int i = 0; i <= task->title->nb_renditions; i++)
+            write_span(file, task, i);
+    }
+    return !file || ferror(file) | fclose(file) ? vx_fail_errno(error, "cannot write %s", path) : 0;
+}
+
+static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
+{
+    const VxInput *input = &task->title->inputs[index];
+    const VxSpan *span = &task->spans[index];
+
+    /* A new graph would start the part again. The filter refuses a picture of another kind. */
+    vx_strings_add_words(arguments, "-reinit_filter 0 -threads");
+    if (task->seat.uses_nvdec && input->stream.suits_nvdec)
+        vx_strings_add_words(arguments,
+                             "1 -hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
+    else
+        vx_strings_add(arguments, "%d", vx_min(task->seat.nb_threads, 16)); /* FFmpeg's own limit */
+
+    if (input->is_raw && span->first) { /* -ss would read up to there */
+        vx_strings_add_words(arguments, "-skip_initial_bytes");
+        vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
+    } else if (span->seek) { /* the filter drops what comes too early */
+        vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
+        vx_strings_add(arguments, "%" PRId64 "us", span->seek);
+    }
+    vx_add_input_arguments(arguments, input);
+}
+
+typedef struct Graph {
+    const char *text;
+    VxStrings strings;
+} Graph;
+
+static void set_text(Graph *graph, const char *option, const char *value)
+{
+    VxStrings *strings = &graph->strings;
+
+    if (!value)
+        return;
+    value = vx_strings_escape(strings, value, SPECIAL_IN_OPTIONS);
+    value = vx_strings_escape(strings, value, SPECIAL_IN_GRAPH);
+    graph->text = vx_strings_add(strings, "%s:%s=%s", graph->text, option, value);
+}
+
+static void set_number(Graph *graph, const char *option, int value)
+{
+    set_text(graph, option, vx_strings_add(&graph->strings, "%d", value));
+}
+
+static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *path,
+                      const char *drafts)
+{
+    const VxTitle *title = task->title;
+    const VxOptions *options = title->options;
+    const char *backend = task->seat.gpu < 0 || options->backend == VX_BACKEND_CPU ? "cpu"
+                          : options->backend == VX_BACKEND_CUDA                    ? "cuda"
+                                                                                   : "auto";
+    const char *labels = NULL;
+    Graph graph = { .text = "" };
+
+    for (int i = 0; i <= title->nb_renditions; i++)
+        graph.text = vx_strings_add(&graph.strings, "%s[%d:V:0]", graph.text, i);
+    graph.text = vx_strings_add(&graph.strings, "%svmafx=backend=%s", graph.text, backend);
+    for (int i = 0; i < title->nb_renditions; i++)
+        vx_append_item(&graph.strings, &labels, title->inputs[i].label);
+
+    set_text(&graph, "renditions", labels);
+    set_text(&graph, "part", path);
+    set_text(&graph, "log_path", drafts);
+    set_text(&graph, "model", options->model);
+    set_text(&graph, "feature", options->feature);
+    set_text(&graph, "fail_if", options->fail_if); /* so that a wrong gate shows at once */
+    set_text(&graph, "pair", options->pair);
+    set_text(&graph, "scale", options->scale);
+    if (options->finds_offset)
+        set_text(&graph, "offset", "auto");
+    else
+        set_number(&graph, "offset", options->offset);
+    set_number(&graph, "n_subsample", options->n_subsample);
+    set_number(&graph, "n_threads", task->seat.nb_threads);
+    set_number(&graph, "device", task->seat.gpu);
+
+    vx_strings_add_words(arguments, "-lavfi");
+    vx_strings_add(arguments, "%s", graph.text);
+    arguments->failed |= graph.strings.failed;
+    vx_strings_free(&graph.strings);
+}
+
+void vx_task_arguments(const VxPartTask *task, const char *path, const char *drafts,
+                       VxStrings *arguments)
+{
+    vx_strings_add(arguments, "%s", task->title->options->ffmpeg);
+    vx_strings_add_words(arguments, "-nostdin -v error -progress pipe:1 -stats_period 0.2");
+    if (task->is_listed)
+        vx_strings_add_words(arguments, "-copyts");
+    if (task->seat.uses_nvdec) {
+        vx_strings_add_words(arguments, "-init_hw_device");
+        vx_strings_add(arguments, "cuda=gpu:%d", task->seat.gpu);
+    }
+    for (int i = 0; i <= task->title->nb_renditions; i++)
+        add_input(arguments, task, i);
+    add_graph(arguments, task, path, drafts);
+    vx_strings_add_words(arguments, "-an -sn -dn -fps_mode passthrough -f null -");
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One run of ffmpeg: its command line, and the file that tells the filter what to score. */
+
+#ifndef VMAFX_HOST_COMMAND_TASK_H
+#define VMAFX_HOST_COMMAND_TASK_H
+
+#include "host/command/title.h"
+
+/* Where it runs. */
+typedef struct VxSeat {
+    int gpu; /* or -1 */
+    bool uses_nvdec;
+    int nb_threads;
+} VxSeat;
+
+typedef struct VxPartTask {
+    const VxTitle *title;
+    const VxSpan *spans;
+    bool is_first, is_last;
+    bool is_listed; /* frames must come as the timestamps say */
+    VxSeat seat;
+} VxPartTask;
+
+/* In the layout of libavfilter/vmafx_part.h. */
+int vx_task_write(const VxPartTask *task, const char *path, VxError *error);
+
+/* `drafts` is the filter's log_path. */
+void vx_task_arguments(const VxPartTask *task, const char *path, const char *drafts,
+                       VxStrings *arguments);
+
+#endif /* VMAFX_HOST_COMMAND_TASK_H */
