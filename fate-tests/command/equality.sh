@@ -1,0 +1,220 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# Parts give the log of one pass, to the byte, at 17 decimals.
+
+test_b_frames() {
+    ladder
+    for count in 1 2 5; do in_parts $count high.mp4 source.mp4; done
+}
+
+test_open_gops_in_each_container() {
+    for ending in mp4 mkv ts nut; do
+        encode "open.$ending" crf=28:keyint=18:bframes=3:open-gop=1
+        encode "source.$ending" crf=10:keyint=14:bframes=2:open-gop=1
+        in_parts 4 "open.$ending" "source.$ending"
+    done
+}
+
+test_mpeg2_with_open_gops() {
+    ladder
+    ffmpeg -i source.mp4 -c:v mpeg2video -g 15 -bf 2 -q:v 8 old.ts
+    in_parts 4 old.ts source.mp4
+}
+
+test_a_ladder_whose_keyframes_differ() {
+    ladder
+    encode half.mkv crf=30:keyint=11:bframes=1 framestep=2
+    exits 0 score --reference source.mp4 high.mp4 low.mp4 half.mkv --out qa --parts 4 --log-precision 17
+    has_parts 12
+    for rendition in high.mp4 low.mp4 half.mkv; do
+        one_pass '' -i $rendition -i source.mp4
+        same_bytes "qa/${rendition%.*}.json"
+    done
+}
+
+test_variable_frame_rate() {
+    uneven="settb=1/1000,setpts='N*40+mod(N*N,23)+500*floor(N/50)'"
+    encode source.mkv crf=10:keyint=20 "$uneven" -enc_time_base 1/1000
+    encode all.mp4 crf=28:keyint=16 "$uneven" -enc_time_base 1/1000
+    encode some.mp4 crf=28:keyint=16 "$uneven,select='mod(n,9)-4'" -enc_time_base 1/1000
+    in_parts 4 all.mp4 source.mkv window=1 --window 1
+    in_parts 5 some.mp4 source.mkv
+    in_parts 5 source.mkv some.mp4
+}
+
+test_other_frame_rates() {
+    RATE=30000/1001 encode source.mkv crf=10:keyint=20
+    RATE=30 encode relabelled.mp4 crf=28:keyint=16
+    RATE=30000/1001 encode slower.mp4 crf=28:keyint=16 fps=24
+    RATE=30000/1001 encode faster.mp4 crf=28:keyint=16 fps=50
+    for rendition in relabelled slower faster; do in_parts 4 $rendition.mp4 source.mkv; done
+    in_parts 3 relabelled.mp4 source.mkv pair=timestamp --pair timestamp
+    in_parts 3 relabelled.mp4 source.mkv pair=index --pair index
+}
+
+test_subsampling() {
+    ladder
+    in_parts 4 high.mp4 source.mp4 n_subsample=7 --n-subsample 7
+    # Some parts then have no frame of their own.
+    in_parts 6 high.mp4 source.mp4 n_subsample=50:window=1:feature=psnr\\\\:enable_apsnr=true \
+        --n-subsample 50 --window 1s --feature psnr:enable_apsnr=true
+}
+
+test_windows_and_gates() {
+    ladder
+    in_parts 4 low.mp4 source.mp4 'window=700ms:fail_if=p5(vmaf)<1|median(psnr_y)<1:feature=psnr' \
+        --window 700ms --fail-if 'p5(vmaf)<1' --fail-if 'median(psnr_y)<1' --feature psnr
+    has qa/low.json '"firstFrameNum": 18'
+}
+
+test_five_frame_models() {
+    "$VMAFX" score --model list | grep -q hfr || skip "needs the v1 models"
+    model=$("$VMAFX" score --model list | awk '/hfr/ { print $1; exit }')
+    SIZE=320x240 FRAMES=60
+    encode source.mp4 crf=10:keyint=10
+    encode high.mp4 crf=30:keyint=12
+    in_parts 4 high.mp4 source.mp4 "model=$model" --model "$model"
+    in_parts 3 high.mp4 source.mp4 "model=$model:n_subsample=4" --model "$model" --n-subsample 4
+}
+
+test_every_feature_and_a_collection() {
+    SIZE=320x240 FRAMES=40
+    encode source.mp4 crf=10:keyint=10
+    encode high.mp4 crf=30:keyint=12
+    in_parts 3 high.mp4 source.mp4 \
+        'model=vmaf_b_v0.6.3|vmaf_v0.6.1neg:feature=ssim|ms_ssim|psnr_hvs|ciede|cambi|psnr\\:enable_apsnr=true' \
+        --model vmaf_b_v0.6.3 --model vmaf_v0.6.1neg --feature 'ssim|ms_ssim|psnr_hvs' --feature ciede \
+        --feature cambi --feature psnr:enable_apsnr=true
+    has qa/high.json apsnr_y
+    ! grep -q null qa/high.json || fail "a pool has no value"
+}
+
+test_values_that_are_not_finite() {
+    ladder
+    cp source.mp4 same.mp4
+    in_parts 3 same.mp4 source.mp4 'model=:feature=psnr_hvs|ciede' --model none --feature 'psnr_hvs|ciede'
+    has qa/parts/same.002-of-003.json '"inf"'
+}
+
+test_parts_shorter_than_their_overlap() {
+    FRAMES=30
+    encode source.mp4 crf=10:keyint=5
+    encode high.mp4 crf=30:keyint=7
+    in_parts 14 high.mp4 source.mp4
+    exits 0 score --reference source.mp4 high.mp4 --out qa --parts 99 --log-precision 17
+    said "too short for 99 parts"
+    same_bytes qa/high.json
+}
+
+test_offsets() {
+    ladder
+    encode late.mp4 crf=25:keyint=24 trim=start_frame=6,setpts=N
+    in_parts 3 late.mp4 source.mp4 offset=6 --offset 6
+    in_parts 3 late.mp4 source.mp4 offset=auto --offset auto
+    has qa/late.json '"offset": 6'
+    in_parts 3 source.mp4 late.mp4 offset=auto --offset auto
+    has qa/source.json '"offset": -6'
+}
+
+test_inputs_of_unequal_length() {
+    ladder
+    FRAMES=70 encode short.mp4 crf=25:keyint=10
+    in_parts 3 short.mp4 source.mp4
+    said "reference frames left over"
+    in_parts 3 source.mp4 short.mp4
+    said "distorted frames not scored"
+}
+
+test_an_edit_list_and_a_late_start() {
+    ladder
+    ffmpeg -ss 0.4 -i high.mp4 -c copy trimmed.mp4
+    ffmpeg -ss 0.4 -i source.mp4 -c:v ffv1 -g 1 -output_ts_offset 3600 late.mkv
+    in_parts 3 trimmed.mp4 late.mkv
+}
+
+test_a_transport_stream_whose_clock_wraps() {
+    ladder
+    ffmpeg -i high.mp4 -c copy -output_ts_offset 95440 wraps.ts
+    one_pass '' -i wraps.ts -i source.mp4
+    exits 0 score --reference source.mp4 wraps.ts --out qa --parts 4 --log-precision 17
+    same_bytes qa/wraps.json
+}
+
+test_y4m_and_ten_bits() {
+    encode deep.mp4 crf=25:keyint=24 format=yuv420p10le
+    ffmpeg -lavfi "$(drawing),format=yuv420p10le" -strict -1 source.y4m
+    GPU='' in_parts 3 deep.mp4 source.y4m
+}
+
+test_raw_yuv() {
+    ladder
+    ffmpeg -i source.mp4 -pix_fmt yuv422p10le source.yuv
+    ffmpeg -i low.mp4 low.yuv
+    exits 0 score --size 192x144 --pix-fmt yuv422p10le --reference source.yuv high.mp4 \
+        --size 128x96 --pix-fmt yuv420p low.yuv --out qa --parts 3 --log-precision 17
+    has_parts 6
+    for rendition in high low; do
+        one_pass '' -i $rendition.mp4 -video_size 192x144 -pixel_format yuv422p10le -i source.yuv
+        same_bytes qa/$rendition.json
+    done
+}
+
+test_it_chooses_the_parts() {
+    FRAMES=1100 SIZE=64x64
+    encode source.mp4 crf=10:keyint=50
+    encode high.mp4 crf=30:keyint=60
+    one_pass '' -i high.mp4 -i source.mp4
+    exits 0 score --reference source.mp4 high.mp4 --out qa --jobs 3 --log-precision 17
+    has_parts 3
+    same_bytes qa/high.json
+}
+
+# uncut REASON RENDITION
+uncut() {
+    one_pass '' -i "$2" -i source.mp4
+    exits 0 score --reference source.mp4 "$2" --out qa --parts 4 --log-precision 17
+    said "making one pass, as the title cannot be cut safely"
+    said "$1"
+    has_parts 1
+    grep -v 'an input may be damaged' "qa/${2%.*}.json" >uncut.json
+    same_bytes uncut.json
+}
+
+test_one_keyframe_makes_one_pass() {
+    ladder
+    encode long.mp4 crf=25:keyint=999
+    uncut "long.mp4 has only one keyframe" long.mp4
+}
+
+test_no_timestamps_make_one_pass() {
+    ladder
+    encode bare.h264 crf=25:keyint=20
+    uncut "bare.h264 has frames without a timestamp" bare.h264
+}
+
+test_timestamps_that_jump_make_one_pass() {
+    ladder
+    encode first.ts crf=25:keyint=20 trim=end_frame=60
+    encode second.ts crf=25:keyint=20 trim=start_frame=60,setpts=N
+    cat first.ts second.ts >joined.ts
+    uncut "joined.ts has timestamps that jump" joined.ts
+}
+
+# Its "keyframes" are only where a wave of intra blocks starts.
+test_false_keyframes_make_one_pass() {
+    ladder
+    encode waves.mp4 crf=25:keyint=30:intra-refresh=1:bframes=0
+    uncut waves waves.mp4
+}
+
+test_damage_makes_one_pass_and_a_warning() {
+    [ -z "${GPU:-}" ] || skip "NVDEC does not tell of damage"
+    ladder
+    cp high.mp4 broken.mp4
+    head -c 300 /dev/zero | tr '\0' '\377' |
+        dd of=broken.mp4 bs=1 seek=$(($(wc -c <high.mp4) / 2)) conv=notrunc 2>/dev/null
+    exits 0 score --reference source.mp4 broken.mp4 --out qa --parts 4
+    said "making one pass"
+    has qa/broken.json "an input may be damaged"
+}

@@ -1,0 +1,141 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# What the tests of the command are written with. Each runs in an empty folder, with set -eu.
+
+FRAMES=120
+
+skip() {
+    echo "$*" >&2
+    exit 77
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+ffmpeg() {
+    "$FFMPEG" -nostdin -v error -y "$@"
+}
+
+# exits STATUS COMMAND...: the table goes to the file "table", and the messages to "said".
+exits() {
+    wanted=$1 && shift
+    "$@" >table 2>said && status=0 || status=$?
+    [ "$status" = "$wanted" ] || fail "the status is $status, not $wanted: $*"
+}
+
+said() {
+    grep -qF -- "$1" said || fail "it has not said: $1"
+}
+
+unsaid() {
+    ! grep -qF -- "$1" said || fail "it has said: $1"
+}
+
+# has LOG TEXT
+has() {
+    grep -qF -- "$2" "$1" || fail "$1 lacks: $2"
+}
+
+score() {
+    "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" ${GPU:+--decoder=nvdec} "$@"
+}
+
+# refused TEXT ARGUMENT...
+refused() {
+    text=$1 && shift
+    exits 2 "$VMAFX" "$@"
+    said "$text"
+}
+
+# Every frame differs from its neighbours, and by another amount, so a wrong one cannot hide.
+drawing() {
+    echo "testsrc2=s=${SIZE:-192x144}:r=${RATE:-25},format=yuv420p,select='not(eq(mod(n*n,7),2))',trim=end_frame=$FRAMES,setpts=N"
+}
+
+# encode FILE X264-PARAMETERS [FILTERS [OPTION...]]
+encode() {
+    "$FFMPEG" -hide_banner -encoders | grep -q libx264 || skip "needs x264"
+    file=$1 parameters=$2 filters=${3:-null}
+    shift $(($# < 3 ? 2 : 3))
+    ffmpeg -lavfi "$(drawing),$filters" -fps_mode passthrough -c:v libx264 -preset veryfast \
+        -x264-params "scenecut=0:b-adapt=0:$parameters" "$@" "$file"
+}
+
+# Makes source.mp4, high.mp4 and low.mp4, which the tests share.
+ladder() {
+    if [ ! -f "$SHELF/low.mp4" ]; then
+        encode "$SHELF/source.mp4" crf=10:keyint=20:bframes=0
+        encode "$SHELF/high.mp4" crf=25:keyint=24:bframes=3
+        encode "$SHELF/low.mp4" crf=35:keyint=17:bframes=2 scale=128:96
+    fi
+    cp "$SHELF"/*.mp4 .
+}
+
+# one_pass OPTIONS ARGUMENT...: the filter by itself, which writes one.json.
+one_pass() {
+    options=$1 && shift
+    ffmpeg "$@" -lavfi "vmafx=backend=cpu:log_precision=17:log_path=one.json${options:+:$options}" \
+        -f null - 2>one.said || [ -f one.json ]
+}
+
+# All of a log but its speed, and the names of its rendition, backend and inputs.
+essence() {
+    grep -v '^  "fps"\|^    "\(rendition\|backend\|distorted\|reference\)"' "$1"
+}
+
+# same_bytes LOG [LOG]
+same_bytes() {
+    essence "${2:-one.json}" >first
+    essence "$1" >second
+    grep -q '"frameNum"' first || fail "${2:-one.json} has no frames"
+    diff first second >&2 || fail "$1 differs from ${2:-one.json}"
+}
+
+count_parts() {
+    find "${1:-qa}/parts" -name '*.json' | wc -l
+}
+
+has_parts() {
+    [ "$(count_parts "${2:-qa}")" = "$1" ] || fail "there are $(count_parts "${2:-qa}") parts, not $1"
+}
+
+# in_parts COUNT RENDITION REFERENCE [OPTIONS FLAG...]: so many parts give the log of one pass.
+in_parts() {
+    count=$1 rendition=$2 reference=$3 options=${4:-}
+    shift $(($# < 4 ? 3 : 4))
+    rm -rf qa one.json
+    one_pass "$options" -i "$rendition" -i "$reference"
+    exits 0 score --reference "$reference" "$rendition" --out qa --parts "$count" --log-precision 17 "$@"
+    has_parts "$count"
+    same_bytes "qa/${rendition%.*}.json"
+    [ -z "${GPU:-}" ] || has "qa/${rendition%.*}.json" '"backend": "cuda"'
+}
+
+# wrap SCRIPT: makes score run the script in place of ffmpeg. It has the count of its runs in $run.
+wrap() {
+    WRAPPER=$PWD/wrapper/ffmpeg
+    mkdir -p wrapper && rm -rf wrapper/run-*
+    ln -sf "${FFMPEG%/*}/ffprobe" wrapper/
+    # shellcheck disable=SC2016 # for the wrapper
+    printf '%s\n' '#!/bin/sh' 'run=1' \
+        'until mkdir "${0%/*}/run-$run" 2>/dev/null; do run=$((run + 1)); done' \
+        "$1" 'exec "$FFMPEG" "$@"' >"$WRAPPER"
+    chmod +x "$WRAPPER"
+}
+
+ran() {
+    runs=$(find wrapper -name 'run-*' | wc -l)
+    [ "$runs" = "$1" ] || fail "ffmpeg has run $runs times, not $1"
+}
+
+# await COMMAND...
+await() {
+    for _ in $(seq 1200); do
+        "$@" && return
+        sleep 0.1
+    done
+    fail "never came true: $*"
+}

@@ -1,0 +1,101 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# vmafx merge.
+
+three_parts() {
+    ladder
+    exits 0 score --reference source.mp4 high.mp4 --out qa --parts 3 "$@"
+}
+
+test_it_gives_the_log_that_score_gave() {
+    three_parts --window 1 --feature psnr:enable_apsnr=true
+    mv table expected
+    set -- qa/parts/*.json
+    exits 0 "$VMAFX" merge "$3" "$1" "$2" --out scores.json
+    cmp scores.json qa/high.json
+    cmp table expected
+    exits 0 "$VMAFX" merge "$@" --out -
+    cmp table qa/high.json
+
+    exits 0 "$VMAFX" merge "$@" --out scores.csv
+    ffmpeg -i high.mp4 -i source.mp4 -lavfi 'vmafx=feature=psnr:log_path=one.csv' -f null -
+    cmp scores.csv one.csv
+}
+
+test_several_renditions_and_a_gate() {
+    ladder
+    exits 1 score --reference source.mp4 low.mp4 high.mp4 --out qa --parts 2 --fail-if 'low/mean(vmaf)<99'
+    exits 1 "$VMAFX" merge qa/parts/*.json --out scores.json
+    cmp scores.low.json qa/low.json
+    cmp scores.high.json qa/high.json
+    exits 0 "$VMAFX" merge qa/parts/high*.json --out 'the-{rendition}.json'
+    cmp the-high.json qa/high.json
+}
+
+# refuses TEXT PART...
+refuses() {
+    text=$1 && shift
+    echo old >scores.json
+    refused "$text" merge "$@" --out scores.json
+    [ "$(cat scores.json)" = old ] || fail "the old log is gone"
+}
+
+test_missing_and_doubled_parts() {
+    three_parts
+    set -- qa/parts/*.json
+    refuses "a part is missing: high.001-of-003.json" "$2" "$3"
+    refuses "a part is missing: high.003-of-003.json" "$1" "$2"
+    refuses "2 parts are missing: high.001-of-003.json, high.003-of-003.json" "$2"
+    cp "$2" z.json
+    refuses "part 2 of high is doubled: $2 and z.json" "$@" z.json
+    refused "would replace a part" merge --out "$@"
+}
+
+test_mismatched_parts() {
+    three_parts
+    set -- qa/parts/*.json
+    exits 0 score --reference source.mp4 high.mp4 --out other --parts 3 --scale lanczos
+    refuses "other/parts/high.003-of-003.json does not match $1: it is of other inputs or options" \
+        "$1" "$2" other/parts/high.003-of-003.json
+    exits 0 score --reference source.mp4 high.mp4 --out other --parts 2
+    refuses "it is one of 2 parts, not of 3" "$1" other/parts/high.002-of-002.json
+    sed 's/"offset": 0/"offset": 1/' "$2" >edited.json
+    refuses "edited.json does not match $1: they differ in offset" "$1" edited.json "$3"
+}
+
+# As if a decoder had not come up with the same picture after seeking.
+test_parts_that_disagree_at_their_seam() {
+    three_parts
+    set -- qa/parts/*.json
+    begin=$(sed -n 's/^  "begin": \([0-9]*\),/\1/p' "$2")
+    sed -i "/^\[$((begin + 3)),/s/,[^,]*\],\$/,50.5],/" "$2"
+    refuses "$2 does not match $1: they disagree on frame $((begin + 3))" "$@"
+    mv qa/high.json one.json
+    exits 0 score --reference source.mp4 high.mp4 --out qa --parts 3
+    said "making one pass"
+    same_bytes qa/high.json
+}
+
+test_files_that_are_no_whole_parts() {
+    three_parts
+    set -- qa/parts/*.json
+    refuses "qa/high.json: it is not a part" qa/high.json
+    refuses "cannot read none.json" none.json
+    head -c 5000 "$2" >bad.json
+    refuses "bad.json is not whole JSON" "$1" bad.json "$3"
+    sed '/^\[60,/d' "$2" >bad.json
+    refuses "bad.json: it has " "$1" bad.json "$3"
+    sed 's/^\[60,60,/[60,/' "$2" >bad.json
+    refuses "is damaged" "$1" bad.json "$3"
+    sed 's/"format": 1/"format": 2/' "$2" >bad.json
+    refuses "needs a later vmafx" "$1" bad.json "$3"
+}
+
+# Parts in format 1, which every release must read. The log is the filter's, in one pass.
+test_stored_parts() {
+    exits 0 "$VMAFX" merge "$HERE"/stored/*-of-*.json --out scores.json
+    sed -i '/^  "version"/d' scores.json
+    sed '/^  "version"/d' "$HERE/stored/one-pass.json" >one.json
+    same_bytes scores.json
+}

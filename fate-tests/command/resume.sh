@@ -1,0 +1,138 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# Interruptions, and what is kept for the next run.
+# shellcheck disable=SC2016 # the wrapper's scripts
+
+four_parts() {
+    score --reference source.mp4 high.mp4 --out qa --parts 4 --jobs 1 --log-precision 17 "$@"
+}
+
+# goes_on KEPT
+goes_on() {
+    has_parts "$1"
+    [ ! -e qa/high.json ] || fail "there is a log of an unfinished title"
+    wrap ''
+    exits 0 four_parts
+    ran $((4 - $1))
+    said "keeping $1 of 4 parts"
+    one_pass '' -i high.mp4 -i source.mp4
+    same_bytes qa/high.json
+}
+
+test_after_a_signal() {
+    ladder
+    wrap '[ $run != 3 ] || { kill -TERM $PPID; exec sleep 60; }'
+    exits 2 four_parts
+    said interrupted
+    [ -z "$(ls "$TMPDIR")" ] || fail "temporary files are left"
+    goes_on 2
+}
+
+test_after_it_was_killed() {
+    ladder
+    wrap '[ $run != 2 ] || { kill -KILL $PPID; exec sleep 60; }'
+    TMPDIR=$PWD exits 137 four_parts
+    goes_on 1
+}
+
+test_after_ffmpeg_was_killed() {
+    ladder
+    wrap '[ $run != 4 ] || kill -KILL $$'
+    exits 2 four_parts
+    said "part 4 of 4: ffmpeg was killed"
+    goes_on 3
+}
+
+test_a_whole_draft_does_not_outweigh_the_status() {
+    ladder
+    wrap '[ $run != 2 ] || { "$FFMPEG" "$@"; exit 255; }'
+    exits 2 four_parts
+    goes_on 1
+}
+
+# Puts -t before the output's name, so that ffmpeg succeeds too soon.
+ENDS_EARLY='count=$#; for word; do count=$((count - 1)); shift
+    [ $count != 0 ] || set -- "$@" -t 2; set -- "$@" "$word"; done'
+
+test_a_good_status_does_not_outweigh_the_length() {
+    ladder
+    wrap "$ENDS_EARLY"
+    exits 2 four_parts
+    said "ffmpeg has ended"
+    goes_on 1
+    exits 0 four_parts
+    wrap "$ENDS_EARLY"
+    exits 2 score --reference source.mp4 high.mp4 --out whole --parts 1
+    has_parts 0 whole
+}
+
+test_a_damaged_part_is_scored_again() {
+    ladder
+    exits 0 four_parts
+    mv qa/high.json one.json
+    truncate -s 3000 qa/parts/high.002-of-004.json
+    cp qa/parts/high.001-of-004.json qa/parts/high.003-of-004.json
+    wrap ''
+    exits 0 four_parts
+    ran 2
+    same_bytes qa/high.json
+}
+
+# runs COUNT FLAG...
+runs() {
+    count=$1 && shift
+    wrap ''
+    exits 0 four_parts "$@"
+    ran "$count"
+}
+
+test_only_unchanged_work_is_kept() {
+    ladder
+    runs 4
+    runs 0 --backend cpu
+    for change in --feature=psnr --n-subsample=2 --window=1 --scale=lanczos --pair=index --offset=1 \
+        --model=vmaf_v0.6.1neg '--fail-if=mean(vmaf)<1'; do
+        runs 4 "$change"
+        has_parts 4
+    done
+    runs 2 '--fail-if=mean(vmaf)<1' --parts 2
+    has_parts 2
+}
+
+test_an_input_with_the_same_size_and_date() {
+    ladder
+    ffmpeg -i source.mp4 source.y4m
+    exits 0 score --reference source.y4m high.mp4 --out qa --parts 2
+    cp qa/high.json before.json && touch -r source.y4m date
+    head -c 9000 /dev/zero | dd of=source.y4m bs=1 seek=1000 conv=notrunc 2>/dev/null
+    touch -r date source.y4m
+    exits 0 score --reference source.y4m high.mp4 --out qa --parts 2
+    unsaid keeping
+    [ "$(essence qa/high.json)" != "$(essence before.json)" ]
+}
+
+test_an_input_that_changes_meanwhile() {
+    ladder
+    wrap '[ $run != 2 ] || cp low.mp4 source.mp4'
+    exits 2 four_parts
+    [ ! -e qa/high.json ]
+    ladder
+    wrap '[ $run != 2 ] || touch high.mp4'
+    exits 2 four_parts
+    said "has changed while it was being scored"
+}
+
+test_a_mistake_costs_no_part() {
+    ladder
+    runs 4
+    exits 2 four_parts --fail-if 'mean(nothing)<1'
+    runs 0
+}
+
+test_two_commands_in_one_folder() {
+    ladder
+    wrap '[ $run != 1 ] || "$VMAFX" score --reference source.mp4 low.mp4 --out qa 2>second'
+    exits 0 four_parts
+    has second "another vmafx is at work"
+}

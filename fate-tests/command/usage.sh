@@ -1,0 +1,146 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# The command line: what it writes and prints, and what it refuses.
+
+test_logs_report_and_table() {
+    ladder
+    exits 0 score --reference source.mp4 low.mp4 high.mp4 --out new/qa/
+    has new/qa/report.html high
+    has new/qa/low.json '"file": "low.mp4"'
+    # The packets are a little less than the file, over 4.8 seconds.
+    bitrate=$(sed -n 's/.*"low.mp4", "bitrate": \([0-9]*\).*/\1/p' new/qa/low.json)
+    share=$((bitrate * 60 / $(wc -c <low.mp4)))
+    [ $share -gt 80 ] && [ $share -le 100 ] || fail "the bitrate is $bitrate"
+
+    "$FFMPEG" -nostdin -i low.mp4 -i high.mp4 -i source.mp4 -lavfi 'vmafx=renditions=low|high' -f null - 2>&1 |
+        sed -n 's/^\[Parsed_vmafx[^]]*\] //p' | grep -A2 'worst frame' | diff - table
+    [ -z "$(ls "$TMPDIR")" ] || fail "temporary files are left"
+}
+
+test_a_failed_gate() {
+    ladder
+    exits 1 score --reference source.mp4 low.mp4 high.mp4 --out qa --parts 2 \
+        --fail-if 'low/mean(vmaf)<99' --fail-if 'min(vmaf)<1'
+    said "low: failed the gate mean(vmaf)<99"
+    unsaid "high: failed"
+    has qa/low.json '"passed": false'
+    [ -s qa/report.html ]
+}
+
+test_a_mismatch_in_a_later_part_is_told() {
+    ladder
+    encode slips.mp4 crf=20:keyint=20 "select='lt(n,70)+gt(n,72)',setpts=N"
+    exits 0 score --reference source.mp4 slips.mp4 --out qa --parts 2
+    said "frames were lost or added there"
+    has qa/slips.json "frames were lost or added there"
+}
+
+# shellcheck disable=SC2016 # that is the point
+test_names_are_only_names() {
+    ladder
+    odd='it'\''s a [b],c;d:e=f\g $(touch hacked) "h" %d {rendition} é'
+    mkdir "$odd"
+    mv source.mp4 "$odd/pipe:0.mp4" && cp high.mp4 "$odd.mp4" && cp high.mp4 ./-i.mp4
+    cp high.mp4 "$(printf 'a|b\n\377.mp4')"
+    one_pass '' -i high.mp4 -i "file:$odd/pipe:0.mp4"
+    TMPDIR="$PWD/a 'b':c,d[e]" && mkdir "$TMPDIR"
+    exits 0 score --reference "$odd/pipe:0.mp4" "$odd.mp4" a\|b* --out "$odd/qa" --parts 2 \
+        --log-precision 17 -- -i.mp4
+    for name in "$odd" -i a_b__; do same_bytes "$odd/qa/$name.json"; done
+    [ ! -e hacked ]
+}
+
+test_a_model_file_with_an_odd_name() {
+    [ -f "$HERE/../../build/models/vmaf_v0.6.1.json" ] || skip "needs the file of a model"
+    ladder
+    cp "$HERE/../../build/models/vmaf_v0.6.1.json" "my model: it's=1,[2].json"
+    exits 0 score --reference source.mp4 high.mp4 --out built-in
+    mv table expected
+    exits 0 score --reference source.mp4 high.mp4 --out qa --parts 2 --model "my model: it's=1,[2].json"
+    [ "$(awk 'END { print $2, $5 }' table)" = "$(awk 'END { print $2, $5 }' expected)" ]
+}
+
+test_renditions_of_one_name() {
+    ladder
+    mkdir a b && cp low.mp4 a/video.mp4 && cp high.mp4 b/video.mp4
+    exits 0 score --reference source.mp4 a/video.mp4 b/video.mp4 --out qa
+    has qa/a-video.json '"width": 128'
+    has qa/b-video.json '"distorted": { "width": 192'
+}
+
+test_a_manifest() {
+    mkdir films && cd films && ladder && ffmpeg -i source.mp4 source.yuv && cd ..
+    printf '\357\273\277' >films/titles.json
+    cat >>films/titles.json <<'END'
+[{"name": "one", "reference": "source.mp4", "renditions": ["low.mp4", "high.mp4"]},
+ {"name": "lost", "reference": "source.mp4", "renditions": ["nothing.mp4"]},
+ {"name": "raw", "reference": {"path": "source.yuv", "size": "192x144"}, "renditions": ["high.mp4"]}]
+END
+    exits 2 score --manifest films/titles.json --out qa --parts 2
+    said "lost: cannot read films/nothing.mp4"
+    said "1 of 3 titles had an error"
+    same_bytes qa/one/high.json qa/raw/high.json
+
+    echo '[{"name": "../up", "reference": "a", "renditions": ["b"]}]' >bad.json
+    refused "bad.json, title 1: the name '../up'" score --manifest bad.json --out qa
+    echo '[{"name": "a", "reference": "a", "renditions": ["b"], "model": "c"}]' >bad.json
+    refused "model" score --manifest bad.json --out qa
+}
+
+test_the_progress_bar() {
+    command -v script >/dev/null || skip "needs script"
+    ladder
+    wrap 'sleep 0.5'
+    TERM=xterm script -qec "'$VMAFX' score --ffmpeg '$WRAPPER' --reference source.mp4 high.mp4 --out qa \
+        --parts 3 --jobs 1" /dev/null >screen
+    grep -q '#\.*  *[0-9]*%  [0-9]* of 120 frames  [0-9]* fps  0:[0-9][0-9]:[0-9][0-9] left' screen
+    exits 0 score --reference source.mp4 high.mp4 --out piped
+    unsaid ' frames  '
+}
+
+test_help_names_only_flags_that_the_man_page_has() {
+    for command in score merge report; do
+        exits 0 "$VMAFX" $command --help
+        grep -o -- '--[a-z][a-z-]*' table >flags
+        while read -r flag; do
+            sed 's/\\-/-/g' "$HERE/../../doc/vmafx.1" | grep -q -- "$flag" || fail "the man page lacks $flag"
+        done <flags
+    done
+    exits 0 "$VMAFX" --help
+    has table "vmafx merge"
+    exits 2 "$VMAFX"
+}
+
+test_mistakes() {
+    ladder
+    set -- score --ffmpeg "$FFMPEG" --reference source.mp4 --out qa
+    refused "unknown command 'scor'" scor
+    refused "name at least one rendition" "$@"
+    refused "unknown flag --fast" "$@" high.mp4 --fast
+    refused "--parts: '0' is not a whole number" "$@" high.mp4 --parts 0
+    refused "need --slurm" "$@" high.mp4 --partition gpu
+    refused "cannot read none.mp4" "$@" none.mp4
+    refused "not a plain file" "$@" .
+    refused vmaf_v9 "$@" high.mp4 --model vmaf_v9
+    refused 720p "$@" high.mp4 --fail-if '720p/mean(vmaf)<1'
+    [ ! -e qa ] || fail "a mistake has left a folder"
+    refused "psnr_y" "$@" high.mp4 --fail-if 'mean(psnr_y)<1'
+    refused "128x96" "$@" low.mp4 --scale none
+    echo text >text.mp4
+    refused "text.mp4: " "$@" text.mp4
+    head -c 100000 /dev/zero >zero.yuv
+    refused "needs --size" "$@" zero.yuv
+    refused "not whole frames" "$@" zero.yuv --size 192x144
+    refused "cannot run ./none" "$@" high.mp4 --ffmpeg ./none
+    refused "cannot make the folder" "$@" high.mp4 --out high.mp4/qa
+    [ ! -e qa/high.json ]
+}
+
+test_a_file_that_is_cut_short() {
+    ladder
+    ffmpeg -i high.mp4 -c copy -movflags faststart whole.mp4
+    head -c $(($(wc -c <whole.mp4) * 2 / 3)) whole.mp4 >torn.mp4
+    exits 0 score --reference source.mp4 torn.mp4 --out qa --parts 3
+    said "reference frames left over"
+}
