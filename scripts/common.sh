@@ -36,6 +36,13 @@ logged() {
     die "'$1' failed; the whole output is in $log"
 }
 
+# seconds COMMAND...: prints how long it takes, and fails if it does.
+seconds() {
+    start=$(date +%s%N)
+    "$@" >&2 || return
+    awk "BEGIN { printf \"%.2f\", $(($(date +%s%N) - start)) / 1e9 }"
+}
+
 # can_score_on_gpu FFMPEG
 can_score_on_gpu() {
     "$1" -nostdin -loglevel quiet -lavfi color=d=0.04,split,vmafx=backend=cuda -f null -

@@ -43,6 +43,14 @@ test_variable_frame_rate() {
     in_parts 5 source.mkv some.mp4
 }
 
+# One frame comes early, but the length and the count are those of even steps.
+test_a_header_that_misleads() {
+    ladder
+    encode almost.mp4 crf=28:keyint=16:bframes=0 "settb=1/12800,setpts='N*512-100*eq(N,77)'" -enc_time_base 1/12800
+    in_parts 4 almost.mp4 source.mp4
+    said "cutting anew"
+}
+
 test_other_frame_rates() {
     RATE=30000/1001 encode source.mkv crf=10:keyint=20
     RATE=30 encode relabelled.mp4 crf=28:keyint=16
@@ -204,8 +212,8 @@ test_timestamps_that_jump_make_one_pass() {
 # Its "keyframes" are only where a wave of intra blocks starts.
 test_false_keyframes_make_one_pass() {
     ladder
-    encode waves.mp4 crf=25:keyint=30:intra-refresh=1:bframes=0
-    uncut waves waves.mp4
+    encode waves.mkv crf=25:keyint=30:intra-refresh=1:bframes=0
+    uncut waves waves.mkv
 }
 
 test_damage_makes_one_pass_and_a_warning() {

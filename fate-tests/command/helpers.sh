@@ -114,13 +114,13 @@ in_parts() {
     [ -z "${GPU:-}" ] || has "qa/${rendition%.*}.json" '"backend": "cuda"'
 }
 
-# wrap SCRIPT: makes score run the script in place of ffmpeg. It has the count of its runs in $run.
+# wrap SCRIPT: makes score run the script before each ffmpeg that scores. It has the count of its runs in $run.
 wrap() {
     WRAPPER=$PWD/wrapper/ffmpeg
     mkdir -p wrapper && rm -rf wrapper/run-*
     ln -sf "${FFMPEG%/*}/ffprobe" wrapper/
     # shellcheck disable=SC2016 # for the wrapper
-    printf '%s\n' '#!/bin/sh' 'run=1' \
+    printf '%s\n' '#!/bin/sh' 'case $* in *vmafx=*) run=1 ;; *) exec "$FFMPEG" "$@" ;; esac' \
         'until mkdir "${0%/*}/run-$run" 2>/dev/null; do run=$((run + 1)); done' \
         "$1" 'exec "$FFMPEG" "$@"' >"$WRAPPER"
     chmod +x "$WRAPPER"

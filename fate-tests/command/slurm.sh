@@ -1,0 +1,164 @@
+# shellcheck shell=sh
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# --slurm, against a real Slurm of one node. Each test starts its own on loopback, and stops it.
+# shellcheck disable=SC2016 # the wrapper's scripts
+
+is_idle() {
+    [ "$(sinfo --noheader --partition=main --format=%t 2>/dev/null)" = idle ]
+}
+
+has_no_jobs() {
+    [ -z "$(squeue --noheader)" ]
+}
+
+stop_slurm() {
+    status=$?
+    [ $status = 0 ] || tail -n 4 slurm/*.log qa/parts/*.out >&2 || true
+    scancel --user="$(id -un)" 2>/dev/null && (await has_no_jobs) || true
+    # shellcheck disable=SC2086 # a list
+    kill $daemons 2>/dev/null || true
+    wait
+    exit $status
+}
+
+both_ports() {
+    printf '%04x\\|%04x' "$port" $((port + 1))
+}
+
+# Two that are next to each other, by the kernel's list of sockets.
+find_ports() {
+    port=$((20000 + $$ % 5000 * 2))
+    while grep -qi ":\($(both_ports)\) " /proc/net/tcp; do
+        port=$((port + 2))
+    done
+}
+
+# The two "InAddrAny" options bind the daemons to the address of the host's name; see localhost.c.
+write_configuration() {
+    cat >"$SLURM_CONF" <<END
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort=$port
+SlurmdPort=$((port + 1))
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthInfo=socket=$PWD/slurm/munge,cred_expire=5
+StateSaveLocation=$PWD/slurm/state
+SlurmdSpoolDir=$PWD/slurm/spool
+SlurmctldPidFile=$PWD/slurm/controller.pid
+SlurmdPidFile=$PWD/slurm/node.pid
+MailProg=/bin/true
+MpiDefault=none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SchedulerParameters=sched_interval=1,batch_sched_delay=0,sched_min_interval=0
+GresTypes=gpu
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:2
+PartitionName=main Nodes=localhost Default=YES
+PartitionName=video Nodes=localhost
+END
+    # Slurm hands out these as GPUs, and never opens them.
+    printf 'Name=gpu File=%s\n' /dev/null /dev/zero >slurm/gres.conf
+}
+
+start_slurm() {
+    PATH=$PATH:/usr/sbin
+    for program in munged slurmctld slurmd sbatch cc; do
+        command -v $program >/dev/null || skip "needs $program"
+    done
+    export SLURM_CONF="$PWD/slurm/slurm.conf"
+    mkdir -p slurm/state slurm/spool
+    cc -shared -fPIC "$HERE/localhost.c" -o slurm/localhost.so
+    find_ports
+    write_configuration
+    (umask 077 && head -c 128 /dev/urandom >slurm/key)
+
+    munged --foreground --force --key-file=slurm/key --socket="$PWD/slurm/munge" \
+        --pid-file=slurm/munge.pid --seed-file=slurm/seed >slurm/munge.log 2>&1 &
+    daemons=$!
+    trap stop_slurm EXIT
+    await test -S slurm/munge
+    LD_PRELOAD=$PWD/slurm/localhost.so slurmctld -D -c >slurm/controller.log 2>&1 &
+    daemons="$daemons $!"
+    LD_PRELOAD=$PWD/slurm/localhost.so slurmd -D -N localhost >slurm/node.log 2>&1 &
+    daemons="$daemons $!"
+    await is_idle
+    [ "$(grep -ci " 0100007F:\($(both_ports)\) 0*:0000 0A " /proc/net/tcp)" = 2 ] || fail "not on loopback"
+    ladder
+    one_pass '' -i high.mp4 -i source.mp4
+}
+
+submit() {
+    score --slurm --reference source.mp4 high.mp4 --out qa --parts 3 --log-precision 17 "$@"
+}
+
+test_an_array_and_its_merge() {
+    start_slurm
+    wrap 'echo "$SLURM_JOB_PARTITION ${SLURM_GPUS_ON_NODE:-} $SLURM_ARRAY_TASK_ID" >>requests'
+    exits 0 submit --partition video --gpus 1 --sbatch=--hold
+    has table "job 1 scores 3 of 3 parts"
+    squeue --noheader --format='%j %i %E' | sort >queue
+    printf '%s\n' 'vmafx-merge 2 afterany:1_*(unfulfilled)' 'vmafx-part 1_[1-3] (null)' | diff - queue
+    scontrol release 1,2
+    await has_no_jobs
+    [ "$(grep video requests | sort | xargs)" = 'video 1 1 video 1 2 video 1 3' ] || fail "$(cat requests)"
+    same_bytes qa/high.json
+    [ -s qa/report.html ]
+
+    exits 2 submit --partition none
+    said "partition"
+    exits 2 submit --out other --fail-if 'mean(nothing)<1'
+    has_no_jobs
+}
+
+test_a_manifest_with_a_gate_and_a_title_that_cannot_be_cut() {
+    start_slurm
+    ffmpeg -i source.mp4 "it's 100%j raw.yuv"
+    encode waves.mkv crf=25:keyint=30:intra-refresh=1:bframes=0
+    cat >titles.json <<'END'
+[{"name": "a %j; b", "reference": {"path": "it's 100%j raw.yuv", "size": "192x144"},
+  "renditions": ["high.mp4", "low.mp4"]},
+ {"name": "wa\\ves", "reference": "source.mp4", "renditions": ["waves.mkv"]}]
+END
+    exits 1 score --slurm --wait --manifest titles.json --out qa --parts 4 --log-precision 17 \
+        --fail-if 'mean(vmaf)<70'
+    said "low: failed the gate"
+    unsaid "high: failed"
+    has_parts 8 'qa/a %j; b'
+    has_parts 1 'qa/wa\ves'
+    grep -q "cannot be cut safely" 'qa/wa\ves'/parts/slurm-merge-*.out
+    one_pass 'fail_if=mean(vmaf)<70' -i high.mp4 -i source.mp4
+    same_bytes 'qa/a %j; b/high.json'
+    one_pass 'fail_if=mean(vmaf)<70' -i waves.mkv -i source.mp4
+    same_bytes 'qa/wa\ves/waves.json'
+}
+
+test_slurm_runs_a_killed_part_again() {
+    start_slurm
+    wrap 'echo "${SLURM_ARRAY_TASK_ID:-trial}/${SLURM_RESTART_COUNT:-0}" >>runs
+        case ${SLURM_ARRAY_TASK_ID:-}/${SLURM_RESTART_COUNT:-0} in
+        1/0) kill -KILL $$ ;;
+        3/0) kill -KILL $PPID $$ ;;
+        esac'
+    exits 0 submit --wait
+    [ "$(sort runs | xargs)" = '1/0 1/1 2/0 3/0 3/1 trial/0' ] || fail "$(cat runs)"
+    same_bytes qa/high.json
+}
+
+test_a_cancelled_part_is_submitted_again() {
+    start_slurm
+    wrap '[ "${SLURM_ARRAY_TASK_ID:-}" != 2 ] || { scancel "${SLURM_ARRAY_JOB_ID}_2"; exec sleep 60; }'
+    exits 2 submit --wait
+    said "1 of 3 parts did not finish; see qa/parts/slurm-part-2-"
+    [ ! -e qa/high.json ]
+    wrap ''
+    exits 0 submit --wait
+    has table "scores 1 of 3 parts"
+    ran 1
+    same_bytes qa/high.json
+}

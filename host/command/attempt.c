@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,8 @@
 #define STATUS_CANNOT_CUT ((uint8_t)VX_CANNOT_CUT)
 #define STATUS_SIGNALLED  255
 #define STATUS_HARD_EXIT  123
+
+#define LOWEST_PRIORITY 19
 
 static int make_folder(VxAttempt *attempt, VxError *error)
 {
@@ -51,6 +54,9 @@ int vx_attempt_start(VxAttempt *attempt, const VxPartTask *task, VxError *error)
     if ((ret = vx_strings_check(&attempt->strings, error)) >= 0 &&
         (ret = vx_task_write(task, path, error)) >= 0)
         ret = vx_process_start(&attempt->process, &arguments, NULL, error);
+    /* It only costs time if this fails. */
+    if (ret >= 0 && task->seat.is_helper)
+        setpriority(PRIO_PROCESS, attempt->process.pid, LOWEST_PRIORITY);
     vx_strings_free(&arguments);
     return ret;
 }

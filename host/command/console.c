@@ -63,9 +63,11 @@ static int terminal_width(void)
     return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
 }
 
-void vx_progress_draw(VxProgress *progress, int64_t done)
+void vx_progress_draw(VxProgress *progress, int64_t count)
 {
-    const double share = fmin((double)done / fmax((double)progress->total, 1), 1);
+    const int64_t done =
+        count < progress->total ? count : progress->total; /* a part may run twice */
+    const double share = (double)done / fmax((double)progress->total, 1);
     const double speed = (double)(done - progress->done_before) / (vx_clock() - progress->start);
     const int width = terminal_width() - 1; /* a full line would wrap */
     char figures[128], bar[LONGEST_BAR + 1] = "";

@@ -22,7 +22,7 @@ VxProgress vx_progress_start(int64_t total, int64_t done_before);
 /* Whether it is time to draw it again. */
 bool vx_progress_is_due(const VxProgress *progress);
 
-void vx_progress_draw(VxProgress *progress, int64_t done);
+void vx_progress_draw(VxProgress *progress, int64_t count);
 void vx_progress_erase(void);
 
 #endif /* VMAFX_HOST_COMMAND_CONSOLE_H */

@@ -19,7 +19,7 @@
 #define LONGEST_PART        10000
 #define LONGEST_PART_BY_CPU 2500
 
-#define SHORT_PARTS_PER_ROUND 2
+#define LANE_SPEED 8e8 /* pixels a second, of a stream that shares NVDEC with others */
 
 typedef struct Cutter {
     VxTitle *title;
@@ -35,6 +35,7 @@ static int count_parts(int64_t nb_frames, int64_t length)
 
 VxSplit vx_choose_split(const VxTitle *title, const VxLanes *lanes)
 {
+    const VxStream *reference = &vx_title_reference(title)->stream;
     int64_t nb_frames = INT64_MAX;
     int rounds, most;
     VxSplit split;
@@ -51,10 +52,13 @@ VxSplit vx_choose_split(const VxTitle *title, const VxLanes *lanes)
     rounds = count_parts(nb_frames, (int64_t)lanes->count *
                                         (lanes->use_nvdec ? LONGEST_PART : LONGEST_PART_BY_CPU));
     split = (VxSplit){ .nb_whole = vx_min(rounds * lanes->count, most) };
-    if ((double)nb_frames * lanes->helper_share >= SHORTEST_PART * SHORT_PARTS_PER_ROUND * rounds) {
-        split.nb_short = vx_min(rounds * SHORT_PARTS_PER_ROUND, VX_MAX_PARTS - split.nb_whole);
+    if ((double)nb_frames * lanes->helper_share >= 2 * SHORTEST_PART * rounds) {
+        split.nb_short = vx_min(rounds, VX_MAX_PARTS - split.nb_whole);
         split.short_share = split.nb_short ? lanes->helper_share : 0;
     }
+    if (lanes->use_nvdec && rounds == 1)
+        split.head_start = fmin(VX_STAGGER * LANE_SPEED / reference->width / reference->height,
+                                (double)nb_frames / split.nb_whole / split.nb_whole / 4);
     return split;
 }
 
@@ -200,8 +204,9 @@ static void add_cuts(const Cutter *cutter, VxSplit split)
     const int count = split.nb_whole + split.nb_short;
 
     for (int i = 1; i < count; i++) {
-        const double ideal = (double)cutter->begin + whole * vx_min(i, split.nb_whole) +
-                             brief * vx_max(i - split.nb_whole, 0);
+        const int nb_whole = vx_min(i, split.nb_whole);
+        const double ideal = (double)cutter->begin + whole * nb_whole + brief * (i - nb_whole) +
+                             split.head_start * nb_whole * (split.nb_whole - nb_whole) / 2;
         const double latest = (double)(cutter->last_cut - (count - 1 - i));
 
         add_cut(cutter, llround(fmin(ideal, latest)), i < split.nb_whole ? whole : brief,

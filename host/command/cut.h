@@ -14,6 +14,7 @@
 typedef struct VxSplit {
     int nb_whole, nb_short;
     double short_share; /* of the title, all of them together */
+    double head_start;  /* frames by which each whole part is longer than the next */
 } VxSplit;
 
 /* Without lanes it is for a cluster. */

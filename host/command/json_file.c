@@ -8,6 +8,12 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* In blocks: Jansson's own reader locks the file for each byte. */
+static size_t read_block(void *buffer, size_t size, void *file)
+{
+    return fread(buffer, 1, size, file);
+}
+
 int vx_json_load(json_t **root, const char *path, VxError *error)
 {
     FILE *file = fopen(path, "rbe");
@@ -20,7 +26,7 @@ int vx_json_load(json_t **root, const char *path, VxError *error)
     for (const char *mark = BYTE_ORDER_MARK; (first = getc(file)) == (uint8_t)*mark && *mark;)
         mark++;
     ungetc(first, file);
-    *root = json_loadf(file, JSON_REJECT_DUPLICATES, &fault);
+    *root = json_load_callback(read_block, file, JSON_REJECT_DUPLICATES, &fault);
     if (ferror(file))
         ret = vx_fail_errno(error, "cannot read %s", path);
     else if (!*root)

@@ -9,13 +9,16 @@
 #include "host/cores.h"
 #include "host/cuda/driver.h"
 
-#define CORES_PER_LANE    4  /* the filter's threads scale well this far */
-#define LANES_PER_GPU     4  /* that upload: more only queue for the bus */
-#define CORES_PER_ENGINE  18 /* that decode H.264 as fast as NVDEC does */
-#define LEAST_SPARE_CORES 8
+#define CORES_PER_LANE   4  /* the filter's threads scale well this far */
+#define LANES_PER_GPU    4  /* that upload: more only queue for the bus */
+#define CORES_PER_ENGINE 20 /* that decode H.264 as fast as NVDEC does */
+
+/* The helper is one process, and is not worth its start with few cores. */
+#define LEAST_HELPER_CORES 8
+#define MOST_HELPER_CORES  16
 
 /* Streams for each engine. The driver does not spread them evenly, so it takes more than one. */
-#define CROWDING 1.5
+#define CROWDING 1.4
 
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* CUdevice_attribute */
 
@@ -77,17 +80,19 @@ static double count_busy_engines(const VxTitle *title)
     return sum / most;
 }
 
-static double find_helper_share(const VxMachine *machine, const VxTitle *title, int nb_lanes)
+/* Software can add to NVDEC only for H.264, where it is least far behind. */
+static void add_helper(VxLanes *lanes, const VxMachine *machine, const VxTitle *title)
 {
-    const int spare_cores = machine->nb_cores - (nb_lanes + 2) / 3;
-    const double engines = (double)spare_cores / CORES_PER_ENGINE;
+    const int cores = vx_min(machine->nb_cores - (lanes->count + 1) / 2, MOST_HELPER_CORES);
+    const double engines = (double)cores / CORES_PER_ENGINE;
 
     for (int i = 0; i <= title->nb_renditions; i++)
         if (!title->inputs[i].stream.suits_nvdec || !title->inputs[i].stream.is_h264)
-            return 0;
-    return spare_cores < LEAST_SPARE_CORES
-               ? 0
-               : engines / (engines + machine->nb_gpus * machine->nb_engines);
+            return;
+    if (cores < LEAST_HELPER_CORES)
+        return;
+    lanes->helper_cores = cores;
+    lanes->helper_share = engines / (engines + machine->nb_gpus * machine->nb_engines);
 }
 
 VxLanes vx_choose_lanes(const VxMachine *machine, const VxTitle *title)
@@ -109,6 +114,6 @@ VxLanes vx_choose_lanes(const VxMachine *machine, const VxTitle *title)
     if (options->nb_jobs)
         lanes.count = options->nb_jobs;
     else if (lanes.use_nvdec && options->decoder == VX_DECODER_AUTO)
-        lanes.helper_share = find_helper_share(machine, title, lanes.count);
+        add_helper(&lanes, machine, title);
     return lanes;
 }

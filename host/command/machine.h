@@ -7,6 +7,12 @@
 
 #include "host/command/title.h"
 
+/*
+ * Seconds between the starts of two lanes with NVDEC. CUDA contexts are made one at a time, and if
+ * all begin at once, none is ready before the last.
+ */
+#define VX_STAGGER 0.15
+
 typedef struct VxMachine {
     int nb_cores, nb_gpus;
     int nb_engines; /* for NVDEC, on each GPU */
@@ -16,7 +22,10 @@ typedef struct VxMachine {
 typedef struct VxLanes {
     int count;
     bool use_nvdec;
-    double helper_share; /* of the title, for one more lane that decodes in software; or 0 */
+
+    /* One more lane may help those, decoding in software. Else these are 0. */
+    int helper_cores;
+    double helper_share; /* of the title */
 } VxLanes;
 
 /* It looks for GPUs only if the options may use them, and fails only if they must. */

@@ -13,6 +13,8 @@
 
 #define EARLY_AIM 131000 /* microseconds: a little over ffmpeg's 3/23 s */
 
+#define MOST_LEADING 16 /* frames that are shown before a keyframe, and decoded after it */
+
 typedef struct Packet {
     int64_t pts, dts, size;
     bool is_key, is_hidden;
@@ -195,4 +197,35 @@ int vx_packets_assume(VxStream *stream, int64_t count, int64_t start, int64_t st
         stream->keyframes[i] = (VxKeyframe){ i, i ? to_microseconds(stream, start + i * step) : 0 };
     }
     return 0;
+}
+
+/* When ffmpeg skips frames, only the decoding times stay right, so leading frames are allowed for.
+ */
+bool vx_packets_read_keyframes(VxStream *stream, FILE *list)
+{
+    const int64_t *times = stream->timestamps;
+    int64_t first = 0, before = -1;
+    bool has_time_base = false;
+    char line[256], time_base[64];
+
+    snprintf(time_base, sizeof(time_base), "#tb 0: %d/%d\n", stream->time_base_num,
+             stream->time_base_den);
+    stream->nb_keyframes = 0;
+    while (stream->nb_frames > 1 && fgets(line, sizeof(line), list)) {
+        const int64_t dts = strncmp(line, "0,", 2) != 0 ? NO_TIME : strtoll(line + 2, NULL, 10);
+        double place;
+
+        has_time_base |= !strcmp(line, time_base);
+        if (dts == NO_TIME)
+            continue;
+        first = stream->nb_keyframes ? first : dts;
+        place = ((double)dts - (double)first) / (double)(times[1] - times[0]);
+        if (place != floor(place) || place <= (double)before || place >= (double)stream->nb_frames)
+            return false;
+        before = (int64_t)place;
+        stream->keyframes[stream->nb_keyframes++] =
+            before ? (VxKeyframe){ before + MOST_LEADING, to_microseconds(stream, times[before]) }
+                   : (VxKeyframe){ 0 };
+    }
+    return has_time_base && stream->nb_keyframes;
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Works out from a stream's packets, without decoding, which frames it has and where it can start.
- */
+/* Works out from its packets which frames a stream has, and where decoding can start. */
 
 #ifndef VMAFX_HOST_COMMAND_PACKETS_H
 #define VMAFX_HOST_COMMAND_PACKETS_H
@@ -22,5 +21,8 @@ int vx_packets_read(VxStream *stream, FILE *list, VxSeeking seeking, VxError *er
 
 /* For a stream of keyframes at even steps. */
 int vx_packets_assume(VxStream *stream, int64_t count, int64_t start, int64_t step, VxError *error);
+
+/* Keeps only those keyframes of such a stream that are in a framecrc list. False if that fails. */
+bool vx_packets_read_keyframes(VxStream *stream, FILE *list);
 
 #endif /* VMAFX_HOST_COMMAND_PACKETS_H */

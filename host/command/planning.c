@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/command/console.h"
 #include "host/command/cut.h"
@@ -12,6 +13,7 @@
 #include "host/command/plan_file.h"
 #include "host/command/probe.h"
 #include "host/cores.h"
+#include "host/sha256.h"
 
 /* offset=auto looks two seconds either way, at the most frames a second that it believes. */
 #define FURTHEST_OFFSET 480
@@ -88,7 +90,7 @@ int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
     int ret = vx_plan_load(title, error);
 
     if (ret >= 0 && !title->is_saved)
-        ret = vx_probe_start(&probe, title, error);
+        ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
     if (ret >= 0 && machine) /* the driver takes about as long to start as the probes do */
         ret = vx_machine_find(machine, title->options, error);
     if (ret >= 0 && title->is_saved && vx_plan_check_alive(title, error) < 0)
@@ -97,4 +99,44 @@ int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
         ret = cut(title, machine, error);
     vx_probe_close(&probe);
     return ret;
+}
+
+typedef struct Digests {
+    char of_input[VX_MAX_INPUTS][65];
+} Digests;
+
+static Digests digest_timestamps(const VxTitle *title)
+{
+    Digests digests = { 0 };
+
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const VxStream *stream = &title->inputs[i].stream;
+
+        if (stream->timestamps)
+            vx_sha256(digests.of_input[i], stream->timestamps, stream->nb_frames * sizeof(int64_t));
+    }
+    return digests;
+}
+
+int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error)
+{
+    const Digests before = digest_timestamps(title);
+    VxError reason = *error;
+    VxProbe probe;
+    Digests after;
+    int ret;
+
+    vx_title_forget_plan(title);
+    if ((ret = vx_probe_start(&probe, title, VX_TRUST_NOTHING, error)) >= 0)
+        ret = vx_probe_finish(&probe, title, error);
+    vx_probe_close(&probe);
+    if (ret < 0)
+        return ret;
+    after = digest_timestamps(title);
+    if (!memcmp(&before, &after, sizeof(before))) {
+        *error = reason;
+        return vx_plan_one_pass(title, error);
+    }
+    vx_say("cutting anew, as the frames are less even than a header has suggested");
+    return cut(title, machine, error);
 }

@@ -13,6 +13,9 @@
  */
 int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error);
 
+/* After VX_CANNOT_CUT: a new plan if a header has misled the old one, or else one pass. */
+int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error);
+
 /* Says why there can be no parts, which `error` holds, and sets a plan of one pass. */
 int vx_plan_one_pass(VxTitle *title, VxError *error);
 

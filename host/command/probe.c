@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "host/command/json_file.h"
@@ -53,19 +54,51 @@ static int ask(VxProcess *process, const VxTitle *title, int input, const char *
     return ret;
 }
 
-int vx_probe_start(VxProbe *probe, const VxTitle *title, VxError *error)
+static int ask_for_packets(VxProbe *probe, const VxTitle *title, int input, VxError *error)
+{
+    return ask(&probe->packets[input], title, input,
+               "-of compact -show_entries packet=pts,dts,size,flags", error);
+}
+
+/* In an MP4 file ffmpeg can skip all other frames, while ffprobe reads them. */
+static int ask_for_keyframes(VxProbe *probe, const VxTitle *title, int input, VxError *error)
+{
+    VxStrings arguments = { 0 };
+    int ret;
+
+    vx_strings_add(&arguments, "%s", title->options->ffmpeg);
+    vx_strings_add_words(&arguments, "-nostdin -v error -nofind_stream_info -discard nokey");
+    vx_add_input_arguments(&arguments, &title->inputs[input]);
+    vx_strings_add_words(&arguments, "-map 0:V:0 -c copy -f framecrc -");
+    ret = vx_process_start(&probe->keyframes[input], &arguments, NULL, error);
+    vx_strings_free(&arguments);
+    return ret;
+}
+
+static bool has_mp4_ending(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot &&
+           (!strcasecmp(dot, ".mp4") || !strcasecmp(dot, ".m4v") || !strcasecmp(dot, ".mov"));
+}
+
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error)
 {
     int ret = 0;
 
-    *probe = (VxProbe){ 0 };
-    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
-        if ((ret = ask(&probe->packets[i], title, i,
-                       "-of compact -show_entries packet=pts,dts,size,flags", error)) >= 0)
+    *probe = (VxProbe){ .trust = trust };
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++) {
+        ret = trust == VX_TRUST_MP4 && has_mp4_ending(title->inputs[i].source.path)
+                  ? ask_for_keyframes(probe, title, i, error)
+                  : ask_for_packets(probe, title, i, error);
+        if (ret >= 0)
             ret = ask(&probe->facts[i], title, i,
                       "-of json -read_intervals %+#1 -show_entries packet=size:format=format_name:"
                       "stream=codec_name,width,height,pix_fmt,field_order,r_frame_rate,time_base,"
                       "start_pts,duration_ts,nb_frames,bit_rate:stream_side_data=side_data_type",
                       error);
+    }
     return ret;
 }
 
@@ -148,10 +181,7 @@ static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
     return vx_packets_assume(&input->stream, status.st_size / size, 0, 1, error);
 }
 
-/*
- * Masters are too large to be read just for their timestamps. Returns their count if the header
- * suggests even steps, else 0. Each frame is checked when it is decoded.
- */
+/* Returns their count if the header suggests even steps, else 0. */
 static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
 {
     const double frames =
@@ -159,8 +189,7 @@ static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
     const int64_t count = frames >= 1 && frames < 1e9 ? llround(frames) : 0;
     const bool is_mov = !strncmp(facts->format, "mov,", 4);
 
-    if (!count || fabs(frames - (double)count) > 1e-6 || facts->duration % count ||
-        !is_among(facts->codec, "rawvideo v210 prores dnxhd"))
+    if (!count || fabs(frames - (double)count) > 1e-6 || facts->duration % count)
         return 0;
     if (is_mov ? strtoll(facts->nb_frames, NULL, 10) == count
                : is_among(facts->format, "yuv4mpegpipe mxf"))
@@ -175,22 +204,43 @@ static VxSeeking seeking_of(const char *format)
                                                                   : VX_SEEK_ANY_PACKET;
 }
 
-static int list_frames(VxProcess *lister, VxInput *input, const Facts *facts, VxError *error)
+/* Returns 1 if the header has spared the reading of every packet, else 0 or an error. */
+static int trust_header(VxProbe *probe, int index, VxStream *stream, const Facts *facts,
+                        VxError *error)
 {
-    VxStream *stream = &input->stream;
-    const int64_t count = count_even_frames(stream, facts);
+    const int64_t count = probe->trust == VX_TRUST_NOTHING ? 0 : count_even_frames(stream, facts);
+    const bool is_master = is_among(facts->codec, "rawvideo v210 prores dnxhd");
+    VxProcess *lister = &probe->keyframes[index];
     int ret;
 
-    if (input->is_raw)
-        return count_raw_frames(input, facts, error);
-    if (count) {
-        stream->bitrate = strtoll(facts->bitrate, NULL, 10);
-        return vx_packets_assume(stream, count, facts->start, facts->duration / count, error);
-    }
-    if ((ret = vx_process_wait(lister, "ffprobe", error)) < 0 ||
+    if (!count || (!is_master && !lister->output))
+        return 0;
+    stream->bitrate = strtoll(facts->bitrate, NULL, 10);
+    if ((ret = vx_packets_assume(stream, count, facts->start, facts->duration / count, error)) < 0)
+        return ret;
+    if (is_master || (!(ret = vx_process_wait(lister, "ffmpeg", error)) &&
+                      vx_packets_read_keyframes(stream, lister->output)))
+        return 1;
+    vx_stream_forget_frames(stream);
+    return ret == VX_INTERRUPTED ? ret : 0;
+}
+
+static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *facts,
+                       VxError *error)
+{
+    VxStream *stream = &title->inputs[index].stream;
+    VxProcess *lister = &probe->packets[index];
+    int ret;
+
+    if (title->inputs[index].is_raw)
+        return count_raw_frames(&title->inputs[index], facts, error);
+    stream->may_have_fields = is_among(facts->field_order, "tt bb tb bt");
+    if ((ret = trust_header(probe, index, stream, facts, error)))
+        return vx_min(ret, 0);
+    if ((!lister->output && (ret = ask_for_packets(probe, title, index, error)) < 0) ||
+        (ret = vx_process_wait(lister, "ffprobe", error)) < 0 ||
         (ret = vx_packets_read(stream, lister->output, seeking_of(facts->format), error)) < 0)
         return ret;
-    stream->may_have_fields = is_among(facts->field_order, "tt bb tb bt");
     return stream->nb_frames ? 0 : vx_fail(error, "it has no video");
 }
 
@@ -205,7 +255,8 @@ static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *erro
         return ret;
     answer = json_loadf(probe->facts[index].output, 0, NULL);
     if ((ret = read_facts(answer, &input->stream, &facts, error)) >= 0)
-        ret = list_frames(&probe->packets[index], input, &facts, error);
+        ret = list_frames(probe, title, index, &facts, error);
+    vx_process_close(&probe->keyframes[index]);
     vx_process_close(&probe->packets[index]);
     json_decref(answer);
     return ret;
@@ -248,5 +299,6 @@ void vx_probe_close(VxProbe *probe)
     for (int i = 0; i < VX_MAX_INPUTS; i++) {
         vx_process_close(&probe->facts[i]);
         vx_process_close(&probe->packets[i]);
+        vx_process_close(&probe->keyframes[i]);
     }
 }

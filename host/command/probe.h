@@ -8,12 +8,23 @@
 #include "host/command/process.h"
 #include "host/command/title.h"
 
+/*
+ * Listing the packets reads a whole file. Where a header suggests frames at even steps, it may be
+ * taken at its word: each frame is checked when it is decoded.
+ */
+typedef enum VxTrust {
+    VX_TRUST_NOTHING,
+    VX_TRUST_MASTERS, /* which have only keyframes, and are large */
+    VX_TRUST_MP4,     /* as well */
+} VxTrust;
+
 typedef struct VxProbe {
-    VxProcess facts[VX_MAX_INPUTS], packets[VX_MAX_INPUTS];
+    VxTrust trust;
+    VxProcess facts[VX_MAX_INPUTS], packets[VX_MAX_INPUTS], keyframes[VX_MAX_INPUTS];
 } VxProbe;
 
 /* The caller may do other work between the two, and closes the probe in any case. */
-int vx_probe_start(VxProbe *probe, const VxTitle *title, VxError *error);
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error);
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error);
 
 void vx_probe_close(VxProbe *probe);

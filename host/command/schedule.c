@@ -5,14 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/clock.h"
 #include "host/command/console.h"
 #include "host/command/draft.h"
+
+#define START_UP 1.0 /* seconds, before a part with NVDEC has its first frame */
 
 typedef enum State { NOT_OURS, WAITING, RUNNING, FINISHED } State;
 
 typedef struct Lane {
     VxAttempt attempt;
-    int part; /* or -1 */
+    int part;     /* or -1 */
+    double start; /* of that part, or the earliest time for the next */
+    double speed; /* of its last part, in frames a second; or 0 */
 } Lane;
 
 typedef struct Schedule {
@@ -24,6 +29,7 @@ typedef struct Schedule {
 
     Lane *lanes;
     int nb_lanes; /* with the helper, which comes last */
+    int helper_cores;
     bool use_nvdec, has_helper;
     VxProgress progress;
 } Schedule;
@@ -79,7 +85,7 @@ static void show_progress(Schedule *schedule)
     int64_t done = count_frames_in(schedule, FINISHED);
 
     for (const Lane *lane = schedule->lanes; lane < schedule->lanes + schedule->nb_lanes; lane++) {
-        if (lane->part >= 0) {
+        if (lane->part >= 0 && schedule->states[lane->part] == RUNNING) {
             const int64_t frames = vx_attempt_count_frames(&lane->attempt);
             const int64_t length = length_of(schedule, lane->part);
 
@@ -97,36 +103,60 @@ static bool is_helper(const Schedule *schedule, int lane)
 static VxSeat seat_of(const Schedule *schedule, int lane)
 {
     const VxMachine *machine = schedule->machine;
-    const int nb_sharing =
-        is_helper(schedule, lane)
-            ? 1
-            : vx_min(schedule->nb_lanes - schedule->has_helper, schedule->nb_left);
+    const int nb_sharing = vx_min(schedule->nb_lanes - schedule->has_helper, schedule->nb_left);
+    const int gpu = machine->nb_gpus ? lane % machine->nb_gpus : -1;
 
-    return (VxSeat){
-        .gpu = machine->nb_gpus ? lane % machine->nb_gpus : -1,
-        .uses_nvdec = schedule->use_nvdec && !is_helper(schedule, lane),
-        .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing,
-    };
+    if (is_helper(schedule, lane))
+        return (VxSeat){ .gpu = gpu, .nb_threads = schedule->helper_cores, .is_helper = true };
+    return (VxSeat){ .gpu = gpu,
+                     .uses_nvdec = schedule->use_nvdec,
+                     .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing };
 }
 
-/* Short parts come last, so other lanes take only those that the helper has not come to. */
+/* How fast software decodes depends on the bitrate and on what else runs, so it is only a guess. */
+static bool can_overtake_helper(const Schedule *schedule, const Lane *lane)
+{
+    const Lane *helper = &schedule->lanes[schedule->nb_lanes - 1];
+    double length, done;
+
+    if (!schedule->has_helper || helper->part < 0 || !lane->speed)
+        return false;
+    for (const Lane *other = schedule->lanes; other < helper; other++)
+        if (other->part == helper->part)
+            return false;
+    length = (double)length_of(schedule, helper->part);
+    done = (double)vx_attempt_count_frames(&helper->attempt);
+    return (vx_clock() - helper->start) * (length - done) >
+           (START_UP + length / lane->speed) * done;
+}
+
+/* Or -1. Short parts come last, so other lanes take only those that the helper is late for. */
+static int choose_part(const Schedule *schedule, int lane)
+{
+    for (int i = 0; i < schedule->title->nb_parts; i++)
+        if (schedule->states[i] == WAITING &&
+            (!is_helper(schedule, lane) || schedule->title->parts[i].is_short))
+            return i;
+    return can_overtake_helper(schedule, &schedule->lanes[lane])
+               ? schedule->lanes[schedule->nb_lanes - 1].part
+               : -1;
+}
+
 static int start_next(Schedule *schedule, int index, VxError *error)
 {
     const VxTitle *title = schedule->title;
     Lane *lane = &schedule->lanes[index];
+    const int part = vx_clock() < lane->start ? -1 : choose_part(schedule, index);
     VxPartTask task = { .title = title, .is_listed = title->nb_parts > 1 };
-    int part = 0;
 
-    while (part < title->nb_parts && (schedule->states[part] != WAITING ||
-                                      (is_helper(schedule, index) && !title->parts[part].is_short)))
-        part++;
-    if (part == title->nb_parts)
+    if (part < 0)
         return 0;
     task.spans = title->parts[part].spans;
     task.is_first = !part;
     task.is_last = part == title->nb_parts - 1;
     task.seat = seat_of(schedule, index);
     lane->part = part;
+    lane->start = vx_clock();
     schedule->states[part] = RUNNING;
     return vx_attempt_start(&lane->attempt, &task, error);
 }
@@ -160,15 +190,17 @@ static int end_part(Schedule *schedule, Lane *lane, VxError *error)
         return vx_fail(error, "part %d cannot be read back from %s", lane->part + 1, title->folder);
     schedule->states[lane->part] = FINISHED;
     schedule->nb_left--;
+    lane->speed = (double)length_of(schedule, lane->part) / (vx_clock() - lane->start);
     return ret;
 }
 
 static int tend(Schedule *schedule, int index, VxError *error)
 {
     Lane *lane = &schedule->lanes[index];
+    const bool is_overtaken = lane->part >= 0 && schedule->states[lane->part] == FINISHED;
 
-    if (lane->part >= 0 && vx_process_has_ended(&lane->attempt.process)) {
-        const int ret = end_part(schedule, lane, error);
+    if (is_overtaken || (lane->part >= 0 && vx_process_has_ended(&lane->attempt.process))) {
+        const int ret = is_overtaken ? 0 : end_part(schedule, lane, error);
 
         vx_attempt_close(&lane->attempt);
         lane->part = -1;
@@ -185,7 +217,8 @@ static int run(Schedule *schedule, VxError *error)
 
     schedule->progress = vx_progress_start(done + count_frames_in(schedule, WAITING), done);
     for (int i = 0; i < schedule->nb_lanes; i++)
-        schedule->lanes[i].part = -1;
+        schedule->lanes[i] =
+            (Lane){ .part = -1, .start = schedule->use_nvdec ? vx_clock() + i * VX_STAGGER : 0 };
     while (ret >= 0 && schedule->nb_left) {
         for (int i = 0; i < schedule->nb_lanes && ret >= 0; i++)
             ret = tend(schedule, i, error);
@@ -231,6 +264,7 @@ static int find_work(Schedule *schedule, int first, int last, VxError *error)
         has_short_parts |= !ret && schedule->title->parts[i].is_short;
     }
     schedule->use_nvdec = lanes.use_nvdec;
+    schedule->helper_cores = lanes.helper_cores;
     schedule->has_helper = lanes.helper_share && has_short_parts && schedule->nb_left > lanes.count;
     schedule->nb_lanes = lanes.count + schedule->has_helper;
     schedule->lanes = calloc(schedule->nb_lanes, sizeof(*schedule->lanes));

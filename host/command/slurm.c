@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "host/command/console.h"
@@ -23,7 +24,7 @@
  * needed. The pause gives a cancelled job's signal the time to end the script.
  */
 static const char script[] = "#!/bin/sh\n"
-                             "cd \"$1\" && shift && \"$@\"\n"
+                             "\"$@\"\n"
                              "status=$?\n"
                              "if [ $status -gt 1 ] && [ \"$SLURM_ARRAY_TASK_ID\" ] && [ "
                              "\"${SLURM_RESTART_COUNT:-0}\" -lt 2 ]\n"
@@ -70,24 +71,34 @@ static int read_job(FILE *output, long *job)
     return 0;
 }
 
-/* The job starts in the folder of the parts, so that no % in its path can spoil the log's name. */
-static int submit(const VxTitle *title, const char *stage, const char *own_flags, long *job,
-                  VxError *error)
+/* Slurm reads % in a log's path as a pattern, unless there is a backslash, which it then drops. */
+static void add_log(VxStrings *arguments, const char *folder, const char *pattern)
 {
-    char here[PATH_MAX], folder[PATH_MAX];
+    const char special = strchr(folder, '\\') ? '\\' : '%';
+    char doubled[2 * PATH_MAX], *end = doubled;
+
+    for (; *folder; *end++ = *folder++)
+        if (*folder == special)
+            *end++ = special;
+    vx_strings_add(arguments, "--output=%.*s/%s", (int)(end - doubled), doubled, pattern);
+}
+
+static int submit(const VxTitle *title, const char *stage, const char *log, const char *own_flags,
+                  long *job, VxError *error)
+{
     VxStrings arguments = { 0 };
+    char folder[PATH_MAX];
     VxProcess sbatch;
     int ret;
 
-    if (!getcwd(here, sizeof(here)) || !realpath(title->folder, folder))
+    if (!realpath(title->folder, folder))
         return vx_fail_errno(error, "cannot tell where %s is", title->folder);
     vx_strings_add_words(&arguments, "sbatch --parsable --nodes=1 --requeue --open-mode=append");
     vx_strings_add(&arguments, "--job-name=vmafx-%s", stage);
-    vx_strings_add(&arguments, "--chdir=%s", folder);
+    add_log(&arguments, folder, log);
     vx_strings_add_words(&arguments, own_flags);
     add_all(&arguments, &title->options->sbatch);
     vx_strings_add_words(&arguments, "/dev/stdin");
-    vx_strings_add(&arguments, "%s", here);
     add_command(&arguments, title, stage);
     if ((ret = vx_process_start(&sbatch, &arguments, script, error)) >= 0 &&
         (ret = vx_process_wait(&sbatch, "sbatch", error)) >= 0 && !read_job(sbatch.output, job))
@@ -121,7 +132,7 @@ static int list_unfinished(const VxTitle *title, VxStrings *strings, const char 
 
 static int submit_both(VxTitle *title, VxStrings *strings, long *merge_job, VxError *error)
 {
-    const char *list, *flags = "--output=slurm-merge-%j.out";
+    const char *list, *flags = "";
     const int count = list_unfinished(title, strings, &list, error);
     long array_job = 0;
     int ret;
@@ -130,17 +141,17 @@ static int submit_both(VxTitle *title, VxStrings *strings, long *merge_job, VxEr
     if (count < 0)
         return count;
     if (count) {
-        list = vx_strings_add(strings, "--output=slurm-part-%%a-%%A.out --array=%s", list);
+        list = vx_strings_add(strings, "--array=%s", list);
         if ((ret = vx_strings_check(strings, error)) < 0 ||
-            (ret = submit(title, "part", list, &array_job, error)) < 0)
+            (ret = submit(title, "part", "slurm-part-%a-%A.out", list, &array_job, error)) < 0)
             return ret;
         printf("%s: job %ld scores %d of %d parts\n", title->out, array_job, count,
                title->nb_parts);
         /* After a failure too: it then names what is missing, and does not wait for ever. */
-        flags = vx_strings_add(strings, "%s --dependency=afterany:%ld", flags, array_job);
+        flags = vx_strings_add(strings, "--dependency=afterany:%ld", array_job);
     }
     if ((ret = vx_strings_check(strings, error)) >= 0 &&
-        (ret = submit(title, "merge", flags, merge_job, error)) >= 0)
+        (ret = submit(title, "merge", "slurm-merge-%j.out", flags, merge_job, error)) >= 0)
         printf("%s: job %ld merges them\n", title->out, *merge_job);
     fflush(stdout);
     return ret;

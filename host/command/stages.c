@@ -56,7 +56,9 @@ int vx_score_here(VxTitle *title, VxError *error)
     if ((ret = vx_title_claim(title, error)) < 0 ||
         (ret = vx_plan_title(title, &machine, error)) < 0)
         return ret;
-    ret = follow_plan(title, &machine, error);
+    if ((ret = follow_plan(title, &machine, error)) == VX_CANNOT_CUT &&
+        (ret = vx_plan_again(title, &machine, error)) >= 0)
+        ret = follow_plan(title, &machine, error);
     return ret == VX_CANNOT_CUT ? start_over(title, &machine, error) : ret;
 }
 

@@ -10,6 +10,10 @@
 
 #define TASK_VERSION 1
 
+#define MOST_THREADS   16 /* of a decoder, as FFmpeg advises */
+#define NVDEC_THREADS  4  /* each queues a frame, so that the engine need not wait for the host */
+#define HELPER_THREADS 2  /* of its filter, which only uploads */
+
 /* FFmpeg takes backslashes off twice: in the graph, and then in a filter's options. */
 #define SPECIAL_IN_OPTIONS "\\':= \t\r\n"
 #define SPECIAL_IN_GRAPH   "\\'[],; \t\r\n"
@@ -48,14 +52,15 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
 {
     const VxInput *input = &task->title->inputs[index];
     const VxSpan *span = &task->spans[index];
+    const bool uses_nvdec = task->seat.uses_nvdec && input->stream.suits_nvdec;
 
     /* A new graph would start the part again. The filter refuses a picture of another kind. */
     vx_strings_add_words(arguments, "-reinit_filter 0 -threads");
-    if (task->seat.uses_nvdec && input->stream.suits_nvdec)
+    vx_strings_add(arguments, "%d",
+                   uses_nvdec ? NVDEC_THREADS : vx_min(task->seat.nb_threads, MOST_THREADS));
+    if (uses_nvdec)
         vx_strings_add_words(arguments,
-                             "1 -hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
-    else
-        vx_strings_add(arguments, "%d", vx_min(task->seat.nb_threads, 16)); /* FFmpeg's own limit */
+                             "-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
 
     if (input->is_raw && span->first) { /* -ss would read up to there */
         vx_strings_add_words(arguments, "-skip_initial_bytes");
@@ -118,7 +123,7 @@ static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *
     else
         set_number(&graph, "offset", options->offset);
     set_number(&graph, "n_subsample", options->n_subsample);
-    set_number(&graph, "n_threads", task->seat.nb_threads);
+    set_number(&graph, "n_threads", task->seat.is_helper ? HELPER_THREADS : task->seat.nb_threads);
     set_number(&graph, "device", task->seat.gpu);
 
     vx_strings_add_words(arguments, "-lavfi");

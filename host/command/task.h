@@ -12,6 +12,7 @@ typedef struct VxSeat {
     int gpu; /* or -1 */
     bool uses_nvdec;
     int nb_threads;
+    bool is_helper; /* which takes only the time that others leave */
 } VxSeat;
 
 typedef struct VxPartTask {

@@ -246,16 +246,25 @@ bool vx_is_part_name(const char *name)
     return !fnmatch("*.[0-9][0-9][0-9]*-of-[0-9][0-9][0-9]*.json", name, 0);
 }
 
+void vx_stream_forget_frames(VxStream *stream)
+{
+    free(stream->timestamps);
+    free(stream->keyframes);
+    stream->timestamps = NULL;
+    stream->keyframes = NULL;
+    stream->nb_frames = stream->nb_keyframes = 0;
+}
+
 void vx_title_forget_plan(VxTitle *title)
 {
     for (int i = 0; i <= title->nb_renditions; i++) {
-        free(title->inputs[i].stream.timestamps);
-        free(title->inputs[i].stream.keyframes);
+        vx_stream_forget_frames(&title->inputs[i].stream);
         title->inputs[i].stream = (VxStream){ 0 };
     }
     free(title->parts);
     title->parts = NULL;
     title->nb_parts = 0;
+    title->is_saved = false;
 }
 
 void vx_title_release(VxTitle *title)

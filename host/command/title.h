@@ -11,8 +11,8 @@
 #define VX_PART_NAME "%s.%03d-of-%03d.json"
 
 typedef struct VxKeyframe {
-    int64_t frame;
-    int64_t seek; /* the time in microseconds that makes ffmpeg start there, or before */
+    int64_t frame; /* the first that is sure to be decoded from it */
+    int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
 } VxKeyframe;
 
 /* What probing has found out. */
@@ -38,6 +38,8 @@ static inline double vx_stream_pixels(const VxStream *stream)
 {
     return (double)stream->nb_frames * stream->width * stream->height;
 }
+
+void vx_stream_forget_frames(VxStream *stream);
 
 typedef struct VxInput {
     VxSource source;

@@ -31,10 +31,12 @@ static bool is_flat(const VxWriter *writer)
 
 static void put_space(VxWriter *writer, int depth)
 {
+    static const char indent[] = "\n                ";
+
     if (is_flat(writer))
         fputc(' ', writer->file);
     else
-        fprintf(writer->file, "\n%*s", 2 * depth, "");
+        fwrite(indent, 1, vx_min(1 + 2 * depth, sizeof(indent) - 1), writer->file);
 }
 
 static void put_key(VxWriter *writer, const char *key)

@@ -145,7 +145,9 @@ static int add_frame(VmafxLog *log, const VxLedger *ledger, const VmafxScores *s
     if ((ret = add_closed_window(log, ledger, error)) < 0 || !has_row ||
         (ret = begin_entry(log, ledger, &log->frames, &writer, error)) < 0)
         return ret;
+    flockfile(writer.file); /* once, which is cheaper than for each of its many pieces */
     log->format->frame(&writer, scores, !log->has_frames);
+    funlockfile(writer.file);
     log->has_frames = true;
     return end_entry(log, &writer, error);
 }
