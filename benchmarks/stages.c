@@ -85,7 +85,8 @@ static VmafxPicture picture(const Bench *bench, int side, int frame)
 
 static bool time_frame(const Bench *bench, Stage *stage, int frame, bool is_first_round)
 {
-    const VmafxPair pair = { picture(bench, 0, frame), picture(bench, 1, frame), { 0 } };
+    const VmafxPair pair = { .distorted = picture(bench, 0, frame),
+                             .reference = picture(bench, 1, frame) };
     const double start = vx_clock();
     VmafxScores scores;
 
@@ -101,7 +102,9 @@ static bool time_frame(const Bench *bench, Stage *stage, int frame, bool is_firs
 
 static bool open_stage(const Bench *bench, Stage *stage, const char *feature)
 {
-    VmafxScorerOptions options = { NULL, bench->backend, bench->format, bench->format, 1, 0 };
+    VmafxScorerOptions options = { .backend = bench->backend,
+                                   .distorted = bench->format,
+                                   .reference = bench->format };
 
     if (vmafx_metrics_parse(&stage->metrics, NULL, feature, &logger))
         return false;

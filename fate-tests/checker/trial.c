@@ -123,7 +123,9 @@ static bool score(const Trial *trial, VmafxScorer *scorer, const VxCudaBackend *
                 return false;
         }
         if ((vmafx_scorer_is_full(scorer) && !receive_all(scorer, sums)) ||
-            vmafx_scorer_send(scorer, &(VmafxPair){ pictures[0], pictures[1], { .frame = i } }))
+            vmafx_scorer_send(scorer, &(VmafxPair){ .distorted = pictures[0],
+                                                    .reference = pictures[1],
+                                                    .origin.frame = i }))
             return false;
     }
     sums->nb_measured = scorer->plan.fingerprints[VX_DISTORTED]->first_sum;

@@ -16,7 +16,7 @@ fail() {
 }
 
 ffmpeg() {
-    "$FFMPEG" -nostdin -v error -y "$@"
+    "${ENCODER:-$FFMPEG}" -nostdin -v error -y "$@"
 }
 
 # exits STATUS COMMAND...: the table goes to the file "table", and the messages to "said".
@@ -57,7 +57,7 @@ drawing() {
 
 # encode FILE X264-PARAMETERS [FILTERS [OPTION...]]
 encode() {
-    "$FFMPEG" -hide_banner -encoders | grep -q libx264 || skip "needs x264"
+    ffmpeg -encoders | grep -q libx264 || skip "needs x264"
     file=$1 parameters=$2 filters=${3:-null}
     shift $(($# < 3 ? 2 : 3))
     ffmpeg -lavfi "$(drawing),$filters" -fps_mode passthrough -c:v libx264 -preset veryfast \
@@ -77,7 +77,7 @@ ladder() {
 # one_pass OPTIONS ARGUMENT...: the filter by itself, which writes one.json.
 one_pass() {
     options=$1 && shift
-    ffmpeg "$@" -lavfi "vmafx=backend=cpu:log_precision=17:log_path=one.json${options:+:$options}" \
+    "$FFMPEG" -nostdin -v error "$@" -lavfi "vmafx=backend=cpu:log_precision=17:log_path=one.json${options:+:$options}" \
         -f null - 2>one.said || [ -f one.json ]
 }
 

@@ -45,9 +45,9 @@ static VmafxPicture flat_picture(int level)
 VmafxPair flat_pair(const FlatClip *clip, int distorted_level, int reference_level)
 {
     return (VmafxPair){
-        flat_picture(distorted_level),
-        flat_picture(reference_level),
-        { clip->nb_sent, clip->nb_sent + 100, clip->nb_sent / 25.0 },
+        .distorted = flat_picture(distorted_level),
+        .reference = flat_picture(reference_level),
+        .origin = { clip->nb_sent, clip->nb_sent + 100, clip->nb_sent / 25.0 },
     };
 }
 

@@ -50,13 +50,13 @@ VxSplit vx_choose_split(const VxTitle *title, const VxLanes *lanes)
 
     most = vx_max(count_parts(nb_frames + 1, SHORTEST_PART) - 1, 1);
     rounds = count_parts(nb_frames, (int64_t)lanes->count *
-                                        (lanes->use_nvdec ? LONGEST_PART : LONGEST_PART_BY_CPU));
+                                        (lanes->nvdec_inputs ? LONGEST_PART : LONGEST_PART_BY_CPU));
     split = (VxSplit){ .nb_whole = vx_min(rounds * lanes->count, most) };
     if ((double)nb_frames * lanes->helper_share >= 2 * SHORTEST_PART * rounds) {
         split.nb_short = vx_min(rounds, VX_MAX_PARTS - split.nb_whole);
         split.short_share = split.nb_short ? lanes->helper_share : 0;
     }
-    if (lanes->use_nvdec && rounds == 1)
+    if (lanes->nvdec_inputs && rounds == 1)
         split.head_start = fmin(VX_STAGGER * LANE_SPEED / reference->width / reference->height,
                                 (double)nb_frames / split.nb_whole / split.nb_whole / 4);
     return split;

@@ -1,4 +1,5 @@
 bin_PROGRAMS = host/vmafx
+dist_man1_MANS = doc/vmafx.1
 
 # It pools and logs with the engine's inner parts, and foresees pairs with the filter's own code.
 host_vmafx_LDADD = host/libinternal.la

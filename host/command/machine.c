@@ -46,6 +46,7 @@ static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *e
         return vx_fail(error, "the NVIDIA driver shows no GPU");
     machine->nb_gpus = count;
     machine->nb_engines = count_engines(major, minor);
+    machine->decodes_av1 = major > 9 || (major == 8 && minor > 0); /* not the A100 or Hopper */
     return 0;
 }
 
@@ -65,19 +66,33 @@ int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error
     return needs_gpu ? ret : 0;
 }
 
+static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *title)
+{
+    unsigned inputs = 0;
+
+    if (!machine->nb_gpus || title->options->decoder == VX_DECODER_SOFTWARE)
+        return 0;
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const VxNvdecKind kind = title->inputs[i].stream.nvdec;
+
+        if (kind != VX_NOT_FOR_NVDEC && (kind != VX_NVDEC_AV1 || machine->decodes_av1))
+            inputs |= 1u << i;
+    }
+    return inputs;
+}
+
 /* The streams of a part move in step, so a small one keeps its engine busy only in part. */
-static double count_busy_engines(const VxTitle *title)
+static double count_busy_engines(const VxTitle *title, unsigned nvdec_inputs)
 {
     double sum = 0, most = 1;
 
     for (int i = 0; i <= title->nb_renditions; i++) {
-        const VxStream *stream = &title->inputs[i].stream;
-        const double work = stream->suits_nvdec ? vx_stream_pixels(stream) : 0;
+        const double work = nvdec_inputs >> i & 1 ? vx_stream_pixels(&title->inputs[i].stream) : 0;
 
         sum += work;
         most = fmax(most, work);
     }
-    return sum / most;
+    return fmax(sum / most, 1);
 }
 
 /* Software can add to NVDEC only for H.264, where it is least far behind. */
@@ -87,7 +102,7 @@ static void add_helper(VxLanes *lanes, const VxMachine *machine, const VxTitle *
     const double engines = (double)cores / CORES_PER_ENGINE;
 
     for (int i = 0; i <= title->nb_renditions; i++)
-        if (!title->inputs[i].stream.suits_nvdec || !title->inputs[i].stream.is_h264)
+        if (title->inputs[i].stream.nvdec != VX_NVDEC_H264)
             return;
     if (cores < LEAST_HELPER_CORES)
         return;
@@ -98,22 +113,23 @@ static void add_helper(VxLanes *lanes, const VxMachine *machine, const VxTitle *
 VxLanes vx_choose_lanes(const VxMachine *machine, const VxTitle *title)
 {
     const VxOptions *options = title->options;
-    const double busy = count_busy_engines(title);
     const int cores = machine->nb_cores, gpus = machine->nb_gpus;
     VxLanes lanes = {
         .count = vx_max((cores + CORES_PER_LANE - 1) / CORES_PER_LANE, vx_min(cores, 2)),
-        .use_nvdec = gpus && busy && options->decoder != VX_DECODER_SOFTWARE,
+        .nvdec_inputs = choose_nvdec_inputs(machine, title),
     };
 
     if (gpus && options->backend != VX_BACKEND_CPU) {
+        const double busy = count_busy_engines(title, lanes.nvdec_inputs);
         const int per_gpu =
-            lanes.use_nvdec ? (int)ceil(CROWDING * machine->nb_engines / busy) : LANES_PER_GPU;
+            lanes.nvdec_inputs ? (int)ceil(CROWDING * machine->nb_engines / busy) : LANES_PER_GPU;
 
-        lanes.count = vx_min(gpus * per_gpu, vx_max(lanes.use_nvdec ? cores : lanes.count, gpus));
+        lanes.count =
+            vx_min(gpus * per_gpu, vx_max(lanes.nvdec_inputs ? cores : lanes.count, gpus));
     }
     if (options->nb_jobs)
         lanes.count = options->nb_jobs;
-    else if (lanes.use_nvdec && options->decoder == VX_DECODER_AUTO)
+    else if (lanes.nvdec_inputs && options->decoder == VX_DECODER_AUTO)
         add_helper(&lanes, machine, title);
     return lanes;
 }

@@ -16,12 +16,13 @@
 typedef struct VxMachine {
     int nb_cores, nb_gpus;
     int nb_engines; /* for NVDEC, on each GPU */
+    bool decodes_av1;
 } VxMachine;
 
 /* A lane runs one part after another. */
 typedef struct VxLanes {
     int count;
-    bool use_nvdec;
+    unsigned nvdec_inputs; /* a bit for each */
 
     /* One more lane may help those, decoding in software. Else these are 0. */
     int helper_cores;

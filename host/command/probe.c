@@ -162,8 +162,10 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
         return vx_fail(error, "its video has no time base");
     if (read_ratio(facts->rate, &stream->rate_num, &stream->rate_den))
         stream->rate = (double)stream->rate_num / stream->rate_den;
-    stream->suits_nvdec = suits_nvdec(stream, facts);
-    stream->is_h264 = is_among(facts->codec, "h264");
+    if (suits_nvdec(stream, facts))
+        stream->nvdec = is_among(facts->codec, "h264")  ? VX_NVDEC_H264
+                        : is_among(facts->codec, "av1") ? VX_NVDEC_AV1
+                                                        : VX_NVDEC_OTHER;
     return 0;
 }
 

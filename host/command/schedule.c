@@ -30,7 +30,8 @@ typedef struct Schedule {
     Lane *lanes;
     int nb_lanes; /* with the helper, which comes last */
     int helper_cores;
-    bool use_nvdec, has_helper;
+    bool has_helper;
+    unsigned nvdec_inputs;
     VxProgress progress;
 } Schedule;
 
@@ -109,7 +110,7 @@ static VxSeat seat_of(const Schedule *schedule, int lane)
     if (is_helper(schedule, lane))
         return (VxSeat){ .gpu = gpu, .nb_threads = schedule->helper_cores, .is_helper = true };
     return (VxSeat){ .gpu = gpu,
-                     .uses_nvdec = schedule->use_nvdec,
+                     .nvdec_inputs = schedule->nvdec_inputs,
                      .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing };
 }
 
@@ -164,12 +165,12 @@ static int start_next(Schedule *schedule, int index, VxError *error)
 /* A GPU may lack the codec or the memory, or this ffmpeg NVDEC. Other faults will show again. */
 static bool falls_back(Schedule *schedule, const VxAttempt *attempt, const VxError *reason)
 {
-    if (!attempt->task.seat.uses_nvdec || vx_attempt_was_stopped(attempt) ||
+    if (!attempt->task.seat.nvdec_inputs || vx_attempt_was_stopped(attempt) ||
         schedule->title->options->decoder == VX_DECODER_NVDEC)
         return false;
-    if (schedule->use_nvdec)
+    if (schedule->nvdec_inputs)
         vx_say("decoding in software from here, as a part has failed with NVDEC: %s", reason->text);
-    schedule->use_nvdec = false;
+    schedule->nvdec_inputs = 0;
     return true;
 }
 
@@ -218,7 +219,7 @@ static int run(Schedule *schedule, VxError *error)
     schedule->progress = vx_progress_start(done + count_frames_in(schedule, WAITING), done);
     for (int i = 0; i < schedule->nb_lanes; i++)
         schedule->lanes[i] =
-            (Lane){ .part = -1, .start = schedule->use_nvdec ? vx_clock() + i * VX_STAGGER : 0 };
+            (Lane){ .part = -1, .start = schedule->nvdec_inputs ? vx_clock() + i * VX_STAGGER : 0 };
     while (ret >= 0 && schedule->nb_left) {
         for (int i = 0; i < schedule->nb_lanes && ret >= 0; i++)
             ret = tend(schedule, i, error);
@@ -237,7 +238,7 @@ static int run(Schedule *schedule, VxError *error)
 static void announce(const Schedule *schedule, int nb_asked)
 {
     const int nb_kept = nb_asked - schedule->nb_left;
-    const char *decoder = schedule->use_nvdec ? "with NVDEC" : "in software";
+    const char *decoder = schedule->nvdec_inputs ? "with NVDEC" : "in software";
 
     if (nb_kept)
         vx_say("keeping %d of %d parts from an earlier run", nb_kept, nb_asked);
@@ -263,7 +264,7 @@ static int find_work(Schedule *schedule, int first, int last, VxError *error)
         schedule->nb_left += !ret;
         has_short_parts |= !ret && schedule->title->parts[i].is_short;
     }
-    schedule->use_nvdec = lanes.use_nvdec;
+    schedule->nvdec_inputs = lanes.nvdec_inputs;
     schedule->helper_cores = lanes.helper_cores;
     schedule->has_helper = lanes.helper_share && has_short_parts && schedule->nb_left > lanes.count;
     schedule->nb_lanes = lanes.count + schedule->has_helper;

@@ -52,7 +52,7 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
 {
     const VxInput *input = &task->title->inputs[index];
     const VxSpan *span = &task->spans[index];
-    const bool uses_nvdec = task->seat.uses_nvdec && input->stream.suits_nvdec;
+    const bool uses_nvdec = task->seat.nvdec_inputs >> index & 1;
 
     /* A new graph would start the part again. The filter refuses a picture of another kind. */
     vx_strings_add_words(arguments, "-reinit_filter 0 -threads");
@@ -139,7 +139,7 @@ void vx_task_arguments(const VxPartTask *task, const char *path, const char *dra
     vx_strings_add_words(arguments, "-nostdin -v error -progress pipe:1 -stats_period 0.2");
     if (task->is_listed)
         vx_strings_add_words(arguments, "-copyts");
-    if (task->seat.uses_nvdec) {
+    if (task->seat.nvdec_inputs) {
         vx_strings_add_words(arguments, "-init_hw_device");
         vx_strings_add(arguments, "cuda=gpu:%d", task->seat.gpu);
     }

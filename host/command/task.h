@@ -9,8 +9,8 @@
 
 /* Where it runs. */
 typedef struct VxSeat {
-    int gpu; /* or -1 */
-    bool uses_nvdec;
+    int gpu;               /* or -1 */
+    unsigned nvdec_inputs; /* a bit for each */
     int nb_threads;
     bool is_helper; /* which takes only the time that others leave */
 } VxSeat;

@@ -15,13 +15,20 @@ typedef struct VxKeyframe {
     int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
 } VxKeyframe;
 
+typedef enum VxNvdecKind {
+    VX_NOT_FOR_NVDEC,
+    VX_NVDEC_H264,
+    VX_NVDEC_AV1,
+    VX_NVDEC_OTHER
+} VxNvdecKind;
+
 /* What probing has found out. */
 typedef struct VxStream {
     int width, height;
     int time_base_num, time_base_den;
     int64_t bitrate;    /* or 0 */
     int64_t frame_size; /* in bytes, of raw YUV */
-    bool suits_nvdec, is_h264;
+    VxNvdecKind nvdec;
     bool may_have_fields; /* and so two packets for a frame */
     int64_t nb_frames;    /* by its packets */
     int64_t *timestamps;  /* of each, rising; NULL if they cannot be known */
