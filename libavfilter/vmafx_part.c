@@ -6,6 +6,9 @@
 
 #define TASK_VERSION 1
 
+#define TRAIL          2        /* pairs after a frame that its scores depend on */
+#define LEAST_CONTRAST (4 << 8) /* of a picture that is not blank, in 16 bits */
+
 static bool find_spans(VmafxPart *part, int nb_inputs)
 {
     size_t used = sizeof(*part->head);
@@ -47,25 +50,35 @@ int ff_vmafx_part_open(VmafxPart *part, AVFilterContext *ctx, const char *path, 
 
 int ff_vmafx_part_next_ghost(VmafxPart *part, int input, AVFrame **frame)
 {
-    if (!part->head || part->nb_frames[input] >= part->spans[input]->first)
+    if (!part->head || part->inputs[input].nb_frames >= part->spans[input]->first)
         return 0;
     if (!(*frame = av_frame_clone(part->ghost)))
         return AVERROR(ENOMEM);
-    (*frame)->pts = part->spans[input]->timestamps[part->nb_frames[input]++];
+    (*frame)->pts = part->spans[input]->timestamps[part->inputs[input].nb_frames++];
     return 1;
 }
 
 static int refuse(const VmafxPart *part, int input, const char *fault)
 {
-    av_log(part->ctx, AV_LOG_ERROR, "frame %" PRId64 " of %s %s\n", part->nb_frames[input],
+    av_log(part->ctx, AV_LOG_ERROR, "frame %" PRId64 " of %s %s\n", part->inputs[input].nb_frames,
            avfilter_pad_get_name(part->ctx->input_pads, input), fault);
     return VMAFX_CANNOT_CUT;
+}
+
+/* RGB is converted as the first frame's tags say, and each part has another first frame. */
+static bool keeps_colour(VmafxPartInput *seen, const AVFrame *frame)
+{
+    if (seen->has_colour)
+        return frame->colorspace == seen->matrix && frame->color_range == seen->range;
+    seen->matrix = frame->colorspace;
+    seen->range = frame->color_range;
+    return seen->has_colour = true;
 }
 
 int ff_vmafx_part_check(VmafxPart *part, int input, const AVFrame *frame)
 {
     const VmafxSpan *span = part->spans[input];
-    const int64_t number = part->nb_frames[input];
+    const int64_t number = part->inputs[input].nb_frames;
     const AVRational time_base = part->ctx->inputs[input]->time_base;
 
     if (!part->head || !span->nb_timestamps)
@@ -74,6 +87,8 @@ int ff_vmafx_part_check(VmafxPart *part, int input, const AVFrame *frame)
         return number < span->nb_timestamps ? refuse(part, input, "is not decoded") : 1;
     if (time_base.num != span->time_base_num || time_base.den != span->time_base_den)
         return refuse(part, input, "has another time base than its packet");
+    if (!keeps_colour(&part->inputs[input], frame))
+        return refuse(part, input, "has other colour tags than those before it");
     if (number && number == span->first && frame->pts < span->timestamps[number])
         return 0; /* between the keyframe and the part */
     if (number >= span->nb_timestamps || frame->pts != span->timestamps[number])
@@ -81,7 +96,7 @@ int ff_vmafx_part_check(VmafxPart *part, int input, const AVFrame *frame)
     /* What a decoder makes of damage may depend on where it began. */
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
         return refuse(part, input, "does not decode cleanly");
-    part->nb_frames[input]++;
+    part->inputs[input].nb_frames++;
     return 1;
 }
 
@@ -95,15 +110,40 @@ VmafxRole ff_vmafx_part_role(const VmafxPart *part, int input, int64_t frame)
     is_past = !part->head->is_last && frame >= span->end;
     return (VmafxRole){
         .is_overlap = frame < span->begin || is_past,
-        .is_witness = (is_past && frame - span->end < part->head->nb_witnesses) ||
-                      (!part->head->is_first && frame >= span->begin &&
-                       frame - span->begin < part->head->nb_witnesses),
+        .is_witness =
+            is_past || (!part->head->is_first && frame >= span->begin &&
+                        part->inputs[input].nb_witnesses_at_begin < part->head->nb_witnesses),
     };
+}
+
+static bool is_blank(const VmafxFingerprint *print)
+{
+    int least = UINT16_MAX, most = 0;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
+        least = FFMIN(least, print->means[i]);
+        most = FFMAX(most, print->means[i]);
+    }
+    return most - least < LEAST_CONTRAST;
+}
+
+void ff_vmafx_part_hear_witness(VmafxPart *part, int input, VmafxScores *scores, int64_t nb_later)
+{
+    VmafxPartInput *seen = &part->inputs[input];
+
+    if (ff_vmafx_part_has_later(part) && nb_later < TRAIL)
+        scores->witnessed = NULL;
+    if (!scores->witnessed || is_blank(scores->distorted_print) ||
+        is_blank(scores->reference_print))
+        return;
+    seen->nb_witnesses_at_begin++;
+    seen->nb_witnesses_at_end += scores->origin.frame >= part->spans[input]->end;
 }
 
 bool ff_vmafx_part_is_complete(const VmafxPart *part, int input, int64_t nb_frames)
 {
-    return ff_vmafx_part_has_later(part) && nb_frames >= part->spans[input]->stop;
+    return ff_vmafx_part_has_later(part) && nb_frames >= part->spans[input]->stop &&
+           part->inputs[input].nb_witnesses_at_end >= part->head->nb_witnesses;
 }
 
 void ff_vmafx_part_close(VmafxPart *part)

@@ -23,12 +23,12 @@
 typedef struct VmafxTaskHead {
     int64_t version;
     int64_t is_first, is_last;
-    int64_t nb_witnesses; /* at each seam, from the later part's first frame on */
+    int64_t nb_witnesses; /* with a picture that is not blank, at each seam */
 } VmafxTaskHead;
 
 /* In frames. The reference has only `first`. */
 typedef struct VmafxSpan {
-    int64_t first, stop; /* what is scored, with the overlap */
+    int64_t first, stop; /* what is scored at least, with the overlap */
     int64_t begin, end;  /* what is logged */
     int64_t offset;      /* the option's value; the first part goes by the option */
     int64_t time_base_num, time_base_den;
@@ -36,12 +36,21 @@ typedef struct VmafxSpan {
     int64_t timestamps[];
 } VmafxSpan;
 
+/* What the part has seen of one input. */
+typedef struct VmafxPartInput {
+    int64_t nb_frames; /* with the ghosts */
+    bool has_colour;
+    enum AVColorSpace matrix;
+    enum AVColorRange range;
+    int64_t nb_witnesses_at_begin, nb_witnesses_at_end;
+} VmafxPartInput;
+
 typedef struct VmafxPart {
     AVFilterContext *ctx;
     const VmafxTaskHead *head; /* NULL outside a part */
     size_t size;
     const VmafxSpan *spans[VMAFX_MAX_RENDITIONS + 1]; /* by input */
-    int64_t nb_frames[VMAFX_MAX_RENDITIONS + 1];      /* so far, with the ghosts */
+    VmafxPartInput inputs[VMAFX_MAX_RENDITIONS + 1];
     AVFrame *ghost;
 } VmafxPart;
 
@@ -71,6 +80,13 @@ int ff_vmafx_part_check(VmafxPart *part, int input, const AVFrame *frame);
 
 /* Of a distorted frame that is no ghost. */
 VmafxRole ff_vmafx_part_role(const VmafxPart *part, int input, int64_t frame);
+
+/*
+ * Both parts score the frames after a cut, and the command compares them. A decoder that has
+ * started wrongly may still get a blank picture right, so that goes on until enough pictures were
+ * not blank. `nb_later` pairs follow these scores, or INT64_MAX if more may come.
+ */
+void ff_vmafx_part_hear_witness(VmafxPart *part, int input, VmafxScores *scores, int64_t nb_later);
 
 /* Whether so many distorted frames are all that the part needs. */
 bool ff_vmafx_part_is_complete(const VmafxPart *part, int input, int64_t nb_frames);

@@ -230,6 +230,7 @@ int ff_vmafx_run_send(VmafxRun *run, const AVFrame *distorted, const AVFrame *re
 
 void ff_vmafx_run_end(VmafxRun *run)
 {
+    run->is_ended = true;
     if (run->scorer)
         vmafx_scorer_end(run->scorer);
 }
@@ -267,8 +268,11 @@ int ff_vmafx_run_receive(VmafxRun *run, VmafxScores *scores, bool wait)
 
     if (run->nb_received == run->nb_sent)
         return AVERROR(EAGAIN);
-    if ((ret = vmafx_scorer_receive(run->scorer, scores, wait)) < 0 ||
-        (ret = vmafx_log_add(run->log, run->scorer, scores)) < 0)
+    if ((ret = vmafx_scorer_receive(run->scorer, scores, wait)) < 0)
+        return ret;
+    ff_vmafx_part_hear_witness(&run->ladder->part, (int)(run - run->ladder->runs), scores,
+                               run->is_ended ? run->nb_sent - run->nb_received - 1 : INT64_MAX);
+    if ((ret = vmafx_log_add(run->log, run->scorer, scores)) < 0)
         return ret;
     for (int i = 0; scores->values && i < run->keys.count; i++)
         has_nan |= isnan(scores->values[i]);

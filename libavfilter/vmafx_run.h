@@ -31,6 +31,7 @@ typedef struct VmafxRun {
     VmafxRunReport report; /* its warnings are ours */
     VmafxStrings warnings;
     int64_t nb_sent, nb_received, nb_scored, nb_with_nan;
+    bool is_ended;
 } VmafxRun;
 
 void ff_vmafx_run_init(VmafxRun *run, struct VmafxLadder *ladder, const char *label);

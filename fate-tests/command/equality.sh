@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # Parts give the log of one pass, to the byte, at 17 decimals.
+# shellcheck disable=SC2034 # FRAMES and SIZE are for the helpers
 
 test_b_frames() {
     ladder
@@ -141,6 +142,26 @@ test_an_edit_list_and_a_late_start() {
     in_parts 3 trimmed.mp4 late.mkv
 }
 
+# Its first frames need a picture that is not there.
+test_an_open_gop_that_was_cut_without_decoding() {
+    ladder
+    encode whole.mkv crf=25:keyint=17:bframes=16:open-gop=1
+    ffmpeg -ss 1.5 -i whole.mkv -c copy cut.mkv
+    for count in 1 3; do
+        exits 0 score --reference source.mp4 cut.mkv --out qa$count --parts $count --offset auto
+        unsaid "has decoded only"
+    done
+    has_parts 3 qa3
+}
+
+test_a_cut_in_the_dark() {
+    dark="lutyuv=16:128:128:enable='between(n,45,90)'"
+    encode source.mp4 crf=10:keyint=10 "$dark"
+    encode high.mp4 crf=25:keyint=12 "$dark"
+    in_parts 2 high.mp4 source.mp4
+    in_parts 9 high.mp4 source.mp4 n_subsample=5 --n-subsample 5
+}
+
 test_a_transport_stream_whose_clock_wraps() {
     ladder
     ffmpeg -i high.mp4 -c copy -output_ts_offset 95440 wraps.ts
@@ -178,10 +199,10 @@ test_it_chooses_the_parts() {
     same_bytes qa/high.json
 }
 
-# uncut REASON RENDITION
+# uncut REASON RENDITION [PARTS]
 uncut() {
     one_pass '' -i "$2" -i source.mp4
-    exits 0 score --reference source.mp4 "$2" --out qa --parts 4 --log-precision 17
+    exits 0 score --reference source.mp4 "$2" --out qa --parts "${3:-4}" --log-precision 17
     said "making one pass, as the title cannot be cut safely"
     said "$1"
     has_parts 1
@@ -214,6 +235,27 @@ test_false_keyframes_make_one_pass() {
     ladder
     encode waves.mkv crf=25:keyint=30:intra-refresh=1:bframes=0
     uncut waves waves.mkv
+}
+
+# The second half has its own quantisers, which a decoder that starts later does not get to see. That
+# shows only after the dark.
+test_a_splice_before_the_dark_makes_one_pass() {
+    dark="lutyuv=16:128:128:enable='between(n,45,90)'"
+    encode source.mp4 crf=10:keyint=10 "$dark"
+    encode first.mp4 keyint=10:open-gop=1 "$dark,trim=end_frame=30"
+    encode second.mp4 keyint=10:open-gop=1:cqm=jvt "$dark,trim=start_frame=30,setpts=N"
+    printf 'file %s.mp4\n' first second >list
+    ffmpeg -f concat -i list -c copy spliced.mp4
+    uncut "they disagree on frame 9" spliced.mp4 2
+}
+
+test_a_change_of_colour_tags_makes_one_pass() {
+    encode first.ts keyint=10:bframes=0:colormatrix=bt709 trim=end_frame=30
+    encode second.ts keyint=10:bframes=0:colormatrix=smpte170m trim=start_frame=30
+    ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
+    ffmpeg -lavfi "$(drawing)" -pix_fmt bgr0 -c:v ffv1 -g 1 source.mkv
+    exits 0 score --reference source.mkv joined.ts --out qa --parts 2
+    said "frame 30 of joined has other colour tags"
 }
 
 test_damage_makes_one_pass_and_a_warning() {

@@ -1,8 +1,22 @@
 # shellcheck shell=sh
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
-# What the command chooses by itself where there is a GPU.
+# What the command chooses by itself where there is a GPU. Without GPU=1 it is shown a false one.
 # shellcheck disable=SC2016 # the wrapper's scripts
+
+# Takes what concerns the GPU out of ffmpeg's arguments.
+PRETENCE='unset LD_PRELOAD; drop=; for word; do shift; case $drop/$word in
+    /-hwaccel* | /-init_hw_device) drop=1 ;; 1/*) drop= ;; *) set -- "$@" "$word" ;; esac; done'
+
+# with_gpu SCRIPT: as wrap.
+with_gpu() {
+    [ -z "${GPU:-}" ] || { wrap "$1" && return; }
+    command -v cc >/dev/null || skip "needs cc"
+    cc -shared -fPIC -D_GNU_SOURCE -I"$HERE/../.." -Wl,-soname,libcuda.so.1 "$HERE/false_gpu.c" -o gpu.so
+    wrap "$1
+$PRETENCE"
+    export LD_PRELOAD="$PWD/gpu.so"
+}
 
 choosing() {
     "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 high.mp4 --out qa --log-precision 17 "$@"
@@ -19,30 +33,47 @@ test_without_a_gpu() {
 }
 
 test_software_takes_over_from_nvdec() {
-    [ -n "${GPU:-}" ] || skip "needs a GPU"
     ladder
     one_pass '' -i high.mp4 -i source.mp4
-    wrap 'case $run$* in 2*-hwaccel*) echo "out of order" >&2 && exit 1 ;; esac'
+    with_gpu 'case $run$* in 2*-hwaccel*) echo "out of order" >&2 && exit 1 ;; esac'
     exits 0 choosing --parts 3 --jobs 1
     said "decoded with NVDEC"
     said "decoding in software from here, as a part has failed with NVDEC: out of order"
     ran 4
-    has qa/high.json '"backend": "cpu+cuda"'
+    [ -z "${GPU:-}" ] || has qa/high.json '"backend": "cpu+cuda"'
     same_bytes qa/high.json
 }
 
-test_a_helper_and_one_that_is_overtaken() {
-    [ -n "${GPU:-}" ] && [ "$(nproc)" -ge 16 ] || skip "needs a GPU and 16 cores"
+# helped SCRIPT: scores a title that is long enough for a helper.
+helped() {
     ladder
-    for name in source high; do ffmpeg -stream_loop 59 -i "$SHELF/$name.mp4" -c copy $name.mp4; done
+    loops=${GPU:+59}
+    for name in source high; do ffmpeg -stream_loop "${loops:-19}" -i "$SHELF/$name.mp4" -c copy $name.mp4; done
     one_pass '' -i high.mp4 -i source.mp4
+    [ -z "${GPU:-}" ] || [ "$(nproc)" -ge 16 ] || skip "needs 16 cores"
+    with_gpu "$1"
     exits 0 choosing
     said "with NVDEC and in software"
     same_bytes qa/high.json
+}
 
-    rm -r qa
-    wrap 'case $* in *-hwaccel*) ;; *) sleep 60 && exit 1 ;; esac'
-    exits 0 choosing
+test_a_helper() {
+    helped 'case $* in *-hwaccel*) ;; *) : >helped ;; esac'
+    [ -f helped ]
+}
+
+# The first part waits for the helper's, so that the run goes on after that one is overtaken.
+test_a_helper_that_is_overtaken() {
+    helped 'case $* in
+        *" -ss "*-hwaccel* | *-hwaccel*" -ss "*) ;;
+        *-hwaccel*) until ls qa/parts | grep -q "\([0-9]\)-of-00\1"; do sleep 0.1; done ;;
+        *) exec sleep 100 ;;
+        esac'
     ran $(($(count_parts) + 1))
-    same_bytes qa/high.json
+}
+
+test_a_helper_that_fails() {
+    helped 'case $* in *-hwaccel*) ;; *) echo "no room" >&2 && exit 1 ;; esac'
+    said "going on with NVDEC alone, as a part has failed in software: no room"
+    ran $(($(count_parts) + 1))
 }

@@ -50,6 +50,8 @@ test_missing_and_doubled_parts() {
     cp "$2" z.json
     refuses "part 2 of high is doubled: $2 and z.json" "$@" z.json
     refused "would replace a part" merge --out "$@"
+    refused "would replace high.mp4" merge "$@" --out high.mp4
+    refused "is a folder's" merge "$@" --out qa
 }
 
 test_mismatched_parts() {

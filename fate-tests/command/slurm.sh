@@ -15,7 +15,7 @@ has_no_jobs() {
 stop_slurm() {
     status=$?
     [ $status = 0 ] || tail -n 4 slurm/*.log qa/parts/*.out >&2 || true
-    scancel --user="$(id -un)" 2>/dev/null && (await has_no_jobs) || true
+    if scancel --user="$(id -un)" 2>/dev/null; then (await has_no_jobs) || true; fi
     # shellcheck disable=SC2086 # a list
     kill $daemons 2>/dev/null || true
     wait

@@ -11,7 +11,7 @@ test_logs_report_and_table() {
     # The packets are a little less than the file, over 4.8 seconds.
     bitrate=$(sed -n 's/.*"low.mp4", "bitrate": \([0-9]*\).*/\1/p' new/qa/low.json)
     share=$((bitrate * 60 / $(wc -c <low.mp4)))
-    [ $share -gt 80 ] && [ $share -le 100 ] || fail "the bitrate is $bitrate"
+    [ $((share > 80 && share <= 100)) = 1 ] || fail "the bitrate is $bitrate"
 
     "$FFMPEG" -nostdin -i low.mp4 -i high.mp4 -i source.mp4 -lavfi 'vmafx=renditions=low|high' -f null - 2>&1 |
         sed -n 's/^\[Parsed_vmafx[^]]*\] //p' | grep -A2 'worst frame' | diff - table
@@ -139,8 +139,20 @@ test_mistakes() {
 
 test_a_file_that_is_cut_short() {
     ladder
-    ffmpeg -i high.mp4 -c copy -movflags faststart whole.mp4
-    head -c $(($(wc -c <whole.mp4) * 2 / 3)) whole.mp4 >torn.mp4
-    exits 0 score --reference source.mp4 torn.mp4 --out qa --parts 3
-    said "reference frames left over"
+    for ending in mp4 mkv; do
+        ffmpeg -i high.mp4 -c copy -movflags faststart whole.$ending
+        head -c $(($(wc -c <whole.$ending) * 2 / 3)) whole.$ending >torn.$ending
+        for count in 1 3; do
+            exits 2 score --reference source.mp4 torn.$ending --out qa --parts $count
+            said "torn.$ending: it is cut short"
+        done
+    done
+}
+
+test_old_results_are_named_after_an_error() {
+    ladder
+    exits 0 score --reference source.mp4 high.mp4 --out qa
+    echo spoilt >high.mp4
+    exits 2 score --reference source.mp4 high.mp4 --out qa
+    said "qa/report.html is still that of an earlier run"
 }

@@ -79,28 +79,26 @@ int vx_check_cuttable(const VxTitle *title, VxError *error)
 static int start_plan(VxTitle *title, int capacity, VxError *error)
 {
     free(title->parts);
-    title->nb_parts = 0;
     title->is_saved = false;
-    if (!(title->parts = calloc(capacity, sizeof(*title->parts))))
-        return vx_fail_memory(error);
-    title->nb_parts = 1;
-    return 0;
+    title->parts = calloc(capacity, sizeof(*title->parts));
+    title->nb_parts = title->parts != NULL;
+    return title->parts ? 0 : vx_fail_memory(error);
 }
 
 static void end_plan(VxTitle *title)
 {
-    VxSpan *spans = title->parts[title->nb_parts - 1].spans;
+    for (int i = 0; title->parts && i < title->nb_renditions; i++) {
+        VxSpan *span = &title->parts[title->nb_parts - 1].spans[i];
 
-    for (int i = 0; i < title->nb_renditions; i++)
-        spans[i].end = spans[i].stop = title->inputs[i].stream.nb_frames;
+        span->end = span->stop = title->inputs[i].stream.nb_frames;
+    }
 }
 
 int vx_leave_uncut(VxTitle *title, VxError *error)
 {
     const int ret = start_plan(title, 1, error);
 
-    if (ret >= 0)
-        end_plan(title);
+    end_plan(title);
     return ret;
 }
 
@@ -223,8 +221,7 @@ int vx_cut(VxTitle *title, VxSplit split, VxError *error)
         ret = vx_forecast(&cutter.forecasts[i], title, i, error);
     if (ret >= 0 && find_common_frames(&cutter))
         add_cuts(&cutter, split);
-    if (ret >= 0)
-        end_plan(title);
+    end_plan(title);
     for (int i = 0; i < title->nb_renditions; i++)
         free(cutter.forecasts[i].reference_of);
     return ret;

@@ -47,7 +47,7 @@ static int warn(const Draft *draft, const char *text, VxError *error)
 /* Packets tell a plain pass only roughly what to expect: a decoder may drop some that it cannot
  * use. */
 static int check_plain_length(const Draft *draft, const VxInput *input, int64_t nb_decoded,
-                              VxError *error)
+                              bool has_complained, VxError *error)
 {
     const VxStream *stream = &input->stream;
     const int64_t expected = stream->nb_frames / (stream->may_have_fields ? 2 : 1);
@@ -58,8 +58,9 @@ static int check_plain_length(const Draft *draft, const VxInput *input, int64_t 
         return 0;
     vx_fail(&note, "ffmpeg has decoded only %" PRId64 " of the %" PRId64 " frames of %s",
             nb_decoded, expected, input->file);
-    return missing > 2 && missing > expected / 100 ? vx_fail(error, "%s", note.text)
-                                                   : warn(draft, note.text, error);
+    return missing > 2 && missing > expected / (has_complained ? 100 : 5)
+               ? vx_fail(error, "%s", note.text)
+               : warn(draft, note.text, error);
 }
 
 static int check_plain_pass(const Draft *draft, const VxAttempt *attempt, int rendition,
@@ -67,14 +68,15 @@ static int check_plain_pass(const Draft *draft, const VxAttempt *attempt, int re
 {
     const VxTitle *title = attempt->task.title;
     VxError complaint;
-    int ret = check_plain_length(draft, &title->inputs[rendition], draft->nb_distorted, error);
+    int ret;
 
-    if (ret < 0 || (ret = check_plain_length(draft, vx_title_reference(title), draft->nb_reference,
-                                             error)) < 0)
-        return ret;
     vx_process_complaint(&attempt->process, &complaint);
-    if (!*complaint.text)
-        return 0;
+    if ((ret = check_plain_length(draft, &title->inputs[rendition], draft->nb_distorted,
+                                  *complaint.text, error)) < 0 ||
+        (ret = check_plain_length(draft, vx_title_reference(title), draft->nb_reference,
+                                  *complaint.text, error)) < 0 ||
+        !*complaint.text)
+        return ret;
     vx_error_context(-1, &complaint, "an input may be damaged, as ffmpeg has said");
     return warn(draft, complaint.text, error);
 }
@@ -86,7 +88,7 @@ static int check_length(const Draft *draft, const VxAttempt *attempt, int rendit
 
     if (!task->is_listed)
         return check_plain_pass(draft, attempt, rendition, error);
-    if (draft->nb_distorted == expected)
+    if (draft->nb_distorted >= expected)
         return 0;
     return vx_fail(error, "ffmpeg has ended at frame %lld of %s, not at %" PRId64,
                    (long long)draft->nb_distorted, task->title->inputs[rendition].label, expected);

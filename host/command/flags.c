@@ -29,7 +29,8 @@ int vx_next_flag(int argc, char **argv, const struct option *flags, VxError *err
     if (flag == ':')
         return vx_fail(error, "%s needs a value", argument);
     if (flag == '?')
-        return vx_fail(error, "unknown flag %s; see vmafx %s --help", argument, argv[0]);
+        return vx_fail(error, "unknown flag %s, or too short a form of one; see vmafx %s --help",
+                       argument, argv[0]);
     is_past_flags = flag < 0;
     return is_past_flags ? vx_next_flag(argc, argv, flags, error) : flag;
 }

@@ -46,7 +46,7 @@ static int set_name(const Reader *reader, int index, const char *name, VxError *
     if (!*name || *name == '.' || strchr(name, '/'))
         return vx_fail(error, "the name '%s' cannot be that of a folder", name);
     for (int i = 0; i < index; i++)
-        if (!strcmp(manifest->names[i], name))
+        if (manifest->names[i] && !strcmp(manifest->names[i], name))
             return vx_fail(error, "the name '%s' is that of title %d already", name, i + 1);
     manifest->names[index] = keep(reader, name);
     manifest->orders[index].out =

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "host/command/console.h"
 #include "host/command/flags.h"
@@ -50,11 +51,29 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
         name_log(&paths, out, set->parts[i].description.label, count == 1);
     if ((ret = vx_strings_check(&paths, error)) >= 0)
         ret = vx_merge(set, (const char *const *)paths.items, error);
-    for (int i = 0; i < count && ret >= 0; i++)
+    for (int i = 0; i < paths.count && ret >= 0; i++)
         if (strcmp(paths.items[i], out) != 0)
             vx_say("wrote %s", paths.items[i]);
     vx_strings_free(&paths);
     return ret;
+}
+
+/* A slip, such as --out before a list of parts, must not cost a file. */
+static int check_out(const char *out, VxError *error)
+{
+    const char *name = vx_file_name(out), *dot = strrchr(name, '.');
+    const VmafxLogOptions format = { .format = dot ? dot + 1 : NULL };
+    struct stat status;
+    const bool exists = !stat(out, &status);
+    VmafxLog *log;
+    const bool is_log = vmafx_log_open(&log, &format, NULL) >= 0;
+
+    vmafx_log_close(&log);
+    if (!*name || (exists && S_ISDIR(status.st_mode)))
+        return vx_fail(error, "--out takes a log's name, and '%s' is a folder's", out);
+    if (vx_is_part_name(name))
+        return vx_fail(error, "the log %s would replace a part", out);
+    return exists && !is_log ? vx_fail(error, "the log would replace %s, which is none", out) : 0;
 }
 
 static int merge(VxPartSet *set, int argc, char **argv, VxError *error)
@@ -81,9 +100,9 @@ static int merge(VxPartSet *set, int argc, char **argv, VxError *error)
         return ret;
     if (!set->count || !out)
         return vx_fail(error, "name the parts, and a log with --out; see vmafx merge --help");
-    if (vx_is_part_name(vx_file_name(out))) /* as after --out qa/parts/... */
-        return vx_fail(error, "the log %s would replace a part", out);
-    return (ret = vx_part_set_check(set, error)) < 0 ? ret : write_logs(set, out, error);
+    if ((ret = check_out(out, error)) < 0 || (ret = vx_part_set_check(set, error)) < 0)
+        return ret;
+    return write_logs(set, out, error);
 }
 
 int vx_command_merge(int argc, char **argv, VxError *error)

@@ -79,6 +79,10 @@ static void hide_undecodable(Packet *packets, int64_t count)
     for (int64_t i = 0; i < count && first < count; i++)
         packets[i].is_hidden |=
             i < first || (packets[i].pts != NO_TIME && packets[i].pts < packets[first].pts);
+    /* In Matroska those have no time if it would be negative. */
+    for (int64_t i = first + 1;
+         i < count && packets[first].pts != NO_TIME && packets[i].pts == NO_TIME; i++)
+        packets[i].is_hidden = true;
 }
 
 static const char *find_flaw(const VxStream *stream, const Packet *packets, int64_t count,
@@ -134,8 +138,11 @@ static int list_frames(VxStream *stream, Packet *packets, int64_t count, VxSeeki
 
         if (packet->is_hidden)
             continue;
-        if (frame && packet->pts == stream->timestamps[frame - 1])
+        if (frame && packet->pts == stream->timestamps[frame - 1]) {
             stream->flaw = "has frames with the same timestamp";
+            stream->nb_frames--; /* it may be one that is never shown, as in VP8 */
+            continue;
+        }
         if (packet->is_key || !frame)
             stream->keyframes[stream->nb_keyframes++] = (VxKeyframe){
                 frame, frame ? to_microseconds(stream, by_dts ? packet->dts : packet->pts) : 0

@@ -146,22 +146,22 @@ static bool is_same_row(const double *a, const double *b, int nb_metrics)
     return true;
 }
 
-/* The earlier part ends with witnesses, which the later one begins with. Returns where they part.
- */
+/* Where the frames that both have first differ, or -1. Their witnesses may end at other frames. */
 static int64_t find_dispute(const VxPart *earlier, const VxPart *later)
 {
-    int64_t first = earlier->nb_rows;
+    int64_t nb_agreed = 0;
 
-    while (first && vx_part_row(earlier, first - 1)[VX_ROW_FRAME] >= (double)earlier->end)
-        first--;
-    for (int64_t i = 0; first + i < earlier->nb_rows; i++) {
-        const double *witness = vx_part_row(earlier, first + i);
+    for (int64_t i = 0, k = 0; i < earlier->nb_rows && k < later->nb_rows;) {
+        const double *a = vx_part_row(earlier, i), *b = vx_part_row(later, k);
 
-        if (i == later->nb_rows ||
-            !is_same_row(witness, vx_part_row(later, i), earlier->description.nb_metrics))
-            return (int64_t)witness[VX_ROW_FRAME];
+        if (a[VX_ROW_FRAME] == b[VX_ROW_FRAME] &&
+            !is_same_row(a, b, earlier->description.nb_metrics))
+            return (int64_t)a[VX_ROW_FRAME];
+        nb_agreed += a[VX_ROW_FRAME] == b[VX_ROW_FRAME];
+        i += a[VX_ROW_FRAME] <= b[VX_ROW_FRAME];
+        k += a[VX_ROW_FRAME] >= b[VX_ROW_FRAME];
     }
-    return first < earlier->nb_rows ? -1 : earlier->end;
+    return nb_agreed ? -1 : earlier->end;
 }
 
 static int check_seam(const VxPart *earlier, const VxPart *later, VxError *error)

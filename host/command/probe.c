@@ -206,6 +206,18 @@ static VxSeeking seeking_of(const char *format)
                                                                   : VX_SEEK_ANY_PACKET;
 }
 
+/* By the words of the demuxers for MP4 and Matroska, which then end as if all were well. */
+static bool is_cut_short(const VxProcess *lister)
+{
+    char line[512];
+
+    rewind(lister->errors);
+    while (fgets(line, sizeof(line), lister->errors))
+        if (strstr(line, ": partial file") || strstr(line, "File ended prematurely"))
+            return true;
+    return false;
+}
+
 /* Returns 1 if the header has spared the reading of every packet, else 0 or an error. */
 static int trust_header(VxProbe *probe, int index, VxStream *stream, const Facts *facts,
                         VxError *error)
@@ -220,7 +232,7 @@ static int trust_header(VxProbe *probe, int index, VxStream *stream, const Facts
     stream->bitrate = strtoll(facts->bitrate, NULL, 10);
     if ((ret = vx_packets_assume(stream, count, facts->start, facts->duration / count, error)) < 0)
         return ret;
-    if (is_master || (!(ret = vx_process_wait(lister, "ffmpeg", error)) &&
+    if (is_master || (!(ret = vx_process_wait(lister, "ffmpeg", error)) && !is_cut_short(lister) &&
                       vx_packets_read_keyframes(stream, lister->output)))
         return 1;
     vx_stream_forget_frames(stream);
@@ -243,6 +255,8 @@ static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *f
         (ret = vx_process_wait(lister, "ffprobe", error)) < 0 ||
         (ret = vx_packets_read(stream, lister->output, seeking_of(facts->format), error)) < 0)
         return ret;
+    if (is_cut_short(lister))
+        return vx_fail(error, "it is cut short, after %lld frames", (long long)stream->nb_frames);
     return stream->nb_frames ? 0 : vx_fail(error, "it has no video");
 }
 

@@ -126,6 +126,9 @@ void vx_process_complaint(const VxProcess *process, VxError *reason)
         const bool is_ours = !strncmp(line, "[Parsed_vmafx", strlen("[Parsed_vmafx"));
         const char *end = *line == '[' ? strstr(line, "] ") : NULL;
 
+        /* The null muxer minds timestamps that do not rise, though it writes nothing. */
+        if (!strncmp(line, "[null @", strlen("[null @")) || strstr(line, "Last message repeated"))
+            continue;
         line[strcspn(line, "\n")] = 0;
         if (is_ours || !*reason->text)
             vx_fail(reason, "%s", end ? end + 2 : line);

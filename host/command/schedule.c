@@ -2,6 +2,7 @@
 
 #include "host/command/schedule.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,17 +115,23 @@ static VxSeat seat_of(const Schedule *schedule, int lane)
                      .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing };
 }
 
+static bool has_rival(const Schedule *schedule, const Lane *lane)
+{
+    for (const Lane *other = schedule->lanes; other < schedule->lanes + schedule->nb_lanes; other++)
+        if (other != lane && other->part == lane->part)
+            return true;
+    return false;
+}
+
 /* How fast software decodes depends on the bitrate and on what else runs, so it is only a guess. */
 static bool can_overtake_helper(const Schedule *schedule, const Lane *lane)
 {
     const Lane *helper = &schedule->lanes[schedule->nb_lanes - 1];
     double length, done;
 
-    if (!schedule->has_helper || helper->part < 0 || !lane->speed)
+    if (!schedule->has_helper || helper->part < 0 || !lane->speed ||
+        schedule->states[helper->part] != RUNNING || has_rival(schedule, helper))
         return false;
-    for (const Lane *other = schedule->lanes; other < helper; other++)
-        if (other->part == helper->part)
-            return false;
     length = (double)length_of(schedule, helper->part);
     done = (double)vx_attempt_count_frames(&helper->attempt);
     return (vx_clock() - helper->start) * (length - done) >
@@ -174,13 +181,24 @@ static bool falls_back(Schedule *schedule, const VxAttempt *attempt, const VxErr
     return true;
 }
 
+/* The others can do without it. */
+static bool dismisses_helper(Lane *lane, const VxError *reason)
+{
+    if (!lane->attempt.task.seat.is_helper)
+        return false;
+    vx_say("going on with NVDEC alone, as a part has failed in software: %s", reason->text);
+    lane->start = INFINITY;
+    return true;
+}
+
 static int end_part(Schedule *schedule, Lane *lane, VxError *error)
 {
     VxTitle *title = schedule->title;
     int ret = vx_attempt_result(&lane->attempt, error);
 
-    if (ret < 0 && ret != VX_CANNOT_CUT && falls_back(schedule, &lane->attempt, error)) {
-        schedule->states[lane->part] = WAITING;
+    if (ret < 0 && ret != VX_CANNOT_CUT && vx_pause(0, error) >= 0 &&
+        (dismisses_helper(lane, error) || falls_back(schedule, &lane->attempt, error))) {
+        schedule->states[lane->part] = has_rival(schedule, lane) ? RUNNING : WAITING;
         return 0;
     }
     if (ret < 0 && vx_attempt_was_stopped(&lane->attempt))

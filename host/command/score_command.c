@@ -35,6 +35,8 @@ static int work_on(const Catalogue *catalogue, int index, VxError *error)
               : options->stage == VX_STAGE_PART  ? vx_stage_part(&title, error)
               : options->stage == VX_STAGE_MERGE ? vx_stage_merge(&title, error)
                                                  : vx_score_here(&title, error);
+    if (ret < 0 && options->stage != VX_STAGE_PART)
+        vx_warn_of_old_results(&title);
     vx_title_close(&title);
     return ret;
 }

@@ -2,6 +2,8 @@
 
 #include "host/command/stages.h"
 
+#include <unistd.h>
+
 #include "host/command/console.h"
 #include "host/command/merge.h"
 #include "host/command/plan_file.h"
@@ -9,6 +11,8 @@
 #include "host/command/report/report.h"
 #include "host/command/schedule.h"
 #include "host/command/slurm.h"
+
+#define REPORT "report.html"
 
 /* Of a set that has all of the title's parts. */
 static int write_results(const VxTitle *title, VxPartSet *set, VxError *error)
@@ -20,7 +24,7 @@ static int write_results(const VxTitle *title, VxPartSet *set, VxError *error)
 
     for (int i = 0; i < title->nb_renditions; i++)
         logs[i].path = vx_strings_add(&paths, "%s%s.json", title->out, title->inputs[i].label);
-    report.out = vx_strings_add(&paths, "%sreport.html", title->out);
+    report.out = vx_strings_add(&paths, "%s" REPORT, title->out);
     if ((ret = vx_strings_check(&paths, error)) >= 0 &&
         (ret = vx_part_set_check(set, error)) >= 0 &&
         (ret = verdict = vx_merge(set, (const char *const *)paths.items, error)) >= 0 &&
@@ -60,6 +64,16 @@ int vx_score_here(VxTitle *title, VxError *error)
         (ret = vx_plan_again(title, &machine, error)) >= 0)
         ret = follow_plan(title, &machine, error);
     return ret == VX_CANNOT_CUT ? start_over(title, &machine, error) : ret;
+}
+
+void vx_warn_of_old_results(const VxTitle *title)
+{
+    VxStrings strings = { 0 };
+    const char *report = vx_strings_add(&strings, "%s" REPORT, title->out);
+
+    if (!access(report, F_OK))
+        vx_say("%s is still that of an earlier run, and the logs may be too", report);
+    vx_strings_free(&strings);
 }
 
 int vx_score_on_cluster(VxTitle *title, long *merge_job, VxError *error)

@@ -19,4 +19,7 @@ int vx_stage_merge(VxTitle *title, VxError *error);
 /* Once they have ended: as the merge, but it scores nothing. */
 int vx_stage_outcome(VxTitle *title, VxError *error);
 
+/* After an error. */
+void vx_warn_of_old_results(const VxTitle *title);
+
 #endif /* VMAFX_HOST_COMMAND_STAGES_H */

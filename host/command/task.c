@@ -37,7 +37,8 @@ static void write_span(FILE *file, const VxPartTask *task, int input)
 
 int vx_task_write(const VxPartTask *task, const char *path, VxError *error)
 {
-    const int64_t head[] = { TASK_VERSION, task->is_first, task->is_last, VX_NB_WITNESSES };
+    const int64_t head[] = { TASK_VERSION, task->is_first, task->is_last,
+                             task->is_listed ? VX_NB_WITNESSES : 0 };
     FILE *file = fopen(path, "wbe");
 
     if (file) {

@@ -58,7 +58,7 @@ typedef struct VxInput {
 
 /* What one part reads of one input, in frames. The reference has only `first` and `seek`. */
 typedef struct VxSpan {
-    int64_t first, stop; /* what is scored, with the overlap */
+    int64_t first, stop; /* what is scored at least, with the overlap */
     int64_t begin, end;  /* what is logged */
     int64_t seek;        /* as in a keyframe; 0 to start at the beginning */
 } VxSpan;

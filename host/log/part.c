@@ -98,7 +98,7 @@ static void write_row(VxWriter *writer, const VmafxScores *scores, bool first)
             scores->origin.frame, scores->origin.reference_frame,
             exact_text(writer, scores->origin.time),
             (scores->values ? VX_ROW_IS_LOGGED : 0) | (scores->witnessed ? VX_ROW_IS_WITNESS : 0));
-    for (int i = 0; i < writer->ledger->nb_metrics; i++)
+    for (int i = 0; values && i < writer->ledger->nb_metrics; i++)
         fprintf(writer->file, ",%s", exact_text(writer, values[i]));
     fputc(']', writer->file);
 }
