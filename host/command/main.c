@@ -2,7 +2,9 @@
 
 /* The vmafx command. See doc/command.md. */
 
+#include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "host/command/console.h"
@@ -32,6 +34,18 @@ static const struct {
     { "report", vx_command_report },
 };
 
+/* Jansson's parser overlooks some failed allocations, and would go on with a shortened number. */
+static void *allocate_for_json(size_t size)
+{
+    void *block = malloc(size);
+
+    if (!block) {
+        vx_say("out of memory");
+        exit(EXIT_ERROR);
+    }
+    return block;
+}
+
 static int run(int argc, char **argv, VxError *error)
 {
     for (int i = 0; i < VX_COUNT(commands); i++)
@@ -55,6 +69,7 @@ int main(int argc, char **argv)
         fputs(help, stderr);
         return EXIT_ERROR;
     }
+    json_set_alloc_funcs(allocate_for_json, free);
     ret = run(argc - 1, argv + 1, &error);
     if (ret >= 0 && (fflush(stdout) || ferror(stdout)))
         ret = vx_fail_errno(&error, "cannot write to standard output");
