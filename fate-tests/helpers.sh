@@ -101,7 +101,8 @@ score() {
     semi:*) backend=cpu feed=format=$(semi_planar "$pix_fmt") ;;
     upload:*) ;;
     nvdec:*)
-        case ${1:-} in *.mp4) ;; *) skip "not for NVDEC" ;; esac
+        # With one clip, a software filter makes the distorted pictures.
+        case ${1:-}/${2:-} in *.mp4/*.mp4) ;; *) skip "not for NVDEC" ;; esac
         hardware='-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda'
         ;;
     *:yuv444p12le) skip "FFmpeg has no CUDA frames in $pix_fmt" ;;

@@ -315,9 +315,8 @@ static av_cold void uninit(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
 
-    /* A part is whole, or leaves nothing. */
-    if (!s->is_reported && !s->options.part) {
-        if (s->output.frames)
+    if (!s->is_reported) {
+        if (s->output.frames && !s->options.part) /* a part is whole, or leaves no log */
             report_early_end(s);
         ff_vmafx_ladder_bequeath(&s->ladder);
     }

@@ -169,6 +169,11 @@ static int resume(VmafxLadder *ladder)
                             : options->pair == VMAFX_PAIR_INDEX ? "pair=index"
                                                                 : NULL;
 
+    if (options->part) {
+        av_log(ladder->ctx, AV_LOG_ERROR,
+               "a decoder has started anew in mid-stream, and FFmpeg has rebuilt the graph\n");
+        return AVERROR(EINVAL);
+    }
     if (!untrusted)
         return ff_vmafx_ladder_note(
             ladder,
@@ -186,7 +191,7 @@ static int resume(VmafxLadder *ladder)
 
 void ff_vmafx_ladder_bequeath(VmafxLadder *ladder)
 {
-    bool has_frames = false;
+    bool has_frames = ladder->part.head; /* it may have taken some without scoring them */
 
     for (int i = 0; i < ladder->nb_runs; i++)
         has_frames |= ladder->runs[i].nb_sent || ladder->runs[i].probe.scorer;

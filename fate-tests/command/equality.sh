@@ -254,7 +254,7 @@ test_a_change_of_colour_tags_makes_one_pass() {
     encode second.ts keyint=10:bframes=0:colormatrix=smpte170m trim=start_frame=30
     ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
     ffmpeg -lavfi "$(drawing)" -pix_fmt bgr0 -c:v ffv1 -g 1 source.mkv
-    exits 0 score --reference source.mkv joined.ts --out qa --parts 2
+    GPU='' exits 0 score --decoder software --reference source.mkv joined.ts --out qa --parts 2
     said "frame 30 of joined has other colour tags"
 }
 
