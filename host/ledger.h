@@ -40,7 +40,8 @@ typedef struct VxLedger {
     VxJudge judge;
 } VxLedger;
 
-/* The window is in seconds, or 0. The gates may be NULL. The caller frees the ledger in any case.
+/*
+ * The window is in seconds, or 0. The gates may be NULL. The caller frees the ledger in any case.
  */
 int vx_ledger_init(VxLedger *ledger, double window, const VmafxGates *gates, VxError *error);
 

@@ -229,7 +229,8 @@ typedef struct VmafxFingerprint {
 
 typedef struct VmafxScores {
     VmafxOrigin origin;
-    /* One per metric, valid until the next call. NULL for overlap, and what subsampling leaves out.
+    /*
+     * One per metric, valid until the next call. NULL for overlap, and what subsampling leaves out.
      */
     const double *values;
     /* Valid as long, or NULL. A pair that is left out has only the reference's. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The frames of one input that a rendition holds, oldest first, and how pairing gets their times.
+/*
+ * The frames of one input that a rendition holds, oldest first, and how pairing gets their times.
  */
 
 #ifndef AVFILTER_VMAFX_FEED_H

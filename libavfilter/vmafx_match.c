@@ -24,7 +24,8 @@
 #define UNLIKE (VMAFX_FINGERPRINT_SIZE * 1.0 * DEVIATION * DEVIATION) /* a correlation of 0.5 */
 #define ALIKE  (UNLIKE / 4)
 
-/* Of a cost to that of the better neighbour: from a trusted match to one that needs a second block.
+/*
+ * Of a cost to that of the better neighbour: from a trusted match to one that needs a second block.
  */
 #define CERTAIN 0.1
 #define SHARP   0.8

@@ -4,7 +4,8 @@
 
 #include "vmafx_search.h"
 
-/* It looks past a black or still opening for so long, or for less where that holds too many frames.
+/*
+ * It looks past a black or still opening for so long, or for less where that holds too many frames.
  */
 #define MAX_SECONDS   10
 #define LEAST_SECONDS 3.5

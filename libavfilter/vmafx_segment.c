@@ -11,7 +11,8 @@
 
 #define MAX_INSTANCES 32 /* in one graph */
 
-/* A successor comes at once. A graph that a program builds later has nothing to do with this one.
+/*
+ * A successor comes at once. A graph that a program builds later has nothing to do with this one.
  */
 #define LIFETIME (5 * AV_TIME_BASE)
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Preloaded into vmafx, it shows a machine with a Turing card and 16 cores. Nothing can run on it.
+/*
+ * Preloaded into vmafx, it shows a machine with a Turing card and 16 cores. Nothing can run on it.
  */
 
 #include <dlfcn.h>

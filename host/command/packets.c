@@ -206,7 +206,8 @@ int vx_packets_assume(VxStream *stream, int64_t count, int64_t start, int64_t st
     return 0;
 }
 
-/* When ffmpeg skips frames, only the decoding times stay right, so leading frames are allowed for.
+/*
+ * When ffmpeg skips frames, only the decoding times stay right, so leading frames are allowed for.
  */
 bool vx_packets_read_keyframes(VxStream *stream, FILE *list)
 {

@@ -7,7 +7,8 @@
 
 #include "host/log/format.h"
 
-/* Each function adds an entry to the innermost object, or with a null key to the innermost array.
+/*
+ * Each function adds an entry to the innermost object, or with a null key to the innermost array.
  */
 
 /* The bracket is { or [, and the closing one is its partner. */

@@ -5,7 +5,8 @@
 
 #include "host/log/format.h"
 
-/* Some of the letters that every edition of XML allows in a name, in UTF-8, which sorts as they do.
+/*
+ * Some of the letters that every edition of XML allows in a name, in UTF-8, which sorts as they do.
  */
 static bool is_letter(const char *text, int length)
 {

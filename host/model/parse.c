@@ -291,7 +291,8 @@ static bool starts_with(const char *data, size_t size, const char *prefix)
     return size >= strlen(prefix) && !memcmp(data, prefix, strlen(prefix));
 }
 
-/* When its buffer cannot grow, Jansson drops a character and goes on. A second reading shows that.
+/*
+ * When its buffer cannot grow, Jansson drops a character and goes on. A second reading shows that.
  */
 static bool is_true_reading(json_t *root, const char *json, size_t size)
 {

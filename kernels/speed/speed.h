@@ -107,7 +107,8 @@ VX_INLINE float speed_filter(const SpeedFilter *filter, const float *values)
     return sum;
 }
 
-/* Patches are correlated with themselves at so many shifts; one more row of sums gives their mean.
+/*
+ * Patches are correlated with themselves at so many shifts; one more row of sums gives their mean.
  */
 #define SPEED_SHIFTS (2 * SPEED_BLOCK * (SPEED_BLOCK - 1) + 1)
 

@@ -125,7 +125,8 @@ typedef struct SsimMoments {
 /* Adds a row of samples to the columns of the boxes. */
 typedef void SsimAccumulate(int32_t *columns, const uint16_t *samples, int width);
 
-/* Makes a reduced row from those columns, of which the first box begins at 0. It may change them.
+/*
+ * Makes a reduced row from those columns, of which the first box begins at 0. It may change them.
  */
 typedef void SsimAddBoxes(float *dst, int32_t *columns, const SsimReduction *reduction);
 

@@ -20,7 +20,8 @@
 enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };
 
-/* What is filtered: two samples, and the limbs of their products. 8-bit samples have no low ones.
+/*
+ * What is filtered: two samples, and the limbs of their products. 8-bit samples have no low ones.
  */
 enum { MEAN, HIGH = MEAN + 2, LOW = HIGH + NB_PRODUCTS, NB_SIGNALS = LOW + NB_PRODUCTS };
 
