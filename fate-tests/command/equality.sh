@@ -88,6 +88,7 @@ test_five_frame_models() {
 }
 
 test_every_feature_and_a_collection() {
+    "$VMAFX" score --model list | grep -q vmaf_b_v0.6.3 || skip "needs the model vmaf_b_v0.6.3"
     SIZE=320x240 FRAMES=40
     encode source.mp4 crf=10:keyint=10
     encode high.mp4 crf=30:keyint=12
