@@ -200,17 +200,6 @@ test_it_chooses_the_parts() {
     same_bytes qa/high.json
 }
 
-# uncut REASON RENDITION [PARTS]
-uncut() {
-    one_pass '' -i "$2" -i source.mp4
-    exits 0 score --reference source.mp4 "$2" --out qa --parts "${3:-4}" --log-precision 17
-    said "making one pass, as the title cannot be cut safely"
-    said "$1"
-    has_parts 1
-    grep -v 'an input may be damaged' "qa/${2%.*}.json" >uncut.json
-    same_bytes uncut.json
-}
-
 test_one_keyframe_makes_one_pass() {
     ladder
     encode long.mp4 crf=25:keyint=999
@@ -251,9 +240,7 @@ test_a_splice_before_the_dark_makes_one_pass() {
 }
 
 test_a_change_of_colour_tags_makes_one_pass() {
-    encode first.ts keyint=10:bframes=0:colormatrix=bt709 trim=end_frame=30
-    encode second.ts keyint=10:bframes=0:colormatrix=smpte170m trim=start_frame=30
-    ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
+    splice joined.ts colormatrix=bt709 colormatrix=smpte170m
     ffmpeg -lavfi "$(drawing)" -pix_fmt bgr0 -c:v ffv1 -g 1 source.mkv
     GPU='' exits 0 score --decoder software --reference source.mkv joined.ts --out qa --parts 2
     said "frame 30 of joined has other colour tags"

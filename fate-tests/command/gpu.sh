@@ -44,6 +44,51 @@ test_software_takes_over_from_nvdec() {
     same_bytes qa/high.json
 }
 
+# goes_to_nvdec FILE
+goes_to_nvdec() {
+    exits 0 "$VMAFX" score --ffmpeg "$WRAPPER" --reference source.mp4 "$1" --out qa --parts 1
+    unsaid "decoding in software from here"
+    grep -q -- "-hwaccel_output_format cuda -i file:[^ ]*$1 " arguments
+}
+
+test_what_goes_to_nvdec() {
+    ladder
+    take hevc-10-bits.mkv hevc && take vp8.webm vp8 && take vp9-hidden-frames.webm vp9
+    encode deep.mp4 crf=25 format=yuv420p10le
+    encode chroma.mp4 crf=25 format=yuv422p
+    ffmpeg -i high.mp4 -c:v mpeg2video old.ts
+    ffmpeg -display_rotation 180 -i high.mp4 -c copy turned.mp4
+    with_gpu 'echo "$*" >arguments'
+    for file in high.mp4 hevc-10-bits.mkv vp8.webm vp9-hidden-frames.webm; do
+        goes_to_nvdec $file || fail "$file is decoded in software"
+    done
+    for file in deep.mp4 chroma.mp4 old.ts turned.mp4; do
+        ! goes_to_nvdec $file || fail "$file is decoded with NVDEC"
+    done
+}
+
+# across_the_splice PARTS
+across_the_splice() {
+    rm -rf qa
+    one_pass '' -reinit_filter 0 -i joined.ts -i source.mp4
+    exits 0 "$VMAFX" score --ffmpeg "$WRAPPER" --reference source.mp4 joined.ts --out qa --parts "$1" \
+        --log-precision 17
+    has qa/joined.json '"frameNum": 119'
+    same_bytes qa/joined.json
+}
+
+test_new_stream_parameters() {
+    ladder
+    if [ -n "${GPU:-}" ]; then with_gpu ''; else with_gpu "case \$* in *-hwaccel*) $REBUILDS ;; esac"; fi
+    for parts in 1 3; do
+        splice joined.ts colormatrix=bt709 colormatrix=smpte170m
+        across_the_splice $parts
+        said "decoding in software from here"
+        splice joined.ts ref=1:cabac=0:8x8dct=0 ref=6
+        across_the_splice $parts
+    done
+}
+
 # helped SCRIPT: scores a title that is long enough for a helper.
 helped() {
     ladder

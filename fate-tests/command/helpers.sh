@@ -64,6 +64,19 @@ encode() {
         -x264-params "scenecut=0:b-adapt=0:$parameters" "$@" "$file"
 }
 
+# splice FILE X264-PARAMETERS X264-PARAMETERS: a stream whose parameters change at frame 30.
+splice() {
+    encode first.ts "keyint=10:bframes=0:$2" trim=end_frame=30
+    encode second.ts "keyint=10:bframes=0:$3" trim=start_frame=30
+    ffmpeg -i 'concat:first.ts|second.ts' -c copy "$1"
+}
+
+# take CLIP DECODER: one of those that make-clips has made.
+take() {
+    "$FFMPEG" -v error -decoders | grep -q " $2 " || skip "needs the decoder $2"
+    cp "$HERE/clips/$1" .
+}
+
 # Makes source.mp4, high.mp4 and low.mp4, which the tests share.
 ladder() {
     if [ ! -f "$SHELF/low.mp4" ]; then
@@ -114,6 +127,17 @@ in_parts() {
     [ -z "${GPU:-}" ] || has "qa/${rendition%.*}.json" '"backend": "cuda"'
 }
 
+# uncut REASON RENDITION [PARTS]
+uncut() {
+    one_pass '' -i "$2" -i source.mp4
+    exits 0 score --reference source.mp4 "$2" --out qa --parts "${3:-4}" --log-precision 17
+    said "making one pass, as the title cannot be cut safely"
+    said "$1"
+    has_parts 1
+    grep -v 'an input may be damaged' "qa/${2%.*}.json" >uncut.json
+    same_bytes uncut.json
+}
+
 # wrap SCRIPT: makes score run the script before each ffmpeg that scores. It has the count of its runs in $run.
 wrap() {
     WRAPPER=$PWD/wrapper/ffmpeg
@@ -125,6 +149,10 @@ wrap() {
         "$1" 'exec "$FFMPEG" "$@"' >"$WRAPPER"
     chmod +x "$WRAPPER"
 }
+
+# For wrap: new stream parameters rebuild the graph. With NVDEC they do so whatever ffmpeg is told.
+# shellcheck disable=SC2016,SC2034
+REBUILDS='last=; for word; do shift; [ "$last" != -reinit_filter ] || word=1; set -- "$@" "$word"; last=$word; done'
 
 ran() {
     runs=$(find wrapper -name 'run-*' | wc -l)

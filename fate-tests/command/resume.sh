@@ -67,13 +67,10 @@ test_a_good_status_does_not_outweigh_the_length() {
     has_parts 0 whole
 }
 
-# With NVDEC, ffmpeg does that even when it is told not to.
 test_a_graph_that_is_rebuilt() {
     ladder
-    encode first.ts keyint=10:bframes=0:colormatrix=bt709 trim=end_frame=10
-    encode second.ts keyint=10:bframes=0:colormatrix=smpte170m trim=start_frame=10
-    ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
-    wrap 'last=; for word; do shift; [ "$last" != -reinit_filter ] || word=1; set -- "$@" "$word"; last=$word; done'
+    splice joined.ts colormatrix=bt709 colormatrix=smpte170m
+    wrap "$REBUILDS"
     exits 2 score --reference source.mp4 joined.ts --out qa --parts 1
     said "FFmpeg has rebuilt the graph"
     has_parts 0
