@@ -17,6 +17,16 @@ test_open_gops_in_each_container() {
     done
 }
 
+test_fragments_and_segments() {
+    ladder
+    ffmpeg -i high.mp4 -c copy -movflags frag_keyframe+empty_moov fragments.mp4
+    in_parts 4 fragments.mp4 source.mp4
+    for kind in mpegts fmp4; do
+        ffmpeg -i high.mp4 -c copy -hls_time 1 -hls_playlist_type vod -hls_segment_type $kind $kind.m3u8
+        in_parts 4 $kind.m3u8 source.mp4
+    done
+}
+
 test_mpeg2_with_open_gops() {
     ladder
     ffmpeg -i source.mp4 -c:v mpeg2video -g 15 -bf 2 -q:v 8 old.ts

@@ -121,6 +121,21 @@ test_an_input_with_the_same_size_and_date() {
     [ "$(essence qa/high.json)" != "$(essence before.json)" ]
 }
 
+test_a_playlist_whose_files_have_changed() {
+    ladder
+    printf '%s\n' 'ffconcat version 1.0' 'file piece.ts' >list.ffconcat
+    printf '%s\n' '#EXTM3U' '#EXT-X-TARGETDURATION:5' '#EXTINF:4.8,' piece.ts '#EXT-X-ENDLIST' >list.m3u8
+    for list in list.ffconcat list.m3u8; do
+        for rendition in high low; do
+            ffmpeg -i $rendition.mp4 -c copy piece.ts
+            one_pass '' -i piece.ts -i source.mp4
+            exits 0 score --reference source.mp4 $list --out qa --parts 2 --log-precision 17
+            same_bytes qa/list.json
+        done
+        said "keeping no part, as the files that $list names may have changed"
+    done
+}
+
 test_an_input_that_changes_meanwhile() {
     ladder
     wrap '[ $run != 2 ] || cp low.mp4 source.mp4'

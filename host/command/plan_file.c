@@ -16,7 +16,7 @@
 
 /* These serve for packing and for unpacking. */
 #define PLAN_LAYOUT   "{s:s, s:i, s:o, s:o}"
-#define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, i, o]"
+#define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
 #define SPAN_LAYOUT   "[I, I, I, I, I, b]"
 
 typedef struct Path {
@@ -49,7 +49,7 @@ static json_t *pack_stream(const VxTitle *title, int input)
         append(&timestamps, json_integer(s->timestamps[i]));
     return json_pack(STREAM_LAYOUT, s->width, s->height, s->time_base_num, s->time_base_den,
                      (json_int_t)s->bitrate, (json_int_t)s->frame_size, (json_int_t)s->nb_frames,
-                     (int)s->nvdec, s->may_have_fields,
+                     (int)s->nvdec, s->may_have_fields, s->is_playlist,
                      input < title->nb_renditions ? title->offsets[input] : 0, timestamps);
 }
 
@@ -105,18 +105,19 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
 {
     VxStream *s = &title->inputs[input].stream;
     json_int_t bitrate, frame_size, nb_frames;
-    int nvdec, may_have_fields, offset;
+    int nvdec, may_have_fields, is_playlist, offset;
     json_t *timestamps;
 
     if (json_unpack(packed, STREAM_LAYOUT, &s->width, &s->height, &s->time_base_num,
                     &s->time_base_den, &bitrate, &frame_size, &nb_frames, &nvdec, &may_have_fields,
-                    &offset, &timestamps))
+                    &is_playlist, &offset, &timestamps))
         return false;
     s->bitrate = bitrate;
     s->frame_size = frame_size;
     s->nb_frames = nb_frames;
     s->nvdec = nvdec;
     s->may_have_fields = may_have_fields;
+    s->is_playlist = is_playlist;
     if (input < title->nb_renditions)
         title->offsets[input] = offset;
     if (title->nb_parts == 1)

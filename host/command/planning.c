@@ -84,11 +84,23 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
     return ret;
 }
 
+static void distrust_playlists(VxTitle *title)
+{
+    for (int i = 0; title->is_saved && i <= title->nb_renditions; i++) {
+        if (title->inputs[i].stream.is_playlist) {
+            vx_say("keeping no part, as the files that %s names may have changed",
+                   title->inputs[i].file);
+            vx_title_forget_plan(title);
+        }
+    }
+}
+
 int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
 {
     VxProbe probe = { 0 };
     int ret = vx_plan_load(title, error);
 
+    distrust_playlists(title);
     if (ret >= 0 && !title->is_saved)
         ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
     if (ret >= 0 && machine) /* the driver takes about as long to start as the probes do */

@@ -11,6 +11,9 @@
 #include "host/command/json_file.h"
 #include "host/command/packets.h"
 
+/* FFmpeg's demuxers that open further files. */
+#define PLAYLISTS "avisynth concat dash hls image2 imf mlv vapoursynth"
+
 /* What ffprobe says of a stream. It gives some numbers as strings, and leaves out the unknown. */
 typedef struct Facts {
     const char *format, *codec, *pix_fmt, *field_order;
@@ -162,6 +165,7 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
         return vx_fail(error, "its video has no time base");
     if (read_ratio(facts->rate, &stream->rate_num, &stream->rate_den))
         stream->rate = (double)stream->rate_num / stream->rate_den;
+    stream->is_playlist = is_among(facts->format, PLAYLISTS);
     if (suits_nvdec(stream, facts))
         stream->nvdec = is_among(facts->codec, "h264")  ? VX_NVDEC_H264
                         : is_among(facts->codec, "av1") ? VX_NVDEC_AV1

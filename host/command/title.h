@@ -30,8 +30,9 @@ typedef struct VxStream {
     int64_t frame_size; /* in bytes, of raw YUV */
     VxNvdecKind nvdec;
     bool may_have_fields; /* and so two packets for a frame */
-    int64_t nb_frames;    /* by its packets */
-    int64_t *timestamps;  /* of each, rising; NULL if they cannot be known */
+    bool is_playlist;    /* its pictures lie in other files, which the title's key does not cover */
+    int64_t nb_frames;   /* by its packets */
+    int64_t *timestamps; /* of each, rising; NULL if they cannot be known */
 
     /* A saved plan no longer needs these. */
     double rate; /* as labelled, or 0 */
