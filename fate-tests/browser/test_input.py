@@ -77,6 +77,17 @@ def test_a_log_is_never_overwritten():
     same([Path(name).read_bytes() for name in (log, other)], before)
 
 
+def test_nor_is_a_video():
+    log = save("a.json", libvmaf_log([90]))
+    video = b"\0\0\0\x14ftypqt  "
+    Path("source.mov").write_bytes(video)
+    refuse(["--out", "source.mov", log], "which is no web page")
+    same(Path("source.mov").read_bytes(), video)
+    Path("page").touch()
+    for _ in "an empty file", "an earlier report":
+        same(run("--out", "page", log).returncode, 0)
+
+
 def test_the_spelling_of_a_log_does_not_matter():
     # It spans many of the reader's blocks, and the warning is longer than one.
     log = vmafx_log([50 + i % 97 / 8 for i in range(4000)], warnings=['é"\\' * 40000])

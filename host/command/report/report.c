@@ -3,6 +3,7 @@
 #include "host/command/report/report.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,7 +14,22 @@
 #include "host/log/destination.h"
 #include "host/message.h"
 
-static int protect_logs(const VxReportOptions *options, const char *out, VxError *error)
+/* An empty file is as good as one. */
+static bool is_page(const char *path)
+{
+    static const char doctype[] = "<!DOCTYPE html";
+    char start[sizeof(doctype) - 1];
+    FILE *file = fopen(path, "rbe");
+    size_t size;
+
+    if (!file)
+        return false;
+    size = fread(start, 1, sizeof(start), file);
+    fclose(file);
+    return !strncasecmp(start, doctype, size);
+}
+
+static int protect_files(const VxReportOptions *options, const char *out, VxError *error)
 {
     const char *extension = strrchr(out, '.');
     struct stat page, log;
@@ -28,7 +44,9 @@ static int protect_logs(const VxReportOptions *options, const char *out, VxError
             log.st_ino == page.st_ino)
             return vx_fail(error, "the report '%s' would replace the log '%s'", out,
                            options->logs[i].path);
-    return 0;
+    if (!S_ISREG(page.st_mode) || (extension && !strcasecmp(extension, ".html")) || is_page(out))
+        return 0;
+    return vx_fail(error, "the report would replace '%s', which is no web page", out);
 }
 
 static int read_ladders(VxLadders *all, const VxReportOptions *options, VxError *error)
@@ -68,7 +86,7 @@ int vx_write_report(const VxReportOptions *options, VxError *error)
 
     if (options->nb_logs < 1)
         return vx_fail(error, "a report needs at least one log, as in: vmafx report qa/*.json");
-    if ((ret = protect_logs(options, out, error)) >= 0 &&
+    if ((ret = protect_files(options, out, error)) >= 0 &&
         (ret = check_writing(vx_destination_init(&destination, out, error), out, error)) >= 0 &&
         (ret = read_ladders(&all, options, error)) >= 0 &&
         (ret = check_writing(vx_destination_begin(&destination, false, error), out, error)) >= 0 &&
