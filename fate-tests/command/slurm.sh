@@ -162,3 +162,14 @@ test_a_cancelled_part_is_submitted_again() {
     ran 1
     same_bytes qa/high.json
 }
+
+# The jobs must share a plan that the next command must not trust.
+test_a_playlist_is_submitted_whole() {
+    start_slurm
+    ffmpeg -i high.mp4 -c copy -hls_time 1 -hls_playlist_type vod list.m3u8
+    for _ in 1 2; do
+        exits 0 score --slurm --wait --reference source.mp4 list.m3u8 --out qa --parts 2 --log-precision 17
+        has table "scores 2 of 2 parts"
+        same_bytes qa/list.json
+    done
+}
