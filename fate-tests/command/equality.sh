@@ -250,7 +250,7 @@ test_a_splice_before_the_dark_makes_one_pass() {
 }
 
 test_a_change_of_colour_tags_makes_one_pass() {
-    splice joined.ts colormatrix=bt709 colormatrix=smpte170m
+    splice 30 colormatrix=bt709 colormatrix=smpte170m
     ffmpeg -lavfi "$(drawing)" -pix_fmt bgr0 -c:v ffv1 -g 1 source.mkv
     GPU='' exits 0 score --decoder software --reference source.mkv joined.ts --out qa --parts 2
     said "frame 30 of joined has other colour tags"

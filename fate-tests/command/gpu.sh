@@ -18,17 +18,18 @@ $PRETENCE"
     export LD_PRELOAD="$PWD/gpu.so"
 }
 
+# choosing RENDITION [FLAG...]
 choosing() {
-    "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 high.mp4 --out qa --log-precision 17 "$@"
+    "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 --out qa --log-precision 17 "$@"
 }
 
 test_without_a_gpu() {
     ladder
     export CUDA_VISIBLE_DEVICES=''
-    exits 0 choosing
+    exits 0 choosing high.mp4
     said "decoded in software"
-    exits 2 choosing --decoder nvdec --out other
-    exits 2 choosing --backend cuda --out other
+    exits 2 choosing high.mp4 --decoder nvdec --out other
+    exits 2 choosing high.mp4 --backend cuda --out other
     has_parts 0 other
 }
 
@@ -36,7 +37,7 @@ test_software_takes_over_from_nvdec() {
     ladder
     one_pass '' -i high.mp4 -i source.mp4
     with_gpu 'case $run$* in 2*-hwaccel*) echo "out of order" >&2 && exit 1 ;; esac'
-    exits 0 choosing --parts 3 --jobs 1
+    exits 0 choosing high.mp4 --parts 3 --jobs 1
     said "decoded with NVDEC"
     said "decoding in software from here, as a part has failed with NVDEC: out of order"
     ran 4
@@ -46,7 +47,7 @@ test_software_takes_over_from_nvdec() {
 
 # goes_to_nvdec FILE
 goes_to_nvdec() {
-    exits 0 "$VMAFX" score --ffmpeg "$WRAPPER" --reference source.mp4 "$1" --out qa --parts 1
+    exits 0 choosing "$1" --parts 1
     unsaid "decoding in software from here"
     grep -q -- "-hwaccel_output_format cuda -i file:[^ ]*$1 " arguments
 }
@@ -67,26 +68,24 @@ test_what_goes_to_nvdec() {
     done
 }
 
-# across_the_splice PARTS
+# across_the_splice X264-PARAMETERS X264-PARAMETERS [MESSAGE]
 across_the_splice() {
-    rm -rf qa
+    splice 30 "$1" "$2"
     one_pass '' -reinit_filter 0 -i joined.ts -i source.mp4
-    exits 0 "$VMAFX" score --ffmpeg "$WRAPPER" --reference source.mp4 joined.ts --out qa --parts "$1" \
-        --log-precision 17
-    has qa/joined.json '"frameNum": 119'
-    same_bytes qa/joined.json
+    for parts in 1 3; do
+        rm -rf qa
+        exits 0 choosing joined.ts --parts $parts
+        has qa/joined.json '"frameNum": 119'
+        same_bytes qa/joined.json
+        [ $# = 2 ] || said "$3"
+    done
 }
 
 test_new_stream_parameters() {
     ladder
     if [ -n "${GPU:-}" ]; then with_gpu ''; else with_gpu "case \$* in *-hwaccel*) $REBUILDS ;; esac"; fi
-    for parts in 1 3; do
-        splice joined.ts colormatrix=bt709 colormatrix=smpte170m
-        across_the_splice $parts
-        said "decoding in software from here"
-        splice joined.ts ref=1:cabac=0:8x8dct=0 ref=6
-        across_the_splice $parts
-    done
+    across_the_splice colormatrix=bt709 colormatrix=smpte170m "decoding in software from here"
+    across_the_splice ref=1:cabac=0:8x8dct=0 ref=6
 }
 
 # helped SCRIPT: scores a title that is long enough for a helper.
@@ -97,7 +96,7 @@ helped() {
     one_pass '' -i high.mp4 -i source.mp4
     [ -z "${GPU:-}" ] || [ "$(nproc)" -ge 16 ] || skip "needs 16 cores"
     with_gpu "$1"
-    exits 0 choosing
+    exits 0 choosing high.mp4
     said "with NVDEC and in software"
     same_bytes qa/high.json
 }

@@ -64,11 +64,11 @@ encode() {
         -x264-params "scenecut=0:b-adapt=0:$parameters" "$@" "$file"
 }
 
-# splice FILE X264-PARAMETERS X264-PARAMETERS: a stream whose parameters change at frame 30.
+# splice FRAME X264-PARAMETERS X264-PARAMETERS: makes joined.ts, whose parameters change at that frame.
 splice() {
-    encode first.ts "keyint=10:bframes=0:$2" trim=end_frame=30
-    encode second.ts "keyint=10:bframes=0:$3" trim=start_frame=30
-    ffmpeg -i 'concat:first.ts|second.ts' -c copy "$1"
+    encode first.ts "keyint=10:bframes=0:$2" "trim=end_frame=$1"
+    encode second.ts "keyint=10:bframes=0:$3" "trim=start_frame=$1"
+    ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
 }
 
 # take CLIP DECODER: one of those that make-clips has made.

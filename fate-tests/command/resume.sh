@@ -69,7 +69,7 @@ test_a_good_status_does_not_outweigh_the_length() {
 
 test_a_graph_that_is_rebuilt() {
     ladder
-    splice joined.ts colormatrix=bt709 colormatrix=smpte170m
+    splice 10 colormatrix=bt709 colormatrix=smpte170m
     wrap "$REBUILDS"
     exits 2 score --reference source.mp4 joined.ts --out qa --parts 1
     said "FFmpeg has rebuilt the graph"
