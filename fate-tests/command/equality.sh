@@ -22,7 +22,7 @@ test_fragments_and_segments() {
     ffmpeg -i high.mp4 -c copy -movflags frag_keyframe+empty_moov fragments.mp4
     in_parts 4 fragments.mp4 source.mp4
     for kind in mpegts fmp4; do
-        ffmpeg -i high.mp4 -c copy -hls_time 1 -hls_playlist_type vod -hls_segment_type $kind $kind.m3u8
+        hls high.mp4 $kind.m3u8 -hls_segment_type $kind
         in_parts 4 $kind.m3u8 source.mp4
     done
 }

@@ -71,6 +71,13 @@ splice() {
     ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
 }
 
+# hls FILE PLAYLIST [OPTION...]
+hls() {
+    file=$1 playlist=$2
+    shift 2
+    ffmpeg -i "$file" -c copy -hls_time 1 -hls_playlist_type vod "$@" "$playlist"
+}
+
 # take CLIP DECODER: one of those that make-clips has made.
 take() {
     "$FFMPEG" -v error -decoders | grep -q " $2 " || skip "needs the decoder $2"

@@ -121,19 +121,59 @@ test_an_input_with_the_same_size_and_date() {
     [ "$(essence qa/high.json)" != "$(essence before.json)" ]
 }
 
-test_a_playlist_whose_files_have_changed() {
+# listed PLAYLIST
+listed() {
+    score --reference source.mp4 "$1" --out qa --parts 2 --jobs 1 --log-precision 17
+}
+
+test_a_playlist_goes_on() {
     ladder
-    printf '%s\n' 'ffconcat version 1.0' 'file piece.ts' >list.ffconcat
-    printf '%s\n' '#EXTM3U' '#EXT-X-TARGETDURATION:5' '#EXTINF:4.8,' piece.ts '#EXT-X-ENDLIST' >list.m3u8
-    for list in list.ffconcat list.m3u8; do
-        for rendition in high low; do
-            ffmpeg -i $rendition.mp4 -c copy piece.ts
-            one_pass '' -i piece.ts -i source.mp4
-            exits 0 score --reference source.mp4 $list --out qa --parts 2 --log-precision 17
-            same_bytes qa/list.json
-        done
-        said "keeping no part, as the files that $list names may have changed"
-    done
+    hls high.mp4 list.m3u8
+    wrap '[ $run != 2 ] || kill -KILL $$'
+    exits 2 listed list.m3u8
+    wrap ''
+    exits 0 listed list.m3u8
+    ran 1
+    one_pass '' -i list.m3u8 -i source.mp4
+    same_bytes qa/list.json
+}
+
+# Only pixels differ: the sizes and times of the packets do not.
+test_a_playlist_whose_pictures_have_changed() {
+    ladder
+    printf '%s\n' 'ffconcat version 1.0' 'file piece.y4m' >list.ffconcat
+    ffmpeg -i high.mp4 piece.y4m
+    exits 0 listed list.ffconcat
+    cp qa/parts/list.001-of-002.json old.json
+    ffmpeg -i high.mp4 -vf "drawbox=enable='eq(n,10)'" piece.y4m
+    exits 0 listed list.ffconcat
+    said "keeping no part, as files that a playlist names have changed"
+    one_pass '' -i piece.y4m -i source.mp4
+    same_bytes qa/list.json
+    refused "it is of other inputs or options" merge old.json qa/parts/list.002-of-002.json --out mixed.json
+}
+
+test_a_playlist_whose_header_has_changed() {
+    ladder
+    mkdir other
+    hls high.mp4 list.m3u8 -hls_segment_type fmp4
+    exits 0 listed list.m3u8
+    encode tagged.mp4 crf=25:keyint=24:bframes=3:colormatrix=bt709
+    hls tagged.mp4 other/list.m3u8 -hls_segment_type fmp4
+    cp other/init.mp4 .
+    exits 0 listed list.m3u8
+    said "keeping no part"
+}
+
+test_a_playlist_that_changes_meanwhile() {
+    ladder
+    printf '%s\n' 'ffconcat version 1.0' 'file piece.y4m' >list.ffconcat
+    ffmpeg -i high.mp4 piece.y4m -vf "drawbox=enable='eq(n,110)'" other.y4m
+    wrap '[ $run != 2 ] || cp other.y4m piece.y4m'
+    exits 2 listed list.ffconcat
+    said "files that a playlist names have changed while it was being scored"
+    [ ! -e qa/list.json ]
+    has_parts 0
 }
 
 test_an_input_that_changes_meanwhile() {

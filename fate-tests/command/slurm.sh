@@ -163,13 +163,22 @@ test_a_cancelled_part_is_submitted_again() {
     same_bytes qa/high.json
 }
 
-# The jobs must share a plan that the next command must not trust.
-test_a_playlist_is_submitted_whole() {
+test_a_playlist_that_changes_in_the_queue() {
     start_slurm
-    ffmpeg -i high.mp4 -c copy -hls_time 1 -hls_playlist_type vod list.m3u8
-    for _ in 1 2; do
-        exits 0 score --slurm --wait --reference source.mp4 list.m3u8 --out qa --parts 2 --log-precision 17
-        has table "scores 2 of 2 parts"
-        same_bytes qa/list.json
-    done
+    hls high.mp4 list.m3u8
+    set -- score --slurm --reference source.mp4 list.m3u8 --out qa --parts 2 --log-precision 17
+    exits 0 "$@" --sbatch=--hold
+    encode other.mp4 crf=30:keyint=24:bframes=3
+    mkdir other && hls other.mp4 other/list.m3u8 && cp other/*.ts .
+    scontrol release 1,2
+    await has_no_jobs
+    has qa/parts/slurm-merge-2.out "files that a playlist names have changed"
+    [ ! -e qa/list.json ]
+
+    exits 0 "$@" --wait
+    rm qa/parts/list.002-of-002.json
+    exits 0 "$@" --wait
+    has table "scores 1 of 2 parts"
+    one_pass '' -i list.m3u8 -i source.mp4
+    same_bytes qa/list.json
 }

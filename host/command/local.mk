@@ -40,6 +40,8 @@ host_vmafx_SOURCES = \
 	host/command/plan_file.h \
 	host/command/planning.c \
 	host/command/planning.h \
+	host/command/playlist.c \
+	host/command/playlist.h \
 	host/command/probe.c \
 	host/command/probe.h \
 	host/command/process.c \

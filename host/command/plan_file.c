@@ -15,7 +15,7 @@
 #define FAILURE "uncut"
 
 /* These serve for packing and for unpacking. */
-#define PLAN_LAYOUT   "{s:s, s:i, s:o, s:o}"
+#define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o}"
 #define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
 #define SPAN_LAYOUT   "[I, I, I, I, I, b]"
 
@@ -64,11 +64,11 @@ static json_t *pack_plan(const VxTitle *title)
             append(&spans, json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
                                      (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek,
                                      part->is_short));
-    return json_pack(PLAN_LAYOUT, "title", title->key, "asked", title->options->nb_parts, "streams",
-                     streams, "spans", spans);
+    return json_pack(PLAN_LAYOUT, "order", title->order_key, "title", title->key, "asked",
+                     title->options->nb_parts, "streams", streams, "spans", spans);
 }
 
-static int remove_old_plan(const VxTitle *title, VxError *error)
+int vx_plan_remove_parts(const VxTitle *title, VxError *error)
 {
     DIR *folder = opendir(title->folder);
     const struct dirent *entry;
@@ -93,7 +93,7 @@ int vx_plan_save(VxTitle *title, VxError *error)
         return 0;
     if (!(plan = pack_plan(title)))
         return vx_fail_memory(error);
-    if ((ret = remove_old_plan(title, error)) >= 0)
+    if ((ret = vx_plan_remove_parts(title, error)) >= 0)
         ret = vx_json_save(plan, path_of(title, PLAN).text, error);
     json_decref(plan);
     title->is_saved = ret >= 0;
@@ -146,14 +146,15 @@ static bool unpack_plan(VxTitle *title, json_t *plan)
 {
     const int nb_inputs = title->nb_renditions + 1, wanted = title->options->nb_parts;
     json_t *streams, *spans;
-    const char *key;
+    const char *order_key, *key;
     int asked;
     bool is_good = true;
 
-    if (json_unpack(plan, PLAN_LAYOUT, "title", &key, "asked", &asked, "streams", &streams, "spans",
-                    &spans) ||
-        strcmp(key, title->key) != 0)
+    if (json_unpack(plan, PLAN_LAYOUT, "order", &order_key, "title", &key, "asked", &asked,
+                    "streams", &streams, "spans", &spans) ||
+        strcmp(order_key, title->order_key) != 0)
         return false;
+    snprintf(title->key, sizeof(title->key), "%s", key);
     title->nb_parts = (int)(json_array_size(spans) / nb_inputs);
     if (!title->nb_parts || (wanted && wanted != asked && wanted != title->nb_parts) ||
         !(title->parts = calloc(title->nb_parts, sizeof(*title->parts))))

@@ -16,6 +16,8 @@ int vx_plan_load(VxTitle *title, VxError *error);
 /* Unless it is saved already. The parts of an earlier plan are removed. */
 int vx_plan_save(VxTitle *title, VxError *error);
 
+int vx_plan_remove_parts(const VxTitle *title, VxError *error);
+
 /* Lets one job tell the others that the plan has failed, and why. */
 int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error);
 

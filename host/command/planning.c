@@ -11,6 +11,7 @@
 #include "host/command/draft.h"
 #include "host/command/forecast.h"
 #include "host/command/plan_file.h"
+#include "host/command/playlist.h"
 #include "host/command/probe.h"
 #include "host/cores.h"
 #include "host/sha256.h"
@@ -84,30 +85,30 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
     return ret;
 }
 
-static void distrust_playlists(VxTitle *title)
+static int take_saved_plan(VxTitle *title, VxError *error)
 {
-    for (int i = 0; title->is_saved && i <= title->nb_renditions; i++) {
-        if (title->inputs[i].stream.is_playlist) {
-            vx_say("keeping no part, as the files that %s names may have changed",
-                   title->inputs[i].file);
-            vx_title_forget_plan(title);
-        }
+    int ret = vx_plan_load(title, error);
+
+    if (ret >= 0 && title->is_saved && (ret = vx_playlists_have_changed(title, error)) > 0) {
+        vx_say("keeping no part, as files that a playlist names have changed");
+        vx_title_forget_plan(title);
     }
+    return vx_min(ret, 0);
 }
 
 int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
 {
     VxProbe probe = { 0 };
-    int ret = vx_plan_load(title, error);
+    int ret = take_saved_plan(title, error);
 
-    distrust_playlists(title);
     if (ret >= 0 && !title->is_saved)
         ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
     if (ret >= 0 && machine) /* the driver takes about as long to start as the probes do */
         ret = vx_machine_find(machine, title->options, error);
     if (ret >= 0 && title->is_saved && vx_plan_check_alive(title, error) < 0)
         ret = vx_plan_one_pass(title, error);
-    else if (ret >= 0 && !title->is_saved && (ret = vx_probe_finish(&probe, title, error)) >= 0)
+    else if (ret >= 0 && !title->is_saved && (ret = vx_probe_finish(&probe, title, error)) >= 0 &&
+             (ret = vx_playlists_make_key(title, error)) >= 0)
         ret = cut(title, machine, error);
     vx_probe_close(&probe);
     return ret;

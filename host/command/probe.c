@@ -42,8 +42,8 @@ void vx_add_input_arguments(VxStrings *arguments, const VxInput *input)
     vx_strings_add(arguments, "file:%s", source->path); /* so that no name is a protocol or flag */
 }
 
-static int ask(VxProcess *process, const VxTitle *title, int input, const char *question,
-               VxError *error)
+int vx_probe_ask(VxProcess *process, const VxTitle *title, int input, const char *question,
+                 VxError *error)
 {
     VxStrings arguments = { 0 };
     int ret;
@@ -59,8 +59,8 @@ static int ask(VxProcess *process, const VxTitle *title, int input, const char *
 
 static int ask_for_packets(VxProbe *probe, const VxTitle *title, int input, VxError *error)
 {
-    return ask(&probe->packets[input], title, input,
-               "-of compact -show_entries packet=pts,dts,size,flags", error);
+    return vx_probe_ask(&probe->packets[input], title, input,
+                        "-of compact -show_entries packet=pts,dts,size,flags", error);
 }
 
 /* In an MP4 file ffmpeg can skip all other frames, while ffprobe reads them. */
@@ -96,11 +96,12 @@ int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError 
                   ? ask_for_keyframes(probe, title, i, error)
                   : ask_for_packets(probe, title, i, error);
         if (ret >= 0)
-            ret = ask(&probe->facts[i], title, i,
-                      "-of json -read_intervals %+#1 -show_entries packet=size:format=format_name:"
-                      "stream=codec_name,width,height,pix_fmt,field_order,r_frame_rate,time_base,"
-                      "start_pts,duration_ts,nb_frames,bit_rate:stream_side_data=side_data_type",
-                      error);
+            ret = vx_probe_ask(
+                &probe->facts[i], title, i,
+                "-of json -read_intervals %+#1 -show_entries packet=size:format=format_name:"
+                "stream=codec_name,width,height,pix_fmt,field_order,r_frame_rate,time_base,"
+                "start_pts,duration_ts,nb_frames,bit_rate:stream_side_data=side_data_type",
+                error);
     }
     return ret;
 }
@@ -300,15 +301,19 @@ static void lend_rate(VxTitle *title)
     }
 }
 
+int vx_blame_input(int status, const VxInput *input, VxError *error)
+{
+    return status == VX_INTERRUPTED ? status
+                                    : vx_error_context(status, error, "%s", input->source.path);
+}
+
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error)
 {
     for (int i = 0; i <= title->nb_renditions; i++) {
         const int ret = finish_input(probe, title, i, error);
 
         if (ret < 0)
-            return ret == VX_INTERRUPTED
-                       ? ret
-                       : vx_error_context(ret, error, "%s", title->inputs[i].source.path);
+            return vx_blame_input(ret, &title->inputs[i], error);
     }
     lend_rate(title);
     return 0;

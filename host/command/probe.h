@@ -29,6 +29,13 @@ int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error);
 
 void vx_probe_close(VxProbe *probe);
 
+/* Starts ffprobe on an input's video, with the words of `question` for its options. */
+int vx_probe_ask(VxProcess *process, const VxTitle *title, int input, const char *question,
+                 VxError *error);
+
+/* Puts the input's path before the text of an error. Returns the status. */
+int vx_blame_input(int status, const VxInput *input, VxError *error);
+
 /* Adds what ffmpeg and ffprobe need to open the input, up to -i and its name. */
 void vx_add_input_arguments(VxStrings *arguments, const VxInput *input);
 

@@ -8,6 +8,7 @@
 #include "host/command/merge.h"
 #include "host/command/plan_file.h"
 #include "host/command/planning.h"
+#include "host/command/playlist.h"
 #include "host/command/report/report.h"
 #include "host/command/schedule.h"
 #include "host/command/slurm.h"
@@ -34,12 +35,22 @@ static int write_results(const VxTitle *title, VxPartSet *set, VxError *error)
     return ret < 0 ? ret : verdict;
 }
 
+/* The parts go too, since nothing would show the change once the files were put back. */
+static int check_playlists(const VxTitle *title, VxError *error)
+{
+    int ret = vx_playlists_have_changed(title, error);
+
+    if (ret <= 0 || (ret = vx_plan_remove_parts(title, error)) < 0)
+        return ret;
+    return vx_fail(error, "files that a playlist names have changed while it was being scored");
+}
+
 static int follow_plan(VxTitle *title, const VxMachine *machine, VxError *error)
 {
     VxPartSet set = { 0 };
     int ret = vx_run_parts(title, machine, 0, title->nb_parts - 1, &set, error);
 
-    if (ret >= 0)
+    if (ret >= 0 && (ret = check_playlists(title, error)) >= 0)
         ret = write_results(title, &set, error);
     vx_part_set_free(&set);
     return ret;
@@ -121,7 +132,7 @@ static int merge_finished(VxTitle *title, VxError *error)
     int ret, nb_missing = 0, missing = 0;
 
     if ((ret = vx_title_claim(title, error)) < 0 || (ret = load_submitted_plan(title, error)) < 0 ||
-        (ret = vx_plan_check_alive(title, error)) < 0)
+        (ret = check_playlists(title, error)) < 0 || (ret = vx_plan_check_alive(title, error)) < 0)
         return ret;
     for (int i = 0; i < title->nb_parts && ret >= 0; i++)
         if (!(ret = vx_collect_part(title, i, &set, error)) && !nb_missing++)

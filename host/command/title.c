@@ -165,7 +165,7 @@ static int put_options(FILE *facts, const VxOptions *options, VxError *error)
     return ret;
 }
 
-static int make_key(const VxTitle *title, char key[65], VxError *error)
+static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
 {
     char *text = NULL;
     size_t size;
@@ -200,7 +200,8 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxOrder *order
     title->inputs[order->nb_renditions].source = tidy_source(&order->reference);
     name_inputs(title);
     if ((ret = vx_strings_check(&title->strings, error)) < 0 ||
-        (ret = find_raw_inputs(title, error)) < 0 || (ret = make_key(title, title->key, error)) < 0)
+        (ret = find_raw_inputs(title, error)) < 0 ||
+        (ret = make_key(title, title->order_key, error)) < 0)
         return ret;
     if (!are_labels_distinct(title))
         return vx_fail(error, "the renditions' names are too much alike");
@@ -209,10 +210,10 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxOrder *order
 
 int vx_title_check_unchanged(const VxTitle *title, VxError *error)
 {
-    char key[sizeof(title->key)];
+    char key[VX_KEY_SIZE];
     const int ret = make_key(title, key, error);
 
-    if (ret >= 0 && strcmp(key, title->key) != 0)
+    if (ret >= 0 && strcmp(key, title->order_key) != 0)
         return vx_fail(error, "an input or a model has changed while it was being scored");
     return ret;
 }

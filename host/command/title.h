@@ -10,6 +10,8 @@
 /* Of a label, a number from 1, and the count of parts. */
 #define VX_PART_NAME "%s.%03d-of-%03d.json"
 
+#define VX_KEY_SIZE 65 /* SHA-256, as a string */
+
 typedef struct VxKeyframe {
     int64_t frame; /* the first that is sure to be decoded from it */
     int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
@@ -30,9 +32,9 @@ typedef struct VxStream {
     int64_t frame_size; /* in bytes, of raw YUV */
     VxNvdecKind nvdec;
     bool may_have_fields; /* and so two packets for a frame */
-    bool is_playlist;    /* its pictures lie in other files, which the title's key does not cover */
-    int64_t nb_frames;   /* by its packets */
-    int64_t *timestamps; /* of each, rising; NULL if they cannot be known */
+    bool is_playlist;     /* its pictures lie in other files */
+    int64_t nb_frames;    /* by its packets */
+    int64_t *timestamps;  /* of each, rising; NULL if they cannot be known */
 
     /* A saved plan no longer needs these. */
     double rate; /* as labelled, or 0 */
@@ -74,10 +76,11 @@ typedef struct VxTitle {
     const char *out, *folder;      /* the second is that of the parts */
     VxInput inputs[VX_MAX_INPUTS]; /* the reference comes last */
     int nb_renditions;
-    char key[65]; /* a digest of the inputs and options */
-    int lock;     /* a descriptor, or -1 */
+    char order_key[VX_KEY_SIZE]; /* a digest of the options, and of the files that were named */
+    int lock;                    /* a descriptor, or -1 */
 
     /* The plan. A single part is a plain pass, which needs no timestamps. */
+    char key[VX_KEY_SIZE]; /* of its parts: the order's, and what playlists hold */
     VxPartPlan *parts;
     int nb_parts;
     int offsets[VX_MAX_RENDITIONS];
