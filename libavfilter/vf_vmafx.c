@@ -276,6 +276,7 @@ static int activate(AVFilterContext *ctx)
 
     if (s->is_reported)
         return 0;
+    ff_vmafx_ladder_watch(&s->ladder);
     /* After -t or trim, frames in flight lie beyond the end, and are left out of the log. */
     if (ff_outlink_get_status(ctx->outputs[0]))
         return finish(ctx);
@@ -303,7 +304,7 @@ static av_cold void report_early_end(VmafxContext *s)
     for (int i = 0; i < s->ladder.nb_runs; i++) {
         if (ff_vmafx_run_stop_early(&s->ladder.runs[i]))
             ff_vmafx_rendition_conclude(&s->renditions[i]);
-        ff_vmafx_pairing_get_origins(&s->renditions[i].pairing, s->ladder.segment.origins[i]);
+        ff_vmafx_rendition_get_origins(&s->renditions[i], s->ladder.segment.origins[i]);
     }
     if (ff_vmafx_report(&s->ladder) == VMAFX_GATE_FAILED)
         av_log(s->ladder.ctx, AV_LOG_ERROR,

@@ -193,8 +193,10 @@ static int activate(AVFilterContext *ctx)
     AVFilterLink *outlink = ctx->outputs[0];
     const VmafxRun *run = s->ladder.runs;
     const int64_t nb_sent = run->nb_sent;
-    int ret = ff_vmafx_run_is_full(run) ? 0 : ff_framesync_activate(&s->fs);
+    int ret;
 
+    ff_vmafx_ladder_watch(&s->ladder);
+    ret = ff_vmafx_run_is_full(run) ? 0 : ff_framesync_activate(&s->fs);
     if (ret < 0 || s->is_reported)
         return ret;
     /* framesync closes the output by itself, so the last frames must follow in this same call. */

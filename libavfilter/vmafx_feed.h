@@ -29,9 +29,9 @@ int ff_vmafx_feed_add(VmafxFeed *feed, AVFrame *frame);
 AVFrame *ff_vmafx_feed_peek(const VmafxFeed *feed, size_t index);
 AVFrame *ff_vmafx_feed_take(VmafxFeed *feed);
 
-/* They tell pairing of a frame, or of the end. They return false if neither has come yet. */
-bool ff_vmafx_feed_distorted(const VmafxFeed *feed, size_t index, VmafxPairing *pairing);
-bool ff_vmafx_feed_reference(const VmafxFeed *feed, size_t index, VmafxPairing *pairing);
+/* Tells one of pairing's lines of a frame, or of the end. Returns false if neither has come yet. */
+bool ff_vmafx_feed_tell(const VmafxFeed *feed, size_t index, VmafxPairing *pairing,
+                        VmafxTimeline *line);
 
 /* Of the pair that has just been made. */
 VmafxOrigin ff_vmafx_origin_of(const VmafxPairing *pairing);

@@ -7,12 +7,14 @@
 #if CONFIG_CUDA
 #include "libavutil/hwcontext_cuda_internal.h"
 #endif
+#include "libavutil/mathematics.h"
 #include "libavutil/pixdesc.h"
 
 #include "filters.h"
 #include "version.h"
 #include "vmafx_formats.h"
 #include "vmafx_input.h"
+#include "vmafx_pairing.h"
 #include "vmafx_rgb.h"
 
 static void find_cuda(const AVBufferRef *device, void **context, void **stream)
@@ -78,6 +80,22 @@ double ff_vmafx_input_rate(const VmafxInput *input)
     const AVRational rate = ff_filter_link(input->link)->frame_rate;
 
     return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+}
+
+int64_t ff_vmafx_input_nanoseconds(const VmafxInput *input, int64_t ticks)
+{
+    return ticks == AV_NOPTS_VALUE
+               ? VMAFX_NO_TIME
+               : av_rescale_q(ticks, input->link->time_base, (AVRational){ 1, 1000000000 });
+}
+
+void ff_vmafx_input_watch(VmafxInput *input)
+{
+    if (input->has_begun || !ff_inlink_queued_frames(input->link))
+        return;
+    input->has_begun = true;
+    input->first_time =
+        ff_vmafx_input_nanoseconds(input, ff_inlink_peek_frame(input->link, 0)->pts);
 }
 
 bool ff_vmafx_input_is_full_range(const VmafxInput *input)

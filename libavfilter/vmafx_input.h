@@ -18,6 +18,9 @@ typedef struct VmafxInput {
 
     bool has_size; /* CUDA frames carry their cropping, so the first one sets it */
 
+    bool has_begun;     /* a frame has reached the link, whether or not it was taken from there */
+    int64_t first_time; /* its timestamp in nanoseconds */
+
     struct VmafxConverter *converter; /* from RGB, else NULL */
 } VmafxInput;
 
@@ -33,6 +36,12 @@ bool ff_vmafx_input_is_full_range(const VmafxInput *input);
 
 /* Frames a second as the link is labelled, or 0. */
 double ff_vmafx_input_rate(const VmafxInput *input);
+
+/* From the link's time base. AV_NOPTS_VALUE becomes VMAFX_NO_TIME. */
+int64_t ff_vmafx_input_nanoseconds(const VmafxInput *input, int64_t ticks);
+
+/* Sets has_begun and first_time. */
+void ff_vmafx_input_watch(VmafxInput *input);
 
 /* The picture holds its own reference to the frame's data. */
 int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture *picture);

@@ -189,13 +189,21 @@ static int resume(VmafxLadder *ladder)
     return AVERROR(EINVAL);
 }
 
+void ff_vmafx_ladder_watch(VmafxLadder *ladder)
+{
+    for (int i = 0; i < ladder->nb_runs; i++) {
+        ff_vmafx_input_watch(&ladder->runs[i].distorted);
+        ff_vmafx_input_watch(&ladder->runs[i].reference);
+    }
+}
+
 void ff_vmafx_ladder_bequeath(VmafxLadder *ladder)
 {
-    bool has_frames = ladder->part.head; /* it may have taken some without scoring them */
+    bool has_begun = false;
 
     for (int i = 0; i < ladder->nb_runs; i++)
-        has_frames |= ladder->runs[i].nb_sent || ladder->runs[i].probe.scorer;
-    ladder->segment.number += has_frames && ladder->may_be_rebuilt;
+        has_begun |= ladder->runs[i].distorted.has_begun || ladder->runs[i].reference.has_begun;
+    ladder->segment.number += has_begun && ladder->may_be_rebuilt;
     if (ladder->segment.number)
         ff_vmafx_segment_leave(ladder->ctx, ladder->options->log_path, &ladder->segment);
 }

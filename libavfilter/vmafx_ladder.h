@@ -58,6 +58,10 @@ int ff_vmafx_ladder_open_cpu(const VmafxLadder *ladder, VmafxBackend **backend);
 /* A warning from before the first frame. It waits for that, as ffmpeg sets each filter up twice. */
 int ff_vmafx_ladder_note(VmafxLadder *ladder, const char *format, ...) av_printf_format(2, 3);
 
+/* Before any frame is taken from a link: those that still wait there are lost with the graph too.
+ */
+void ff_vmafx_ladder_watch(VmafxLadder *ladder);
+
 /* For a filter that is freed before its end, in case the graph is being rebuilt. */
 void ff_vmafx_ladder_bequeath(VmafxLadder *ladder);
 

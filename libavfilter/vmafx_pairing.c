@@ -19,6 +19,11 @@ static int64_t to_time(double nanoseconds)
     return llround(fmin(nanoseconds, (double)MAX_TIME));
 }
 
+static bool is_known(int64_t timestamp)
+{
+    return timestamp > -MAX_TIME && timestamp < MAX_TIME;
+}
+
 static VmafxRates compare_rates(double a, double b)
 {
     const double ratio = a && b ? fmax(a / b, b / a) : 1;
@@ -64,19 +69,17 @@ void ff_vmafx_pairing_init(VmafxPairing *pairing, int mode, VmafxClock distorted
         pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
 }
 
-void ff_vmafx_pairing_get_origins(const VmafxPairing *pairing, int64_t origins[2])
+static bool resume(VmafxTimeline *line, int64_t origin)
 {
-    origins[0] = pairing->distorted.has_origin ? pairing->distorted.origin : VMAFX_NO_TIME;
-    origins[1] = pairing->reference.has_origin ? pairing->reference.origin : VMAFX_NO_TIME;
+    line->has_origin = is_known(origin);
+    line->origin = line->has_origin ? origin : 0;
+    return line->has_origin;
 }
 
 void ff_vmafx_pairing_resume(VmafxPairing *pairing, const int64_t origins[2])
 {
-    if (origins[0] == VMAFX_NO_TIME || origins[1] == VMAFX_NO_TIME)
-        return;
-    pairing->distorted.origin = origins[0];
-    pairing->reference.origin = origins[1];
-    pairing->is_resumed = pairing->distorted.has_origin = pairing->reference.has_origin = true;
+    pairing->is_resumed = resume(&pairing->distorted, origins[0]);
+    pairing->is_resumed |= resume(&pairing->reference, origins[1]);
 }
 
 static int64_t interval_of(const VmafxTimeline *line)
@@ -86,7 +89,7 @@ static int64_t interval_of(const VmafxTimeline *line)
 
 static void advance(VmafxTimeline *line, int64_t timestamp, int64_t duration)
 {
-    const bool known = timestamp > -MAX_TIME && timestamp < MAX_TIME;
+    const bool known = is_known(timestamp);
     int64_t time = line->nb_frames ? line->time + interval_of(line) : 0;
 
     if (known && line->has_origin && timestamp - line->origin >= line->time) {
@@ -140,19 +143,17 @@ static void undo_rounding(VmafxTimeline *line)
         line->position -= error;
 }
 
-void ff_vmafx_pairing_add_distorted(VmafxPairing *pairing, int64_t timestamp, int64_t duration)
+void ff_vmafx_pairing_add(VmafxPairing *pairing, VmafxTimeline *line, int64_t timestamp,
+                          int64_t duration)
 {
-    add_frame(&pairing->distorted, pairing->placing, timestamp, duration);
-    if (pairing->placing == VMAFX_BY_TIME && pairing->rates != VMAFX_RATES_EQUAL)
-        undo_rounding(&pairing->distorted);
-    pairing->has_distorted = true;
-}
-
-void ff_vmafx_pairing_add_reference(VmafxPairing *pairing, int64_t timestamp, int64_t duration)
-{
-    add_frame(&pairing->reference, pairing->placing, timestamp, duration);
-    if (!pairing->nb_references++)
-        pairing->reference_position = pairing->reference.position;
+    add_frame(line, pairing->placing, timestamp, duration);
+    if (line == &pairing->distorted) {
+        if (pairing->placing == VMAFX_BY_TIME && pairing->rates != VMAFX_RATES_EQUAL)
+            undo_rounding(line);
+        pairing->has_distorted = true;
+    } else if (!pairing->nb_references++) {
+        pairing->reference_position = line->position;
+    }
 }
 
 static int64_t step_of(const VmafxPairing *pairing, const VmafxTimeline *line)

@@ -81,17 +81,17 @@ typedef enum VmafxPairingStep {
 void ff_vmafx_pairing_init(VmafxPairing *pairing, int mode, VmafxClock distorted,
                            VmafxClock reference, int offset);
 
-/* The timestamps of time 0 in the two inputs, or VMAFX_NO_TIME. */
-void ff_vmafx_pairing_get_origins(const VmafxPairing *pairing, int64_t origins[2]);
-
-/* Makes a new pairing go on where another broke off. Frames may have been lost between the two. */
+/*
+ * Makes a new pairing go on where another broke off. Frames may have been lost between the two. The
+ * origins are the timestamps of time 0 in the two inputs, or VMAFX_NO_TIME where that is to come.
+ */
 void ff_vmafx_pairing_resume(VmafxPairing *pairing, const int64_t origins[2]);
 
 /* Says what the caller must do next, and takes it as done. */
 VmafxPairingStep ff_vmafx_pairing_step(VmafxPairing *pairing);
 
-/* The timestamp may be VMAFX_NO_TIME, and the duration 0. */
-void ff_vmafx_pairing_add_distorted(VmafxPairing *pairing, int64_t timestamp, int64_t duration);
-void ff_vmafx_pairing_add_reference(VmafxPairing *pairing, int64_t timestamp, int64_t duration);
+/* Adds a frame to one of its two lines. The timestamp may be VMAFX_NO_TIME, and the duration 0. */
+void ff_vmafx_pairing_add(VmafxPairing *pairing, VmafxTimeline *line, int64_t timestamp,
+                          int64_t duration);
 
 #endif /* AVFILTER_VMAFX_PAIRING_H */

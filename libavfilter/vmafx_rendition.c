@@ -60,6 +60,17 @@ int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run, const int6
                                 &rendition->reference);
 }
 
+static int64_t origin_of(const VmafxTimeline *line, const VmafxInput *input)
+{
+    return line->has_origin ? line->origin : input->has_begun ? input->first_time : VMAFX_NO_TIME;
+}
+
+void ff_vmafx_rendition_get_origins(const VmafxRendition *rendition, int64_t origins[2])
+{
+    origins[0] = origin_of(&rendition->pairing.distorted, &rendition->run->distorted);
+    origins[1] = origin_of(&rendition->pairing.reference, &rendition->run->reference);
+}
+
 /* The content check needs the frames that no pair has, too, as far as it can reach them. */
 static int drop_reference(VmafxRendition *rendition)
 {
@@ -130,14 +141,15 @@ static int pair_frames(VmafxRendition *rendition, VmafxPlaced *placed)
         case VMAFX_NEED_DISTORTED:
             if (is_part_complete(rendition))
                 return VMAFX_FINISHED;
-            if (!ff_vmafx_feed_distorted(&rendition->distorted, 0, pairing))
+            if (!ff_vmafx_feed_tell(&rendition->distorted, 0, pairing, &pairing->distorted))
                 return VMAFX_WANTS_DISTORTED;
             break;
         case VMAFX_NEED_REFERENCE:
             rendition->is_reference_cut = pairing->unpaired_reference >= MAX_LEFT_OVER;
             if (rendition->is_reference_cut)
                 return VMAFX_FINISHED;
-            if (!ff_vmafx_feed_reference(&rendition->reference, pairing->nb_references, pairing))
+            if (!ff_vmafx_feed_tell(&rendition->reference, pairing->nb_references, pairing,
+                                    &pairing->reference))
                 return VMAFX_WANTS_REFERENCE;
             break;
         case VMAFX_DROP_REFERENCE:

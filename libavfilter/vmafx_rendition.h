@@ -33,6 +33,9 @@ typedef struct VmafxPlaced {
 /* Once the run has started. The origins are those of an earlier segment, or NULL. */
 int ff_vmafx_rendition_init(VmafxRendition *rendition, VmafxRun *run, const int64_t *origins);
 
+/* For the next segment. */
+void ff_vmafx_rendition_get_origins(const VmafxRendition *rendition, int64_t origins[2]);
+
 /* Goes on as far as it can. Returns its state or an error. The caller takes the frame it has. */
 int ff_vmafx_rendition_advance(VmafxRendition *rendition, VmafxPlaced *placed);
 

@@ -121,11 +121,13 @@ static int take_step(VmafxSearch *search)
 
     switch (ff_vmafx_pairing_step(pairing)) {
     case VMAFX_NEED_DISTORTED:
-        return ff_vmafx_feed_distorted(search->distorted, pairing->distorted.nb_frames, pairing)
+        return ff_vmafx_feed_tell(search->distorted, pairing->distorted.nb_frames, pairing,
+                                  &pairing->distorted)
                    ? GO_ON
                    : VMAFX_SEARCH_WANTS_DISTORTED;
     case VMAFX_NEED_REFERENCE:
-        return ff_vmafx_feed_reference(search->reference, pairing->reference.nb_frames, pairing)
+        return ff_vmafx_feed_tell(search->reference, pairing->reference.nb_frames, pairing,
+                                  &pairing->reference)
                    ? GO_ON
                    : VMAFX_SEARCH_WANTS_REFERENCE;
     case VMAFX_PAIR:

@@ -73,6 +73,8 @@ test_a_graph_that_is_rebuilt() {
     wrap "$REBUILDS"
     exits 2 score --reference source.mp4 joined.ts --out qa --parts 1
     said "FFmpeg has rebuilt the graph"
+    exits 2 score --reference source.mp4 joined.ts --out qa --parts 1 --offset -20
+    said "FFmpeg has rebuilt the graph" # before the first pair
     has_parts 0
 }
 

@@ -41,13 +41,13 @@ static void pair_with(int mode, int offset)
         if (step == VMAFX_NEED_DISTORTED && nb_distorted == distorted.count)
             pairing.distorted.ended = true;
         else if (step == VMAFX_NEED_DISTORTED)
-            ff_vmafx_pairing_add_distorted(&pairing, distorted.timestamps[nb_distorted++],
-                                           distorted.duration);
+            ff_vmafx_pairing_add(&pairing, &pairing.distorted, distorted.timestamps[nb_distorted++],
+                                 distorted.duration);
         else if (step == VMAFX_NEED_REFERENCE && nb_reference == reference.count)
             pairing.reference.ended = true;
         else if (step == VMAFX_NEED_REFERENCE)
-            ff_vmafx_pairing_add_reference(&pairing, reference.timestamps[nb_reference++],
-                                           reference.duration);
+            ff_vmafx_pairing_add(&pairing, &pairing.reference, reference.timestamps[nb_reference++],
+                                 reference.duration);
         else if (step != VMAFX_DROP_REFERENCE)
             partners[nb_distorted - 1] = step == VMAFX_PAIR ? (int)pairing.reference_frame : -1;
     }

@@ -20,13 +20,13 @@ static VmafxClock clock_of(const VxStream *stream)
     return (VmafxClock){ to_nanoseconds(stream, 1), stream->rate };
 }
 
-static void feed(VmafxPairing *pairing, VmafxTimeline *line, const VxStream *stream,
-                 void (*add)(VmafxPairing *, int64_t, int64_t))
+static void feed(VmafxPairing *pairing, VmafxTimeline *line, const VxStream *stream)
 {
     line->ended = line->nb_frames == stream->nb_frames;
     if (!line->ended)
-        add(pairing, to_nanoseconds(stream, stream->timestamps[line->nb_frames]),
-            stream->rate ? llround(1e9 / stream->rate) : 0);
+        ff_vmafx_pairing_add(pairing, line,
+                             to_nanoseconds(stream, stream->timestamps[line->nb_frames]),
+                             stream->rate ? llround(1e9 / stream->rate) : 0);
 }
 
 static int mode_of(const char *name)
@@ -50,9 +50,9 @@ int vx_forecast(VxForecast *forecast, const VxTitle *title, int rendition, VxErr
                           clock_of(reference), title->offsets[rendition]);
     while ((step = ff_vmafx_pairing_step(&pairing)) != VMAFX_PAIRING_DONE) {
         if (step == VMAFX_NEED_DISTORTED) {
-            feed(&pairing, &pairing.distorted, distorted, ff_vmafx_pairing_add_distorted);
+            feed(&pairing, &pairing.distorted, distorted);
         } else if (step == VMAFX_NEED_REFERENCE) {
-            feed(&pairing, &pairing.reference, reference, ff_vmafx_pairing_add_reference);
+            feed(&pairing, &pairing.reference, reference);
         } else if (step == VMAFX_PAIR) {
             forecast->end = pairing.distorted.nb_frames;
             forecast->begin = forecast->end - pairing.nb_pairs;
