@@ -18,6 +18,27 @@ test_logs_report_and_table() {
     [ -z "$(ls "$TMPDIR")" ] || fail "temporary files are left"
 }
 
+# Neither is on the path, and the command is reached through a link.
+beside_its_ffmpeg() {
+    ladder
+    mkdir bin
+    cp "$VMAFX" bin/vmafx
+    ln -s "$FFMPEG" "${FFMPEG%/*}/ffprobe" bin
+    ln -s bin/vmafx link
+    exits 0 "$@" env PATH=/nowhere ./link score --reference source.mp4 high.mp4 --out qa
+    has qa/high.json '"frameNum"'
+}
+
+test_it_finds_the_ffmpeg_beside_it() {
+    beside_its_ffmpeg
+}
+
+test_it_finds_that_without_proc() {
+    set -- unshare --map-root-user --mount sh -c 'mount -t tmpfs none /proc && exec "$@"' sh
+    "$@" "$VMAFX" --version >/dev/null 2>&1 || skip "cannot run with /proc hidden"
+    beside_its_ffmpeg "$@"
+}
+
 test_a_failed_gate() {
     ladder
     exits 1 score --reference source.mp4 low.mp4 high.mp4 --out qa --parts 2 \

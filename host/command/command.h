@@ -18,6 +18,8 @@
 #define VX_CANNOT_CUT  (-EILSEQ) /* only one pass can score these inputs */
 #define VX_INTERRUPTED (-EINTR)
 
+extern const char *vx_invoked_as; /* main()'s argv[0] */
+
 /* Each takes its own name as argv[0]. */
 int vx_command_score(int argc, char **argv, VxError *error);
 int vx_command_merge(int argc, char **argv, VxError *error);

@@ -12,6 +12,8 @@
 
 #define EXIT_ERROR 2
 
+const char *vx_invoked_as;
+
 static const char help[] =
     "Usage: vmafx score --reference SOURCE RENDITION... --out FOLDER\n"
     "       vmafx merge PART.json... --out LOG.json\n"
@@ -69,6 +71,7 @@ int main(int argc, char **argv)
         fputs(help, stderr);
         return EXIT_ERROR;
     }
+    vx_invoked_as = argv[0];
     json_set_alloc_funcs(allocate_for_json, free);
     ret = run(argc - 1, argv + 1, &error);
     if (ret >= 0 && (fflush(stdout) || ferror(stdout)))

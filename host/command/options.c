@@ -288,9 +288,11 @@ static const char *find_beside(VxStrings *strings, const char *other, const char
 static void find_programs(VxOptions *options)
 {
     char self[PATH_MAX];
+    /* A chroot may have no /proc. A name without a folder came from the PATH. */
+    const bool is_found = realpath("/proc/self/exe", self) ||
+                          (strchr(vx_invoked_as, '/') && realpath(vx_invoked_as, self));
 
-    options->self =
-        vx_strings_add(&options->strings, "%s", realpath("/proc/self/exe", self) ? self : "vmafx");
+    options->self = vx_strings_add(&options->strings, "%s", is_found ? self : "vmafx");
     if (!options->ffmpeg)
         options->ffmpeg = find_beside(&options->strings, options->self, "ffmpeg");
     options->ffprobe = find_beside(&options->strings, options->ffmpeg, "ffprobe");
