@@ -153,7 +153,8 @@ test_mistakes() {
     head -c 100000 /dev/zero >zero.yuv
     refused "needs --size" "$@" zero.yuv
     refused "not whole frames" "$@" zero.yuv --size 192x144
-    refused "cannot run ./none" "$@" high.mp4 --ffmpeg ./none
+    refused "--ffmpeg: cannot run ./none" "$@" high.mp4 --ffmpeg ./none
+    refused "--ffmpeg: cannot run ./text.mp4" "$@" high.mp4 --ffmpeg ./text.mp4
     refused "cannot make the folder" "$@" high.mp4 --out high.mp4/qa
     [ ! -e qa/high.json ]
 }

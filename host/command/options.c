@@ -222,6 +222,9 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_BACKEND:
         return vx_read_choice(value, WORDS("auto", "cpu", "cuda"), &options->backend, error);
     case FLAG_FFMPEG:
+        /* ffprobe runs first and is looked for beside it, so it would take the blame. */
+        if (strchr(value, '/') && access(value, X_OK))
+            return vx_fail_errno(error, "cannot run %s", value);
         options->ffmpeg = value;
         return 0;
     case FLAG_REFERENCE:
