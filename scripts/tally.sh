@@ -39,6 +39,22 @@ skipped() {
     record "ok - $1 # SKIP $2"
 }
 
+in_turn() {
+    for group in $1; do
+        ("$group") </dev/null || record "not ok - $group stopped"
+    done
+}
+
+# side_by_side 'GROUP...' 'GROUP...': runs two lists of functions at once, and prints the second's output
+# after the first's. The pipe carries nothing: unlike with &, both sides can be interrupted.
+side_by_side() {
+    aside=$TALLY/aside
+    mkdir "$aside"
+    (TALLY=$aside in_turn "$2") >"$aside/output" 2>&1 | in_turn "$1"
+    cat "$aside/output"
+    cat "$aside/results" >>"$TALLY/results"
+}
+
 summarise() {
     [ -n "${owns_tally:-}" ] || return 0
     awk '/^not ok/ { failed++; print; next }
