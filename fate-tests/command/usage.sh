@@ -155,6 +155,10 @@ test_mistakes() {
     refused "not whole frames" "$@" zero.yuv --size 192x144
     refused "--ffmpeg: cannot run ./none" "$@" high.mp4 --ffmpeg ./none
     refused "--ffmpeg: cannot run ./text.mp4" "$@" high.mp4 --ffmpeg ./text.mp4
+    mkdir broken
+    echo '#!/no/such/shell' | tee broken/ffmpeg >broken/ffprobe
+    chmod +x broken/*
+    refused "cannot run broken/ff" "$@" high.mp4 --ffmpeg broken/ffmpeg
     refused "cannot make the folder" "$@" high.mp4 --out high.mp4/qa
     [ ! -e qa/high.json ]
 }
