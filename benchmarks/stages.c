@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host/clock.h"
+#include "host/util/clock.h"
 #include "host/vmafx_engine.h"
 
 #define NB_FRAMES    12

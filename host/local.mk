@@ -13,34 +13,26 @@ noinst_LTLIBRARIES += host/libinternal.la
 host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
 nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
-	host/backend.c \
-	host/backend.h \
-	host/clock.h \
-	host/cores.c \
-	host/cores.h \
-	host/cpu_backend.c \
-	host/cuda/backend.c \
-	host/cuda/backend.h \
-	host/cuda/copy.c \
-	host/cuda/copy.h \
-	host/cuda/driver.c \
-	host/cuda/driver.h \
-	host/cuda/intake.c \
-	host/cuda/intake.h \
-	host/cuda/lane.c \
-	host/cuda/lane.h \
-	host/cuda/queue.c \
-	host/cuda/self_test.c \
-	host/cuda/staging.c \
-	host/cuda/staging.h \
-	host/embedded.h \
-	host/gates.c \
-	host/gates.h \
-	host/handover.c \
-	host/item_list.c \
-	host/item_list.h \
-	host/ledger.c \
-	host/ledger.h \
+	host/backend/auto.c \
+	host/backend/backend.c \
+	host/backend/backend.h \
+	host/backend/cpu.c \
+	host/backend/cuda/backend.c \
+	host/backend/cuda/backend.h \
+	host/backend/cuda/copy.c \
+	host/backend/cuda/copy.h \
+	host/backend/cuda/driver.c \
+	host/backend/cuda/driver.h \
+	host/backend/cuda/intake.c \
+	host/backend/cuda/intake.h \
+	host/backend/cuda/queue.c \
+	host/backend/cuda/staging.c \
+	host/backend/cuda/staging.h \
+	host/backend/cuda/stream.c \
+	host/backend/cuda/stream.h \
+	host/backend/self_test.c \
+	host/backend/threads.c \
+	host/backend/threads.h \
 	host/log/description.c \
 	host/log/description.h \
 	host/log/destination.c \
@@ -56,10 +48,6 @@ host_libinternal_la_SOURCES = \
 	host/log/part.c \
 	host/log/part.h \
 	host/log/xml.c \
-	host/message.c \
-	host/message.h \
-	host/metrics.c \
-	host/metrics.h \
 	host/model/catalogue.c \
 	host/model/load.c \
 	host/model/model.c \
@@ -67,30 +55,42 @@ host_libinternal_la_SOURCES = \
 	host/model/parse.c \
 	host/model/svr.c \
 	host/model/svr.h \
-	host/number.c \
-	host/number.h \
-	host/picture.c \
-	host/picture.h \
-	host/plan.c \
-	host/plan.h \
-	host/pool.c \
-	host/pool.h \
-	host/request.c \
-	host/request.h \
-	host/scaling.c \
-	host/scaling.h \
-	host/scorer.c \
-	host/scorer.h \
-	host/sha256.c \
-	host/sha256.h \
-	host/sharing.c \
-	host/sharing.h \
-	host/table.c \
-	host/table.h \
-	host/window.c \
-	host/window.h \
-	host/workers.c \
-	host/workers.h
+	host/results/gates.c \
+	host/results/gates.h \
+	host/results/pool.c \
+	host/results/pool.h \
+	host/results/results.c \
+	host/results/results.h \
+	host/results/window.c \
+	host/results/window.h \
+	host/score/metrics.c \
+	host/score/metrics.h \
+	host/score/picture.c \
+	host/score/picture.h \
+	host/score/plan.c \
+	host/score/plan.h \
+	host/score/request.c \
+	host/score/request.h \
+	host/score/scaling.c \
+	host/score/scaling.h \
+	host/score/scorer.c \
+	host/score/scorer.h \
+	host/score/sharing.c \
+	host/score/sharing.h \
+	host/score/table.c \
+	host/score/table.h \
+	host/util/clock.h \
+	host/util/cores.c \
+	host/util/cores.h \
+	host/util/embedded.h \
+	host/util/item_list.c \
+	host/util/item_list.h \
+	host/util/message.c \
+	host/util/message.h \
+	host/util/number.c \
+	host/util/number.h \
+	host/util/sha256.c \
+	host/util/sha256.h
 
 EXTRA_DIST += host/model/SHA256SUMS
 CLEANFILES += $(nodist_host_libinternal_la_SOURCES)

@@ -54,7 +54,7 @@ enum {
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
     VX_OUTPUT_AGGREGATE = 1 << 2,  /* the PSNR of the whole clip; a frame gives a share, no value */
     VX_OUTPUT_NO_SUFFIX = 1 << 3,  /* its name is the same with any options */
-    VX_OUTPUT_HARM = 1 << 4,       /* lower is better */
+    VX_OUTPUT_LOWER_IS_BETTER = 1 << 4, /* lower is better */
 };
 
 typedef struct VxOutput {

@@ -14,7 +14,7 @@
 #include <time.h>
 
 #include "fate-tests/checker/trial.h"
-#include "host/cuda/backend.h"
+#include "host/backend/cuda/backend.h"
 
 #define ALL_TRIALS 63  /* each pattern meets each kind of size */
 #define ALL_WIDTHS 264 /* every remainder of the widest vector, at the smallest scale too */

@@ -5,7 +5,7 @@
 #ifndef VMAFX_CHECKER_PICTURES_H
 #define VMAFX_CHECKER_PICTURES_H
 
-#include "host/picture.h"
+#include "host/score/picture.h"
 
 #define NB_LAYOUTS  12
 #define NB_PATTERNS 9

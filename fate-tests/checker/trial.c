@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-#include "host/cuda/backend.h"
-#include "host/message.h"
-#include "host/scorer.h"
+#include "host/backend/cuda/backend.h"
+#include "host/util/message.h"
+#include "host/score/scorer.h"
 
 #define LARGE_PICTURE 500000 /* pixels */
 #define MAX_TRIES     100
@@ -118,8 +118,8 @@ static bool score(const Trial *trial, VmafxScorer *scorer, const VxCudaBackend *
 
             pictures[input] = test->picture;
             if (cuda && trial->in_place[input] &&
-                vx_report(&scorer->logger,
-                          move_to_device(cuda, test, &pictures[input], memory, &error), &error))
+                vx_log_error(&scorer->logger,
+                             move_to_device(cuda, test, &pictures[input], memory, &error), &error))
                 return false;
         }
         if ((vmafx_scorer_is_full(scorer) && !receive_all(scorer, sums)) ||

@@ -6,7 +6,7 @@
 #define VMAFX_CHECKER_TRIAL_H
 
 #include "fate-tests/checker/pictures.h"
-#include "host/plan.h"
+#include "host/score/plan.h"
 
 #define MAX_FRAMES 5
 #define MAX_SUMS   (5 * VX_MAX_PASS_SUMS)

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/cuda/driver.h"
+#include "host/backend/cuda/driver.h"
 
 #define CAPABILITY_MAJOR 75
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "fate-tests/faults/inject.h"
-#include "host/cuda/backend.h"
+#include "host/backend/cuda/backend.h"
 
 #define SIDE         48
 #define NB_SCORERS   2

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "fate-tests/faults/inject.h"
-#include "host/cuda/driver.h"
-#include "host/embedded.h"
+#include "host/backend/cuda/driver.h"
+#include "host/util/embedded.h"
 
 #define FAILURE 999
 

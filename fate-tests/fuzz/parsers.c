@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/message.h"
-#include "host/plan.h"
+#include "host/util/message.h"
+#include "host/score/plan.h"
 
 static int try_model(const char *text, size_t size, VxError *error)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "host/cores.h"
+#include "host/util/cores.h"
 
 #include <ftw.h>
 #include <limits.h>

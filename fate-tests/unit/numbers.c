@@ -4,7 +4,7 @@
 
 #include "fate-tests/unit/unit.h"
 #include "host/log/format.h"
-#include "host/sha256.h"
+#include "host/util/sha256.h"
 #include "kernels/vif/vif_cuda.h"
 
 static void log_polynomial_gives_the_table(void **state)

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "fate-tests/unit/unit.h"
-#include "host/metrics.h"
+#include "host/score/metrics.h"
 
 #define TEXT_SIZE 256
 

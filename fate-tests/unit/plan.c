@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "host/plan.h"
+#include "host/score/plan.h"
 
 #include "fate-tests/unit/unit.h"
 #include "kernels/cambi/cambi_pass.h"

@@ -7,7 +7,7 @@
 
 #include "fate-tests/fuzz/parsers.h"
 #include "fate-tests/unit/unit.h"
-#include "host/pool.h"
+#include "host/results/pool.h"
 
 #define MAX_INPUT 4096
 #define MAX_COUNT 300

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "fate-tests/unit/flat_clip.h"
-#include "host/scorer.h"
+#include "host/score/scorer.h"
 
 #define NB_FRAMES 150 /* more than any ring holds */
 

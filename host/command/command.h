@@ -7,7 +7,7 @@
 
 #include <errno.h>
 
-#include "host/message.h"
+#include "host/util/message.h"
 
 #define VX_MAX_RENDITIONS 16 /* the filter's */
 #define VX_MAX_INPUTS     (VX_MAX_RENDITIONS + 1)

@@ -11,7 +11,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "host/clock.h"
+#include "host/util/clock.h"
 
 #define REDRAW_SECONDS 0.2
 #define LONGEST_BAR    40

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "host/number.h"
+#include "host/util/number.h"
 
 int vx_next_flag(int argc, char **argv, const struct option *flags, VxError *error)
 {

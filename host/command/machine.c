@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "host/cores.h"
-#include "host/cuda/driver.h"
+#include "host/util/cores.h"
+#include "host/backend/cuda/driver.h"
 
 #define CORES_PER_LANE   4  /* the filter's threads scale well this far */
 #define LANES_PER_GPU    4  /* that upload: more only queue for the bus */

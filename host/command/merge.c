@@ -21,13 +21,13 @@ typedef struct Merger {
 
 static int add_part(Merger *merger, const VxPart *part, VxError *error)
 {
-    VxLedger *ledger = &merger->result->ledger;
+    VxResults *ledger = &merger->result->ledger;
     int ret = 0;
 
     if (strcmp(ledger->backend, part->description.backend) != 0)
         ledger->backend = "cpu+cuda";
     merger->seconds += (double)part->nb_pairs / part->fps;
-    vx_ledger_count(ledger, part->nb_pairs, part->totals);
+    vx_results_count(ledger, part->nb_pairs, part->totals);
     for (int64_t i = 0; i < part->nb_rows && ret >= 0; i++) {
         const double *row = vx_part_row(part, i);
         const VmafxScores scores = {
@@ -42,7 +42,7 @@ static int add_part(Merger *merger, const VxPart *part, VxError *error)
         for (int k = 0; k < ledger->nb_metrics; k++)
             has_nan |= isnan(scores.values[k]);
         merger->nb_with_nan += has_nan;
-        if ((ret = vx_ledger_add(ledger, &scores, error)) >= 0)
+        if ((ret = vx_results_add(ledger, &scores, error)) >= 0)
             ret = vx_log_add(merger->log, ledger, &scores);
     }
     return ret;
@@ -100,7 +100,7 @@ static int merge_rendition(const VxPart *parts, const VmafxGates *gates, const c
     int ret;
 
     result->ledger = parts->description;
-    if ((ret = vx_ledger_init(&result->ledger, parts->window, gates, error)) >= 0)
+    if ((ret = vx_results_init(&result->ledger, parts->window, gates, error)) >= 0)
         ret = vmafx_log_open(&merger.log, &options, &logger);
     for (const VxPart *part = parts; part <= merger.last && ret >= 0; part++)
         ret = add_part(&merger, part, error);
@@ -129,7 +129,7 @@ int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error)
     if (ret >= 0)
         ret = vx_print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, results, count);
     for (int i = 0; i < count; i++) {
-        vx_ledger_free(&results[i].ledger);
+        vx_results_free(&results[i].ledger);
         vx_strings_free(&results[i].warnings);
     }
     vmafx_gates_free(&gates);

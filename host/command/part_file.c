@@ -34,7 +34,7 @@ static int read_place(VxPart *part, VxError *error)
     return 0;
 }
 
-static int read_input(const VxPart *part, const char *role, VxInputCard *card, VxError *error)
+static int read_input(const VxPart *part, const char *role, VxInputInfo *card, VxError *error)
 {
     VmafxFormat *format = &card->format;
     json_int_t bitrate = 0;
@@ -51,7 +51,7 @@ static int read_input(const VxPart *part, const char *role, VxInputCard *card, V
 
 static int read_run(VxPart *part, VxError *error)
 {
-    VxLedger *description = &part->description;
+    VxResults *description = &part->description;
     VmafxRunReport *report = &part->report;
     json_int_t pairs, scored, repeated, skipped, unpaired, offset;
     const char *pair;
@@ -88,7 +88,7 @@ static int read_models(VxPart *part, VxError *error)
 {
     const json_t *list = json_object_get(part->head, "models");
     const int count = part->description.nb_models = (int)json_array_size(list);
-    VxModelCard *models = calloc(count + 1, sizeof(*models));
+    VxModelInfo *models = calloc(count + 1, sizeof(*models));
     int ret = (part->description.models = models) ? 0 : vx_fail_memory(error);
 
     for (int i = 0; models && i < count && ret >= 0; i++) {
@@ -179,7 +179,7 @@ static bool read_row(const VxPart *part, const json_t *cells, double *row, int w
         is_good = read_value(json_array_get(cells, i), &row[i]);
     return is_good && is_count(row[VX_ROW_FRAME], MAX_FRAME) &&
            is_count(row[VX_ROW_REFERENCE_FRAME], MAX_FRAME) &&
-           is_count(row[VX_ROW_USE], VX_ROW_IS_LOGGED | VX_ROW_IS_WITNESS) &&
+           is_count(row[VX_ROW_USE], VX_ROW_IS_LOGGED | VX_ROW_IS_SEAM) &&
            fabs(row[VX_ROW_TIME]) < 1e12 &&
            (row == part->rows ? row[VX_ROW_FRAME] >= (double)part->begin
                               : row[VX_ROW_FRAME] > row[VX_ROW_FRAME - width]) &&

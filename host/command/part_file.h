@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "host/command/command.h"
-#include "host/ledger.h"
+#include "host/results/results.h"
 #include "host/log/part.h"
 
 #define VX_PART_KEY    "vmafx_part"
@@ -27,7 +27,7 @@ typedef struct VxPart {
     double window;
     int precision;
 
-    VxLedger description;  /* with what a ledger's owner sets */
+    VxResults description; /* with what the owner of results sets */
     VmafxRunReport report; /* up to the part's end, and without the list of warnings */
     json_t *warnings;      /* of strings */
     double fps;

@@ -125,7 +125,7 @@ static const char *find_difference(const VxPart *a, const VxPart *b)
     static const char *const keys[] = { "renditions",    "fail_if", "window",
                                         "log_precision", "models",  "metrics",
                                         "scale",         "pair",    "offset" };
-    const VxLedger *first = &a->description, *second = &b->description;
+    const VxResults *first = &a->description, *second = &b->description;
 
     for (int i = 0; i < VX_COUNT(keys); i++)
         if (!json_equal(json_object_get(a->head, keys[i]), json_object_get(b->head, keys[i])))

@@ -13,8 +13,8 @@
 #include "host/command/plan_file.h"
 #include "host/command/playlist.h"
 #include "host/command/probe.h"
-#include "host/cores.h"
-#include "host/sha256.h"
+#include "host/util/cores.h"
+#include "host/util/sha256.h"
 
 /* offset=auto looks two seconds either way, at the most frames a second that it believes. */
 #define FURTHEST_OFFSET 480

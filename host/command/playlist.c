@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "host/command/probe.h"
-#include "host/sha256.h"
+#include "host/util/sha256.h"
 
 #define DIGITS (VX_KEY_SIZE - 1)
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/clock.h"
+#include "host/util/clock.h"
 #include "host/command/console.h"
 #include "host/command/draft.h"
 

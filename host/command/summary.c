@@ -24,7 +24,7 @@ static void print_name(FILE *file, const char *name, int width)
     fprintf(file, "%s%*s", name, width - width_of(name), "");
 }
 
-static void print_row(FILE *file, const VxLedger *ledger, int name_width)
+static void print_row(FILE *file, const VxResults *ledger, int name_width)
 {
     const bool harm = ledger->metrics[ledger->leading].lower_is_better;
     const VmafxPool pools[] = {
@@ -33,7 +33,7 @@ static void print_row(FILE *file, const VxLedger *ledger, int name_width)
         { VMAFX_POOL_PERCENTILE, harm ? 99 : 1 },
         { harm ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0 },
     };
-    const long long time = llround(1000 * fmax(vx_ledger_worst_time(ledger, ledger->leading), 0));
+    const long long time = llround(1000 * fmax(vx_results_worst_time(ledger, ledger->leading), 0));
 
     print_name(file, ledger->label, name_width);
     for (int i = 0; i < VX_COUNT(pools); i++) {
@@ -60,10 +60,10 @@ static void print_table(FILE *file, const VxResult *results, int count)
 }
 
 /* Returns whether all gates were passed. */
-static bool print_verdicts(VxLedger *ledger)
+static bool print_verdicts(VxResults *ledger)
 {
     int count;
-    const VmafxVerdict *verdicts = vx_judge_verdicts(&ledger->judge, &count);
+    const VmafxVerdict *verdicts = vx_gate_state_verdicts(&ledger->gate_state, &count);
     bool passed = true;
 
     for (const VmafxVerdict *verdict = verdicts; count--; verdict++) {

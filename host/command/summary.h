@@ -8,10 +8,10 @@
 #include <stdio.h>
 
 #include "host/command/text.h"
-#include "host/ledger.h"
+#include "host/results/results.h"
 
 typedef struct VxResult {
-    VxLedger ledger;
+    VxResults ledger;
     VxStrings warnings;
 } VxResult;
 

@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/metrics.h"
-#include "host/sha256.h"
+#include "host/score/metrics.h"
+#include "host/util/sha256.h"
 
 #define MAX_LABEL 200 /* bytes, which leaves room in a file's name */
 

@@ -4,7 +4,7 @@
 
 #include "host/log/json_writer.h"
 
-static void put_model(VxWriter *writer, const VxModelCard *model)
+static void put_model(VxWriter *writer, const VxModelInfo *model)
 {
     vx_json_open_flat(writer, NULL);
     vx_json_string(writer, "name", model->name);
@@ -15,7 +15,7 @@ static void put_model(VxWriter *writer, const VxModelCard *model)
     vx_json_close(writer, '}');
 }
 
-static void put_input(VxWriter *writer, const char *role, const VxInputCard *input)
+static void put_input(VxWriter *writer, const char *role, const VxInputInfo *input)
 {
     vx_json_open_flat(writer, role);
     vx_json_integer(writer, "width", input->format.width);
@@ -29,31 +29,31 @@ static void put_input(VxWriter *writer, const char *role, const VxInputCard *inp
     vx_json_close(writer, '}');
 }
 
-static void put_pairing(VxWriter *writer, const VmafxRunReport *report)
+static void put_pairing(VxWriter *writer, const VmafxRunReport *stats)
 {
     vx_json_open_flat(writer, "frames");
-    vx_json_integer(writer, "scored", writer->ledger->nb_scored);
-    vx_json_integer(writer, "repeated", report->repeated);
-    vx_json_integer(writer, "skipped", report->skipped);
-    vx_json_integer(writer, "unpaired", report->unpaired);
+    vx_json_integer(writer, "scored", writer->results->nb_scored);
+    vx_json_integer(writer, "repeated", stats->repeated);
+    vx_json_integer(writer, "skipped", stats->skipped);
+    vx_json_integer(writer, "unpaired", stats->unpaired);
     vx_json_close(writer, '}');
-    vx_json_string(writer, "pair", report->by_index ? "index" : "timestamp");
-    vx_json_integer(writer, "offset", report->offset);
+    vx_json_string(writer, "pair", stats->by_index ? "index" : "timestamp");
+    vx_json_integer(writer, "offset", stats->offset);
 }
 
-void vx_describe_run(VxWriter *writer, const VmafxRunReport *report)
+void vx_describe_run(VxWriter *writer, const VmafxRunReport *stats)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
-    if (ledger->label)
-        vx_json_string(writer, "rendition", ledger->label);
-    vx_json_string(writer, "backend", ledger->backend);
+    if (results->label)
+        vx_json_string(writer, "rendition", results->label);
+    vx_json_string(writer, "backend", results->backend);
     vx_json_open(writer, "models", '[');
-    for (int i = 0; i < ledger->nb_models; i++)
-        put_model(writer, &ledger->models[i]);
+    for (int i = 0; i < results->nb_models; i++)
+        put_model(writer, &results->models[i]);
     vx_json_close(writer, ']');
-    put_input(writer, "distorted", &ledger->distorted);
-    put_input(writer, "reference", &ledger->reference);
-    vx_json_string(writer, "scale", ledger->scaler);
-    put_pairing(writer, report);
+    put_input(writer, "distorted", &results->distorted);
+    put_input(writer, "reference", &results->reference);
+    vx_json_string(writer, "scale", results->scaler);
+    put_pairing(writer, stats);
 }

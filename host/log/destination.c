@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/message.h"
+#include "host/util/message.h"
 
 #define MAX_ATTEMPTS 1000
 
@@ -140,12 +140,12 @@ int vx_destination_begin(VxDestination *destination, bool is_live, VxError *erro
     else if (destination->kind == VX_DESTINATION_OVERWRITE)
         destination->file = create_nameless(destination);
     else
-        destination->file = create_beside(destination->path, &destination->draft, 0666);
+        destination->file = create_beside(destination->path, &destination->tmp_path, 0666);
     if (!destination->file)
         return vx_destination_fail(destination, error);
 
     /* The new log keeps the old one's permissions, on file systems that have any. */
-    if (destination->draft && !stat(destination->path, &old))
+    if (destination->tmp_path && !stat(destination->path, &old))
         (void)fchmod(fileno(destination->file), old.st_mode & 0777);
     return 0;
 }
@@ -191,7 +191,7 @@ int vx_destination_commit(VxDestination *destination, VxError *error)
 {
     FILE *file = destination->file;
 
-    if (fflush(file) || ferror(file) || (destination->draft && !is_stored(file)))
+    if (fflush(file) || ferror(file) || (destination->tmp_path && !is_stored(file)))
         return vx_destination_fail(destination, error);
     if (destination->kind == VX_DESTINATION_STDOUT)
         return 0;
@@ -200,10 +200,10 @@ int vx_destination_commit(VxDestination *destination, VxError *error)
         return fclose(file) ? vx_destination_fail(destination, error) : 0;
     }
     /* A file that is mounted by itself, as in a container, cannot be replaced by another. */
-    if (!destination->draft || rename(destination->draft, destination->path))
+    if (!destination->tmp_path || rename(destination->tmp_path, destination->path))
         return overwrite(destination->path, file) ? 0 : vx_destination_fail(destination, error);
-    free(destination->draft);
-    destination->draft = NULL;
+    free(destination->tmp_path);
+    destination->tmp_path = NULL;
     return 0;
 }
 
@@ -211,9 +211,9 @@ void vx_destination_free(VxDestination *destination)
 {
     if (destination->file && destination->file != stdout)
         fclose(destination->file);
-    if (destination->draft)
-        unlink(destination->draft);
-    free(destination->draft);
+    if (destination->tmp_path)
+        unlink(destination->tmp_path);
+    free(destination->tmp_path);
     free(destination->path);
 }
 

@@ -17,8 +17,8 @@ typedef struct VxDestination {
         VX_DESTINATION_STREAM,    /* a device or pipe */
         VX_DESTINATION_STDOUT,
     } kind;
-    char *draft; /* the path of the file that is to be renamed */
-    FILE *file;  /* between begin and commit */
+    char *tmp_path; /* the path of the file that is to be renamed */
+    FILE *file;     /* between begin and commit */
 } VxDestination;
 
 /* Checks that the path can be written. The caller frees the destination in any case. */
@@ -36,7 +36,7 @@ int vx_destination_commit(VxDestination *destination, VxError *error);
 /* Says that the log cannot be written, for the reason in errno, and returns that negated. */
 int vx_destination_fail(const VxDestination *destination, VxError *error);
 
-/* Removes a draft that was not committed. */
+/* Removes a temporary file that was not committed. */
 void vx_destination_free(VxDestination *destination);
 
 /* Appends all of `from`. Sets errno if it returns false. */

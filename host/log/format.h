@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "host/ledger.h"
-#include "host/number.h"
+#include "host/results/results.h"
+#include "host/util/number.h"
 
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
@@ -16,20 +16,20 @@ typedef struct VxWriter {
     bool failed; /* to read a spool; errno has the reason */
     int precision;
     bool is_plain; /* frames and pools have only what libvmaf gives them */
-    const VxLedger *ledger;
+    const VxResults *results;
     int depth;      /* of JSON: its open objects and arrays */
     int flat_depth; /* from this one on, entries stay on their line */
     bool has_entry; /* in the innermost one */
     VxNumberText number;
 } VxWriter;
 
-typedef struct VxSummary {
-    const VmafxRunReport *report;
+typedef struct VxLogEnd {
+    const VmafxRunReport *stats;
     const VmafxVerdict *verdicts;
     int nb_verdicts;
     double fps;
     FILE *windows; /* their spool, or NULL */
-} VxSummary;
+} VxLogEnd;
 
 /*
  * Only `frame` must be there. Unless the format is live, frames and windows wait in spools, and the
@@ -37,12 +37,12 @@ typedef struct VxSummary {
  */
 typedef struct VxLogFormat {
     const char *name;
-    bool is_live, takes_witnesses;
-    void (*head)(VxWriter *writer, const VxSummary *summary);
+    bool is_live, takes_seam_frames;
+    void (*head)(VxWriter *writer, const VxLogEnd *end);
     void (*frame)(VxWriter *writer, const VmafxScores *scores, bool first);
     void (*window)(VxWriter *writer, const VxWindow *window, bool first);
     void (*warning)(VxWriter *writer, const char *text);
-    void (*tail)(VxWriter *writer, const VxSummary *summary);
+    void (*tail)(VxWriter *writer, const VxLogEnd *end);
 } VxLogFormat;
 
 extern const VxLogFormat vx_log_json, vx_log_jsonl, vx_log_xml, vx_log_csv, vx_log_sub;

@@ -14,18 +14,18 @@
 #define FRAMES_DEPTH  2
 #define WINDOWS_DEPTH 3
 
-static void put_version(VxWriter *writer, const VxSummary *summary)
+static void put_version(VxWriter *writer, const VxLogEnd *end)
 {
     vx_json_string(writer, "version", "vmafx " PACKAGE_VERSION);
-    vx_json_fixed(writer, "fps", summary->fps, 2);
+    vx_json_fixed(writer, "fps", end->fps, 2);
 }
 
 static void put_frame(VxWriter *writer, const VmafxScores *scores)
 {
     vx_json_integer(writer, "frameNum", scores->origin.frame);
     vx_json_open(writer, "metrics", '{');
-    for (int i = 0; i < writer->ledger->nb_metrics; i++)
-        vx_json_score(writer, writer->ledger->metrics[i].name, scores->values[i]);
+    for (int i = 0; i < writer->results->nb_metrics; i++)
+        vx_json_score(writer, writer->results->metrics[i].name, scores->values[i]);
     vx_json_close(writer, '}');
     if (writer->is_plain)
         return;
@@ -36,19 +36,19 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
 /* Of a window, or with NULL of the whole clip. */
 static void put_pools(VxWriter *writer, const VxWindow *window)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
     vx_json_open(writer, "pooled_metrics", '{');
-    for (int i = 0; i < ledger->nb_metrics; i++) {
-        VxSeries *series = window ? &window->series[i] : &ledger->series[i];
-        const int nb_pools = vx_has_logged_ranks(&ledger->metrics[i]) && !writer->is_plain
+    for (int i = 0; i < results->nb_metrics; i++) {
+        VxSeries *series = window ? &window->series[i] : &results->series[i];
+        const int nb_pools = vx_has_logged_ranks(&results->metrics[i]) && !writer->is_plain
                                  ? VX_NB_MODEL_POOLS
                                  : VX_NB_LIBVMAF_POOLS;
 
         if (window)
-            vx_json_open_flat(writer, ledger->metrics[i].name);
+            vx_json_open_flat(writer, results->metrics[i].name);
         else
-            vx_json_open(writer, ledger->metrics[i].name, '{');
+            vx_json_open(writer, results->metrics[i].name, '{');
         for (int k = 0; k < nb_pools; k++)
             vx_json_score(writer, vx_logged_pools[k].name,
                           vx_series_pool(series, vx_logged_pools[k].pool));
@@ -69,20 +69,20 @@ static void put_window(VxWriter *writer, const VxWindow *window)
 
 static void put_aggregates(VxWriter *writer)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
     vx_json_open(writer, "aggregate_metrics", '{');
-    for (int i = 0; i < ledger->nb_aggregates; i++)
-        vx_json_score(writer, ledger->metrics[ledger->nb_metrics + i].name,
-                      vx_ledger_aggregate(ledger, i));
+    for (int i = 0; i < results->nb_aggregates; i++)
+        vx_json_score(writer, results->metrics[results->nb_metrics + i].name,
+                      vx_results_aggregate(results, i));
     vx_json_close(writer, '}');
 }
 
-static void put_warnings(VxWriter *writer, const VmafxRunReport *report)
+static void put_warnings(VxWriter *writer, const VmafxRunReport *stats)
 {
     vx_json_open(writer, "warnings", '[');
-    for (int i = 0; i < report->nb_warnings; i++)
-        vx_json_string(writer, NULL, report->warnings[i]);
+    for (int i = 0; i < stats->nb_warnings; i++)
+        vx_json_string(writer, NULL, stats->warnings[i]);
     vx_json_close(writer, ']');
 }
 
@@ -102,27 +102,27 @@ static void put_gates(VxWriter *writer, const VmafxVerdict *verdicts, int count)
     vx_json_close(writer, ']');
 }
 
-static void put_results(VxWriter *writer, const VxSummary *summary)
+static void put_results(VxWriter *writer, const VxLogEnd *end)
 {
     put_pools(writer, NULL);
     put_aggregates(writer);
     vx_json_open(writer, "vmafx", '{');
     vx_json_integer(writer, "format", FORMAT_VERSION);
-    vx_describe_run(writer, summary->report);
-    put_warnings(writer, summary->report);
-    put_gates(writer, summary->verdicts, summary->nb_verdicts);
-    if (summary->windows) {
+    vx_describe_run(writer, end->stats);
+    put_warnings(writer, end->stats);
+    put_gates(writer, end->verdicts, end->nb_verdicts);
+    if (end->windows) {
         vx_json_open(writer, "windows", '[');
-        writer->failed |= !vx_copy_file(writer->file, summary->windows);
+        writer->failed |= !vx_copy_file(writer->file, end->windows);
         vx_json_close(writer, ']');
     }
     vx_json_close(writer, '}');
 }
 
-static void write_head(VxWriter *writer, const VxSummary *summary)
+static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
     vx_json_open(writer, NULL, '{');
-    put_version(writer, summary);
+    put_version(writer, end);
     vx_json_open(writer, "frames", '[');
 }
 
@@ -147,10 +147,10 @@ static void write_window(VxWriter *writer, const VxWindow *window, bool first)
     vx_json_close(writer, '}');
 }
 
-static void write_tail(VxWriter *writer, const VxSummary *summary)
+static void write_tail(VxWriter *writer, const VxLogEnd *end)
 {
     vx_json_close(writer, ']');
-    put_results(writer, summary);
+    put_results(writer, end);
     vx_json_close(writer, '}');
 }
 
@@ -166,8 +166,8 @@ static void open_line(VxWriter *writer, const char *type)
 {
     vx_json_open_flat(writer, NULL);
     vx_json_string(writer, "type", type);
-    if (writer->ledger->label)
-        vx_json_string(writer, "rendition", writer->ledger->label);
+    if (writer->results->label)
+        vx_json_string(writer, "rendition", writer->results->label);
 }
 
 static void write_frame_line(VxWriter *writer, const VmafxScores *scores, bool first)
@@ -193,11 +193,11 @@ static void write_warning_line(VxWriter *writer, const char *text)
     vx_json_close(writer, '}');
 }
 
-static void write_summary_line(VxWriter *writer, const VxSummary *summary)
+static void write_summary_line(VxWriter *writer, const VxLogEnd *end)
 {
     open_line(writer, "summary");
-    put_version(writer, summary);
-    put_results(writer, summary);
+    put_version(writer, end);
+    put_results(writer, end);
     vx_json_close(writer, '}');
 }
 

@@ -19,12 +19,12 @@ static void put_csv_name(VxWriter *writer, const char *name)
     fprintf(writer->file, "%s,", quote);
 }
 
-static void write_csv_head(VxWriter *writer, const VxSummary *summary)
+static void write_csv_head(VxWriter *writer, const VxLogEnd *end)
 {
-    (void)summary;
+    (void)end;
     fputs("Frame,", writer->file);
-    for (int i = 0; i < writer->ledger->nb_metrics; i++)
-        put_csv_name(writer, writer->ledger->metrics[i].name);
+    for (int i = 0; i < writer->results->nb_metrics; i++)
+        put_csv_name(writer, writer->results->metrics[i].name);
     fputc('\n', writer->file);
 }
 
@@ -32,7 +32,7 @@ static void write_csv_frame(VxWriter *writer, const VmafxScores *scores, bool fi
 {
     (void)first;
     fprintf(writer->file, "%" PRId64 ",", scores->origin.frame);
-    for (int i = 0; i < writer->ledger->nb_metrics; i++)
+    for (int i = 0; i < writer->results->nb_metrics; i++)
         fprintf(writer->file, "%s,", vx_score_text(writer, scores->values[i]));
     fputc('\n', writer->file);
 }
@@ -43,8 +43,8 @@ static void write_sub_frame(VxWriter *writer, const VmafxScores *scores, bool fi
 
     (void)first;
     fprintf(writer->file, "{%" PRId64 "}{%" PRId64 "}frame: %" PRId64 "|", frame, frame + 1, frame);
-    for (int i = 0; i < writer->ledger->nb_metrics; i++) {
-        for (const char *c = writer->ledger->metrics[i].name; *c; c++)
+    for (int i = 0; i < writer->results->nb_metrics; i++) {
+        for (const char *c = writer->results->metrics[i].name; *c; c++)
             fputc(strchr("\r\n", *c) ? ' ' : *c, writer->file);
         fprintf(writer->file, ": %s|", vx_score_text(writer, scores->values[i]));
     }

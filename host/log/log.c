@@ -9,11 +9,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "host/clock.h"
+#include "host/util/clock.h"
 #include "host/log/destination.h"
 #include "host/log/part.h"
-#include "host/message.h"
-#include "host/scorer.h"
+#include "host/util/message.h"
+#include "host/score/scorer.h"
 
 #define MAX_PRECISION 17
 
@@ -80,7 +80,7 @@ int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLo
     ret = *log ? init(*log, options, &error) : vx_fail_memory(&error);
     if (ret < 0)
         vmafx_log_close(log);
-    return vx_report(logger, ret, &error);
+    return vx_log_error(logger, ret, &error);
 }
 
 bool vmafx_log_is_live(const VmafxLog *log)
@@ -99,7 +99,7 @@ static bool is_usable(const VmafxLog *log)
 }
 
 /* Points the writer at the live log itself, or at a spool, either of which it may have to open. */
-static int begin_entry(VmafxLog *log, const VxLedger *ledger, FILE **spool, VxWriter *writer,
+static int begin_entry(VmafxLog *log, const VxResults *results, FILE **spool, VxWriter *writer,
                        VxError *error)
 {
     FILE **file = log->format->is_live || !spool ? &log->destination.file : spool;
@@ -109,7 +109,7 @@ static int begin_entry(VmafxLog *log, const VxLedger *ledger, FILE **spool, VxWr
         ret = file == spool ? vx_destination_open_spool(&log->destination, spool, error)
                             : vx_destination_begin(&log->destination, log->format->is_live, error);
     *writer = (VxWriter){
-        .file = *file, .precision = log->precision, .is_plain = log->is_plain, .ledger = ledger
+        .file = *file, .precision = log->precision, .is_plain = log->is_plain, .results = results
     };
     return ret;
 }
@@ -121,29 +121,29 @@ static int end_entry(const VmafxLog *log, const VxWriter *writer, VxError *error
     return 0;
 }
 
-static int add_closed_window(VmafxLog *log, const VxLedger *ledger, VxError *error)
+static int add_closed_window(VmafxLog *log, const VxResults *results, VxError *error)
 {
     VxWriter writer;
     int ret;
 
-    if (!ledger->windows.has_closed || !log->format->window)
+    if (!results->windows.has_closed || !log->format->window)
         return 0;
-    if ((ret = begin_entry(log, ledger, &log->windows, &writer, error)) < 0)
+    if ((ret = begin_entry(log, results, &log->windows, &writer, error)) < 0)
         return ret;
-    log->format->window(&writer, &ledger->windows.closed, !log->has_windows);
+    log->format->window(&writer, &results->windows.closed, !log->has_windows);
     log->has_windows = true;
     return end_entry(log, &writer, error);
 }
 
-static int add_frame(VmafxLog *log, const VxLedger *ledger, const VmafxScores *scores,
+static int add_frame(VmafxLog *log, const VxResults *results, const VmafxScores *scores,
                      VxError *error)
 {
-    const bool has_row = scores->values || (scores->witnessed && log->format->takes_witnesses);
+    const bool has_row = scores->values || (scores->witnessed && log->format->takes_seam_frames);
     VxWriter writer;
     int ret;
 
-    if ((ret = add_closed_window(log, ledger, error)) < 0 || !has_row ||
-        (ret = begin_entry(log, ledger, &log->frames, &writer, error)) < 0)
+    if ((ret = add_closed_window(log, results, error)) < 0 || !has_row ||
+        (ret = begin_entry(log, results, &log->frames, &writer, error)) < 0)
         return ret;
     flockfile(writer.file); /* once, which is cheaper than for each of its many pieces */
     log->format->frame(&writer, scores, !log->has_frames);
@@ -152,24 +152,24 @@ static int add_frame(VmafxLog *log, const VxLedger *ledger, const VmafxScores *s
     return end_entry(log, &writer, error);
 }
 
-int vx_log_add(VmafxLog *log, const VxLedger *ledger, const VmafxScores *scores)
+int vx_log_add(VmafxLog *log, const VxResults *results, const VmafxScores *scores)
 {
     VxError error;
 
     if (is_usable(log))
-        log->failure = vx_report(&log->logger, add_frame(log, ledger, scores, &error), &error);
+        log->failure = vx_log_error(&log->logger, add_frame(log, results, scores, &error), &error);
     return log->failure;
 }
 
 int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
 {
-    return vx_log_add(log, &scorer->ledger, scores);
+    return vx_log_add(log, &scorer->results, scores);
 }
 
-static int add_warning(VmafxLog *log, const VxLedger *ledger, const char *text, VxError *error)
+static int add_warning(VmafxLog *log, const VxResults *results, const char *text, VxError *error)
 {
     VxWriter writer;
-    const int ret = begin_entry(log, ledger, NULL, &writer, error);
+    const int ret = begin_entry(log, results, NULL, &writer, error);
 
     if (ret < 0)
         return ret;
@@ -183,48 +183,48 @@ int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
 
     if (is_usable(log) && log->format->warning)
         log->failure =
-            vx_report(&log->logger, add_warning(log, &scorer->ledger, text, &error), &error);
+            vx_log_error(&log->logger, add_warning(log, &scorer->results, text, &error), &error);
     return log->failure;
 }
 
-static int write_log(VmafxLog *log, VxLedger *ledger, VxSummary *summary, VxError *error)
+static int write_log(VmafxLog *log, VxResults *results, VxLogEnd *end, VxError *error)
 {
     VxWriter writer;
     int ret;
 
-    vx_windows_close(&ledger->windows);
-    if ((ret = add_closed_window(log, ledger, error)) < 0 ||
-        (ret = begin_entry(log, ledger, NULL, &writer, error)) < 0)
+    vx_windows_close(&results->windows);
+    if ((ret = add_closed_window(log, results, error)) < 0 ||
+        (ret = begin_entry(log, results, NULL, &writer, error)) < 0)
         return ret;
-    summary->windows = log->windows;
+    end->windows = log->windows;
     if (log->format->head)
-        log->format->head(&writer, summary);
+        log->format->head(&writer, end);
     if (log->frames && !vx_copy_file(writer.file, log->frames))
         return vx_destination_fail(&log->destination, error);
     if (log->format->tail)
-        log->format->tail(&writer, summary);
+        log->format->tail(&writer, end);
     if ((ret = end_entry(log, &writer, error)) < 0 || log->format->is_live)
         return ret;
     return vx_destination_commit(&log->destination, error);
 }
 
-int vx_log_finish(VmafxLog *log, VxLedger *ledger, const VmafxRunReport *report, double fps)
+int vx_log_finish(VmafxLog *log, VxResults *results, const VmafxRunReport *stats, double fps)
 {
-    VxSummary summary = { .report = report, .fps = fps };
+    VxLogEnd end = { .stats = stats, .fps = fps };
     VxError error;
 
-    summary.verdicts = vx_judge_verdicts(&ledger->judge, &summary.nb_verdicts);
+    end.verdicts = vx_gate_state_verdicts(&results->gate_state, &end.nb_verdicts);
     if (is_usable(log))
-        log->failure = vx_report(&log->logger, write_log(log, ledger, &summary, &error), &error);
+        log->failure = vx_log_error(&log->logger, write_log(log, results, &end, &error), &error);
     return log->failure;
 }
 
-int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *report)
+int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *stats)
 {
     static const VmafxRunReport uneventful = { 0 };
     const double seconds = vx_clock() - scorer->start_time;
 
-    return vx_log_finish(log, &scorer->ledger, report ? report : &uneventful,
+    return vx_log_finish(log, &scorer->results, stats ? stats : &uneventful,
                          seconds > 0 ? (double)scorer->received / seconds : 0);
 }
 

@@ -16,14 +16,14 @@ const char *const vx_metric_kinds[VX_NB_METRIC_KINDS] = {
 
 static void put_metrics(VxWriter *writer)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
     vx_json_open(writer, "metrics", '[');
-    for (int i = 0; i < ledger->nb_metrics; i++) {
+    for (int i = 0; i < results->nb_metrics; i++) {
         vx_json_open_flat(writer, NULL);
-        vx_json_string(writer, "name", ledger->metrics[i].name);
-        vx_json_string(writer, "kind", vx_metric_kinds[ledger->metrics[i].kind]);
-        vx_json_bool(writer, "lower_is_better", ledger->metrics[i].lower_is_better);
+        vx_json_string(writer, "name", results->metrics[i].name);
+        vx_json_string(writer, "kind", vx_metric_kinds[results->metrics[i].kind]);
+        vx_json_bool(writer, "lower_is_better", results->metrics[i].lower_is_better);
         vx_json_close(writer, '}');
     }
     vx_json_close(writer, ']');
@@ -31,16 +31,16 @@ static void put_metrics(VxWriter *writer)
 
 static void put_totals(VxWriter *writer)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
     vx_json_open(writer, "totals", '[');
-    for (int i = 0; i < ledger->nb_aggregates; i++) {
-        const VxTotal *total = &ledger->totals[i];
+    for (int i = 0; i < results->nb_aggregates; i++) {
+        const VxTotal *total = &results->totals[i];
         char digits[33];
 
         snprintf(digits, sizeof(digits), "%016" PRIx64 "%016" PRIx64, total->high, total->low);
         vx_json_open_flat(writer, NULL);
-        vx_json_string(writer, "name", ledger->metrics[ledger->nb_metrics + i].name);
+        vx_json_string(writer, "name", results->metrics[results->nb_metrics + i].name);
         vx_json_string(writer, "squared_error", digits);
         vx_json_integer(writer, "peak", (int64_t)total->peak);
         vx_json_integer(writer, "samples", (int64_t)total->samples);
@@ -49,32 +49,32 @@ static void put_totals(VxWriter *writer)
     vx_json_close(writer, ']');
 }
 
-static void put_warnings(VxWriter *writer, const VmafxRunReport *report)
+static void put_warnings(VxWriter *writer, const VmafxRunReport *stats)
 {
     vx_json_open(writer, "warnings", '[');
-    for (int i = 0; i < report->nb_warnings; i++)
-        if (report->warnings[i] != report->mismatch && report->warnings[i] != report->doubt)
-            vx_json_string(writer, NULL, report->warnings[i]);
+    for (int i = 0; i < stats->nb_warnings; i++)
+        if (stats->warnings[i] != stats->mismatch && stats->warnings[i] != stats->doubt)
+            vx_json_string(writer, NULL, stats->warnings[i]);
     vx_json_close(writer, ']');
-    if (report->mismatch)
-        vx_json_string(writer, "mismatch", report->mismatch);
-    if (report->doubt)
-        vx_json_string(writer, "doubt", report->doubt);
+    if (stats->mismatch)
+        vx_json_string(writer, "mismatch", stats->mismatch);
+    if (stats->doubt)
+        vx_json_string(writer, "doubt", stats->doubt);
 }
 
-static void write_head(VxWriter *writer, const VxSummary *summary)
+static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
     vx_json_open(writer, NULL, '{');
     vx_json_string(writer, "version", vmafx_version());
-    vx_json_fixed(writer, "fps", summary->fps, 2);
-    vx_describe_run(writer, summary->report);
+    vx_json_fixed(writer, "fps", end->fps, 2);
+    vx_describe_run(writer, end->stats);
     put_metrics(writer);
-    vx_json_integer(writer, "pairs", writer->ledger->nb_pairs);
+    vx_json_integer(writer, "pairs", writer->results->nb_pairs);
     put_totals(writer);
-    put_warnings(writer, summary->report);
+    put_warnings(writer, end->stats);
     vx_json_open_flat(writer, "read");
-    vx_json_integer(writer, "distorted", summary->report->nb_distorted);
-    vx_json_integer(writer, "reference", summary->report->nb_reference);
+    vx_json_integer(writer, "distorted", end->stats->nb_distorted);
+    vx_json_integer(writer, "reference", end->stats->nb_reference);
     vx_json_close(writer, '}');
     vx_json_close(writer, '}');
     fputc('[', writer->file);
@@ -97,21 +97,21 @@ static void write_row(VxWriter *writer, const VmafxScores *scores, bool first)
     fprintf(writer->file, "%s\n[%" PRId64 ",%" PRId64 ",%s,%d", first ? "" : ",",
             scores->origin.frame, scores->origin.reference_frame,
             exact_text(writer, scores->origin.time),
-            (scores->values ? VX_ROW_IS_LOGGED : 0) | (scores->witnessed ? VX_ROW_IS_WITNESS : 0));
-    for (int i = 0; values && i < writer->ledger->nb_metrics; i++)
+            (scores->values ? VX_ROW_IS_LOGGED : 0) | (scores->witnessed ? VX_ROW_IS_SEAM : 0));
+    for (int i = 0; values && i < writer->results->nb_metrics; i++)
         fprintf(writer->file, ",%s", exact_text(writer, values[i]));
     fputc(']', writer->file);
 }
 
-static void write_tail(VxWriter *writer, const VxSummary *summary)
+static void write_tail(VxWriter *writer, const VxLogEnd *end)
 {
-    (void)summary;
+    (void)end;
     fputs("\n]", writer->file);
 }
 
 const VxLogFormat vx_log_part = {
     .name = "part",
-    .takes_witnesses = true,
+    .takes_seam_frames = true,
     .head = write_head,
     .frame = write_row,
     .tail = write_tail,

@@ -14,7 +14,7 @@
 enum { VX_ROW_FRAME, VX_ROW_REFERENCE_FRAME, VX_ROW_TIME, VX_ROW_USE, VX_ROW_VALUES };
 
 /* The bits of its use. */
-enum { VX_ROW_IS_LOGGED = 1, VX_ROW_IS_WITNESS = 2 };
+enum { VX_ROW_IS_LOGGED = 1, VX_ROW_IS_SEAM = 2 };
 
 #define VX_NB_METRIC_KINDS (VMAFX_METRIC_STATISTIC + 1)
 extern const char *const vx_metric_kinds[VX_NB_METRIC_KINDS];

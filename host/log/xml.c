@@ -59,9 +59,9 @@ static void put_score(VxWriter *writer, const char *name, double value)
     fprintf(writer->file, "=\"%s\" ", vx_score_text(writer, value));
 }
 
-static void write_head(VxWriter *writer, const VxSummary *summary)
+static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
-    const VmafxFormat *format = &writer->ledger->reference.format;
+    const VmafxFormat *format = &writer->results->reference.format;
 
     fprintf(writer->file,
             "<VMAF version=\"vmafx %s\">\n"
@@ -69,39 +69,39 @@ static void write_head(VxWriter *writer, const VxSummary *summary)
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
             vmafx_version(), format->width, format->height,
-            vx_format_fixed(&writer->number, summary->fps, 2));
+            vx_format_fixed(&writer->number, end->fps, 2));
 }
 
 static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 {
     (void)first;
     fprintf(writer->file, "    <frame frameNum=\"%" PRId64 "\" ", scores->origin.frame);
-    for (int i = 0; i < writer->ledger->nb_metrics; i++)
-        put_score(writer, writer->ledger->metrics[i].name, scores->values[i]);
+    for (int i = 0; i < writer->results->nb_metrics; i++)
+        put_score(writer, writer->results->metrics[i].name, scores->values[i]);
     fputs("/>\n", writer->file);
 }
 
 /* Only where there is something to say, so that a clean pair's log is libvmaf's to the byte. */
-static void write_own(VxWriter *writer, const VxSummary *summary)
+static void write_own(VxWriter *writer, const VxLogEnd *end)
 {
-    const VmafxRunReport *report = summary->report;
-    const VmafxVerdict *verdicts = summary->verdicts;
+    const VmafxRunReport *stats = end->stats;
+    const VmafxVerdict *verdicts = end->verdicts;
 
-    if (!writer->ledger->label && !report->nb_warnings && !summary->nb_verdicts)
+    if (!writer->results->label && !stats->nb_warnings && !end->nb_verdicts)
         return;
     fputs("  <vmafx", writer->file);
-    if (writer->ledger->label) {
+    if (writer->results->label) {
         fputs(" rendition=\"", writer->file);
-        put_text(writer, writer->ledger->label);
+        put_text(writer, writer->results->label);
         fputc('"', writer->file);
     }
     fputs(">\n", writer->file);
-    for (int i = 0; i < report->nb_warnings; i++) {
+    for (int i = 0; i < stats->nb_warnings; i++) {
         fputs("    <warning>", writer->file);
-        put_text(writer, report->warnings[i]);
+        put_text(writer, stats->warnings[i]);
         fputs("</warning>\n", writer->file);
     }
-    for (int i = 0; i < summary->nb_verdicts; i++) {
+    for (int i = 0; i < end->nb_verdicts; i++) {
         fputs("    <gate fail_if=\"", writer->file);
         put_text(writer, verdicts[i].gate);
         fprintf(writer->file, "\" value=\"%s\" passed=\"%s\" />\n",
@@ -110,26 +110,26 @@ static void write_own(VxWriter *writer, const VxSummary *summary)
     fputs("  </vmafx>\n", writer->file);
 }
 
-static void write_tail(VxWriter *writer, const VxSummary *summary)
+static void write_tail(VxWriter *writer, const VxLogEnd *end)
 {
-    const VxLedger *ledger = writer->ledger;
+    const VxResults *results = writer->results;
 
     fputs("  </frames>\n  <pooled_metrics>\n", writer->file);
-    for (int i = 0; i < ledger->nb_metrics; i++) {
+    for (int i = 0; i < results->nb_metrics; i++) {
         fputs("    <metric name=\"", writer->file);
-        put_text(writer, ledger->metrics[i].name);
+        put_text(writer, results->metrics[i].name);
         fputs("\" ", writer->file);
         for (int k = 0; k < VX_NB_LIBVMAF_POOLS; k++)
             put_score(writer, vx_logged_pools[k].name,
-                      vx_series_pool(&ledger->series[i], vx_logged_pools[k].pool));
+                      vx_series_pool(&results->series[i], vx_logged_pools[k].pool));
         fputs("/>\n", writer->file);
     }
     fputs("  </pooled_metrics>\n  <aggregate_metrics ", writer->file);
-    for (int i = 0; i < ledger->nb_aggregates; i++)
-        put_score(writer, ledger->metrics[ledger->nb_metrics + i].name,
-                  vx_ledger_aggregate(ledger, i));
+    for (int i = 0; i < results->nb_aggregates; i++)
+        put_score(writer, results->metrics[results->nb_metrics + i].name,
+                  vx_results_aggregate(results, i));
     fputs("/>\n", writer->file);
-    write_own(writer, summary);
+    write_own(writer, end);
     fputs("</VMAF>\n", writer->file);
 }
 

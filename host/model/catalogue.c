@@ -2,7 +2,7 @@
 
 /* What the built-in models were trained for. Their files do not say. */
 
-#include "host/embedded.h"
+#include "host/util/embedded.h"
 #include "host/vmafx_engine.h"
 #include "kernels/common.h"
 

@@ -8,10 +8,10 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "host/embedded.h"
-#include "host/message.h"
+#include "host/util/embedded.h"
+#include "host/util/message.h"
 #include "host/model/model.h"
-#include "host/sha256.h"
+#include "host/util/sha256.h"
 
 #define MAX_FILE_SIZE (64 << 20)
 

@@ -6,7 +6,7 @@
 #define VMAFX_HOST_MODEL_MODEL_H
 
 #include "host/model/svr.h"
-#include "host/request.h"
+#include "host/score/request.h"
 #include "host/vmafx_engine.h"
 
 #define VX_MAX_MODEL_INPUTS 64

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/message.h"
+#include "host/util/message.h"
 #include "host/model/model.h"
-#include "host/number.h"
+#include "host/util/number.h"
 
 /* A key that is null counts as absent. */
 static json_t *member(const json_t *object, const char *key)

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/message.h"
-#include "host/number.h"
+#include "host/util/message.h"
+#include "host/util/number.h"
 
 #define BLANKS " \t\r"
 

@@ -51,7 +51,8 @@ enum {
 
 static const VxOutput outputs[] = {
     { "integer_adm2", "VMAF_integer_feature_adm2_score", 0 },
-    { "integer_aim", "VMAF_integer_feature_aim_score", VX_OUTPUT_ON_REQUEST | VX_OUTPUT_HARM },
+    { "integer_aim", "VMAF_integer_feature_aim_score",
+      VX_OUTPUT_ON_REQUEST | VX_OUTPUT_LOWER_IS_BETTER },
     { "integer_adm3", "VMAF_integer_feature_adm3_score", VX_OUTPUT_ON_REQUEST },
     { "integer_adm_scale0", NULL, 0 },
     { "integer_adm_scale1", NULL, 0 },

@@ -49,9 +49,9 @@ static const VxOption options[] = {
 enum { OUT_DISTORTED, OUT_SOURCE, OUT_ADDED };
 
 static const VxOutput outputs[] = {
-    { "cambi", "Cambi_feature_cambi_score", VX_OUTPUT_HARM },
-    { "cambi_source", NULL, VX_OUTPUT_NO_SUFFIX | VX_OUTPUT_HARM },
-    { "cambi_full_reference", NULL, VX_OUTPUT_NO_SUFFIX | VX_OUTPUT_HARM },
+    { "cambi", "Cambi_feature_cambi_score", VX_OUTPUT_LOWER_IS_BETTER },
+    { "cambi_source", NULL, VX_OUTPUT_NO_SUFFIX | VX_OUTPUT_LOWER_IS_BETTER },
+    { "cambi_full_reference", NULL, VX_OUTPUT_NO_SUFFIX | VX_OUTPUT_LOWER_IS_BETTER },
 };
 
 #define LEAST_LONG_SIDE 216

@@ -24,13 +24,13 @@ enum { OUT_PSNR, OUT_MSE, OUT_APSNR, OUTPUTS_PER_PLANE };
 
 static const VxOutput outputs[] = {
     { "psnr_y", NULL, 0 },
-    { "mse_y", NULL, VX_OUTPUT_HARM },
+    { "mse_y", NULL, VX_OUTPUT_LOWER_IS_BETTER },
     { "apsnr_y", NULL, VX_OUTPUT_AGGREGATE },
     { "psnr_cb", NULL, 0 },
-    { "mse_cb", NULL, VX_OUTPUT_HARM },
+    { "mse_cb", NULL, VX_OUTPUT_LOWER_IS_BETTER },
     { "apsnr_cb", NULL, VX_OUTPUT_AGGREGATE },
     { "psnr_cr", NULL, 0 },
-    { "mse_cr", NULL, VX_OUTPUT_HARM },
+    { "mse_cr", NULL, VX_OUTPUT_LOWER_IS_BETTER },
     { "apsnr_cr", NULL, VX_OUTPUT_AGGREGATE },
 };
 

@@ -33,9 +33,9 @@ static const VxOption options[] = {
 enum { OUT_BOTH = SPEED_CHANNELS };
 
 static const VxOutput outputs[] = {
-    { "speed_chroma_u", "Speed_chroma_feature_speed_chroma_u_score", VX_OUTPUT_HARM },
-    { "speed_chroma_v", "Speed_chroma_feature_speed_chroma_v_score", VX_OUTPUT_HARM },
-    { "speed_chroma_uv", "Speed_chroma_feature_speed_chroma_uv_score", VX_OUTPUT_HARM },
+    { "speed_chroma_u", "Speed_chroma_feature_speed_chroma_u_score", VX_OUTPUT_LOWER_IS_BETTER },
+    { "speed_chroma_v", "Speed_chroma_feature_speed_chroma_v_score", VX_OUTPUT_LOWER_IS_BETTER },
+    { "speed_chroma_uv", "Speed_chroma_feature_speed_chroma_uv_score", VX_OUTPUT_LOWER_IS_BETTER },
 };
 
 /* Its tables are the prescaling taps. */

@@ -9,7 +9,7 @@
 
 #include "host/command/flags.h"
 #include "host/command/report/report.h"
-#include "host/number.h"
+#include "host/util/number.h"
 
 static const char help[] =
     "Usage: vmafx report LOG.json... [--out PAGE.html] [FLAG...]\n"

@@ -52,7 +52,7 @@ VxShownMetric vx_describe_metric(const VxReadLog *log, const char *name)
                                                               : !is_feature(name);
     const VxOutput *output = is_model ? NULL : find_output(name);
 
-    return (VxShownMetric){ name, is_model, output && output->flags & VX_OUTPUT_HARM };
+    return (VxShownMetric){ name, is_model, output && output->flags & VX_OUTPUT_LOWER_IS_BETTER };
 }
 
 const VxLoggedMetric *vx_leading_metric(const VxReadLog *log)

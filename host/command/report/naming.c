@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "host/message.h"
+#include "host/util/message.h"
 
 #define EXTENSION ".json"
 

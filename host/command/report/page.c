@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "host/command/report/page_data.h"
-#include "host/embedded.h"
+#include "host/util/embedded.h"
 
 extern const VxEmbedded vx_embedded_report[];
 

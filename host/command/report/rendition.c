@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "host/message.h"
-#include "host/pool.h"
+#include "host/util/message.h"
+#include "host/results/pool.h"
 
 static int fail_metric(const VxReadLog *log, const char *name, VxError *error)
 {

@@ -12,7 +12,7 @@
 #include "host/command/report/naming.h"
 #include "host/command/report/page.h"
 #include "host/log/destination.h"
-#include "host/message.h"
+#include "host/util/message.h"
 
 /* An empty file is as good as one. */
 static bool is_page(const char *path)

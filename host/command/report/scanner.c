@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "host/command/report/utf8.h"
-#include "host/message.h"
+#include "host/util/message.h"
 
 #define BLOCK_SIZE      (1 << 16)
 #define LOOKAHEAD       512 /* more than any number takes */

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The backend that starts on the CPU, and hands over to a GPU once that is ready. */
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "host/backend/backend.h"
+#include "host/util/clock.h"
+#include "host/util/message.h"
+
+/*
+ * Starting CUDA takes about this many seconds and cannot be broken off, so a clip that ends
+ * meanwhile would wait for it. It is started only when a clip has proved longer than that.
+ */
+#define START_TIME   0.4
+#define SHORT_FRAMES 30
+
+typedef struct AutoBackend {
+    VmafxBackend base;
+    VmafxBackend *cpu;
+    VmafxCudaOptions cuda_options;
+    VmafxLogger logger;
+} AutoBackend;
+
+typedef struct Stage {
+    VmafxBackend *backend;
+    VxQueue *queue;
+} Stage;
+
+typedef struct AutoQueue {
+    VxQueue base;
+    const AutoBackend *automatic;
+    Stage cpu;
+    double start_time;
+    enum { WAITING, STARTING, ON_GPU, STAYING } state;
+    int64_t first_on_gpu, nb_collected;
+
+    /* The thread's, until it sets `started`. */
+    pthread_t thread;
+    atomic_bool started;
+    Stage gpu;
+    int gpu_status;
+    VxError gpu_error;
+} AutoQueue;
+
+static void *start_gpu(void *argument)
+{
+    AutoQueue *queue = argument;
+    const VmafxLogger keeper = vx_error_keeper(&queue->gpu_error);
+    Stage *gpu = &queue->gpu;
+
+    queue->gpu_status =
+        vmafx_backend_open_cuda(&gpu->backend, &queue->automatic->cuda_options, &keeper);
+    if (queue->gpu_status >= 0)
+        queue->gpu_status = gpu->backend->ops->open_queue(gpu->backend, queue->base.plan,
+                                                          &gpu->queue, &queue->gpu_error);
+    atomic_store(&queue->started, true);
+    return NULL;
+}
+
+static void close_stage(Stage *stage)
+{
+    if (stage->queue)
+        stage->backend->ops->close_queue(stage->queue);
+    stage->queue = NULL;
+}
+
+static void close_gpu(AutoQueue *queue)
+{
+    close_stage(&queue->gpu);
+    vmafx_backend_close(&queue->gpu.backend);
+}
+
+static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
+{
+    AutoQueue *queue = calloc(1, sizeof(*queue));
+    int ret;
+
+    if (!queue)
+        return vx_fail_memory(error);
+    *result = &queue->base;
+    queue->automatic = (const AutoBackend *)backend;
+    queue->cpu.backend = queue->automatic->cpu;
+    ret = queue->cpu.backend->ops->open_queue(queue->cpu.backend, plan, &queue->cpu.queue, error);
+    if (ret >= 0)
+        queue->base = *queue->cpu.queue;
+    return ret;
+}
+
+static int hand_over(AutoQueue *queue, const VxJob *job, VxError *error)
+{
+    const VmafxLogger *logger = &queue->automatic->logger;
+    VxJob *earlier = job->earlier[0];
+
+    pthread_join(queue->thread, NULL);
+    queue->state = STAYING;
+    if (queue->gpu_status < 0) {
+        vx_message(logger, VMAFX_VERBOSE, "staying on the CPU: %s", queue->gpu_error.text);
+        close_gpu(queue);
+        return 0;
+    }
+    for (int64_t frame = job->frame - 1; frame >= queue->nb_collected; frame--) {
+        const int ret = queue->cpu.backend->ops->collect(queue->cpu.queue, earlier, true, error);
+
+        if (ret < 0)
+            return ret;
+        earlier = earlier->earlier[0];
+    }
+
+    queue->state = ON_GPU;
+    queue->first_on_gpu = job->frame;
+    queue->base.depth = queue->gpu.queue->depth;
+    queue->base.backend = "cpu+cuda";
+    vx_message(logger, VMAFX_INFO, "scoring on %s from frame %lld on",
+               vmafx_backend_describe(queue->gpu.backend), (long long)job->origin.frame);
+    return 0;
+}
+
+static const Stage *stage_of(const AutoQueue *queue, const VxJob *job)
+{
+    return queue->state == ON_GPU && job->frame >= queue->first_on_gpu ? &queue->gpu : &queue->cpu;
+}
+
+static int submit(VxQueue *base, VxJob *job, VxError *error)
+{
+    AutoQueue *queue = (AutoQueue *)base;
+    const Stage *stage;
+    int ret;
+
+    if (!job->frame)
+        queue->start_time = vx_clock();
+    if (queue->state == WAITING && job->frame >= SHORT_FRAMES &&
+        vx_clock() - queue->start_time >= START_TIME)
+        queue->state = pthread_create(&queue->thread, NULL, start_gpu, queue) ? STAYING : STARTING;
+    if (queue->state == STARTING && atomic_load(&queue->started) &&
+        (ret = hand_over(queue, job, error)) < 0)
+        return ret;
+
+    stage = stage_of(queue, job);
+    return stage->backend->ops->submit(stage->queue, job, error);
+}
+
+static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
+{
+    AutoQueue *queue = (AutoQueue *)base;
+    const Stage *stage = stage_of(queue, job);
+    const int ret = stage->backend->ops->collect(stage->queue, job, wait, error);
+
+    queue->nb_collected += ret >= 0;
+    return ret;
+}
+
+static void close_queue(VxQueue *base)
+{
+    AutoQueue *queue = (AutoQueue *)base;
+
+    if (queue->state == STARTING)
+        pthread_join(queue->thread, NULL);
+    close_gpu(queue);
+    close_stage(&queue->cpu);
+    free(queue);
+}
+
+static void close_backend(VmafxBackend *backend)
+{
+    vmafx_backend_close(&((AutoBackend *)backend)->cpu);
+    free(backend);
+}
+
+static const VxBackendOps auto_ops = {
+    .open_queue = open_queue,
+    .submit = submit,
+    .collect = collect,
+    .close_queue = close_queue,
+    .close = close_backend,
+};
+
+int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
+                            const VmafxCudaOptions *cuda, const VmafxLogger *logger)
+{
+    AutoBackend *automatic = calloc(1, sizeof(*automatic));
+    VxError error;
+    int ret;
+
+    *backend = NULL;
+    if (!automatic)
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+    if ((ret = vmafx_backend_open_cpu(&automatic->cpu, cpu, logger)) < 0) {
+        free(automatic);
+        return ret;
+    }
+    automatic->base = *automatic->cpu;
+    automatic->base.ops = &auto_ops;
+    automatic->cuda_options = *cuda;
+    if (logger)
+        automatic->logger = *logger;
+    *backend = &automatic->base;
+    return 0;
+}

@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The CPU backend: every strip of every pass of every frame is a task of its own. */
+
+#include "host/backend/backend.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/backend/threads.h"
+#include "host/util/cores.h"
+#include "host/backend/cuda/copy.h"
+#include "host/util/message.h"
+
+#define MAX_THREADS  256
+#define SPARE_FRAMES 2   /* queued, so that no thread idles while the caller fetches frames */
+#define STRIP_ROWS   360 /* strips overlap, so they are cut finer only to occupy threads */
+
+typedef struct CpuBackend {
+    VmafxBackend base;
+    VxThreads *threads;
+    int nb_threads;
+} CpuBackend;
+
+typedef struct Slot {
+    VxWork work, scaling;
+    const struct CpuQueue *queue;
+    const VxJob *job;
+    int nb_strips;
+} Slot;
+
+typedef struct CpuQueue {
+    VxQueue base;
+    VxThreads *threads;
+    int nb_threads;
+    Slot slots[VX_MAX_SLOTS];
+    uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
+    uint8_t *scaled[VX_MAX_SLOTS];
+    uint8_t *scratch;
+    size_t scratch_size;  /* per thread */
+    VxCudaDriver *driver; /* loaded for the first picture in device memory */
+} CpuQueue;
+
+/* The first frames may be all there are, so they have to spread over every thread by themselves. */
+static int count_strips(const CpuQueue *queue, int64_t frame)
+{
+    return vx_max(vx_ceil_div(queue->base.plan->setup.height, STRIP_ROWS),
+                  (int)(queue->nb_threads / (frame + 1)));
+}
+
+static int count_tasks(const VxPass *pass, const Slot *slot)
+{
+    return vx_pass_runs(pass, slot->job) ? vx_min(slot->nb_strips, pass->max_strips) : 0;
+}
+
+static int count_scaling_tasks(const VxScaling *scaling, const Slot *slot)
+{
+    return vx_min(slot->nb_strips, scaling->pass->max_strips);
+}
+
+static void run_scaling_task(VxWork *work, int index, int thread)
+{
+    const Slot *slot = (const Slot *)((const char *)work - offsetof(Slot, scaling));
+    const VxScaling *scalings = slot->queue->base.plan->scalings, *scaling = scalings;
+
+    while (index >= count_scaling_tasks(scaling, slot))
+        index -= count_scaling_tasks(scaling++, slot);
+
+    scaling->pass->feature->run_cpu(
+        scaling->pass, &(VxTask){
+                           .unscaled = &slot->job->unscaled[scaling - scalings],
+                           .scaled = &slot->job->views[scaling->input][scaling->plane],
+                           .strip = index,
+                           .nb_strips = count_scaling_tasks(scaling, slot),
+                           .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
+                       });
+}
+
+static void run_task(VxWork *work, int index, int thread)
+{
+    const Slot *slot = (const Slot *)work;
+    const VxJob *job = slot->job;
+    const VxPass *pass = slot->queue->base.plan->passes;
+    uint64_t sums[VX_MAX_PASS_SUMS] = { 0 };
+
+    while (index >= count_tasks(pass, slot))
+        index -= count_tasks(pass++, slot);
+
+    pass->feature->run_cpu(pass,
+                           &(VxTask){
+                               .ref = job->views[VX_REFERENCE],
+                               .dis = job->views[VX_DISTORTED],
+                               .earlier = vx_job_earlier(job, pass),
+                               .strip = index,
+                               .nb_strips = count_tasks(pass, slot),
+                               .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
+                               .sums = sums,
+                           });
+
+    /* Integer sums come out the same in any order. */
+    for (int i = 0; i < pass->nb_sums; i++)
+        __atomic_fetch_add(&job->sums[pass->first_sum + i], sums[i], __ATOMIC_RELAXED);
+}
+
+static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
+{
+    const CpuBackend *cpu = (const CpuBackend *)backend;
+    CpuQueue *queue = calloc(1, sizeof(*queue));
+    size_t scratch = 1;
+    int fewest_strips = MAX_THREADS, depth;
+
+    if (!queue)
+        return vx_fail_memory(error);
+    *result = &queue->base;
+    queue->base.plan = plan;
+    queue->nb_threads = cpu->nb_threads;
+    for (int i = 0; i < plan->nb_passes; i++) {
+        if (plan->passes[i].nb_sums && plan->passes[i].nb_instances)
+            fewest_strips = vx_min(fewest_strips, plan->passes[i].max_strips);
+        if (plan->passes[i].cpu_scratch > scratch)
+            scratch = plan->passes[i].cpu_scratch;
+    }
+
+    /* Any pass may take most of the time, so each has enough tasks in flight for all threads. */
+    depth = cpu->nb_threads / vx_min(fewest_strips, count_strips(queue, MAX_THREADS));
+
+    queue->base.backend = "cpu";
+    queue->base.depth = cpu->nb_threads == 1 ? 1 : vx_min(depth + SPARE_FRAMES, plan->max_depth);
+    queue->threads = cpu->threads;
+    queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
+    queue->scratch = aligned_alloc(VX_ALIGNMENT, cpu->nb_threads * queue->scratch_size);
+    return queue->scratch ? 0 : vx_fail_memory(error);
+}
+
+static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
+{
+    const VxLayout *layout = &queue->base.plan->layouts[input];
+    uint8_t **buffer = &queue->downloads[input][vx_job_slot(job, &queue->base)];
+    VmafxPicture picture = job->pictures[input];
+    int ret;
+
+    if (picture.cuda_context) {
+        if (!queue->driver && (ret = vx_cuda_driver_load(&queue->driver, error)) < 0)
+            return ret;
+        if (!*buffer && !(*buffer = aligned_alloc(VX_ALIGNMENT, layout->size)))
+            return vx_fail_memory(error);
+        if ((ret = vx_cuda_download(queue->driver, *buffer, &picture, layout, error)) < 0)
+            return ret;
+    }
+    vx_picture_views(job->views[input], &picture, layout);
+    return 0;
+}
+
+static int add_scaling(CpuQueue *queue, Slot *slot, VxJob *job, VxError *error)
+{
+    const VxPlan *plan = queue->base.plan;
+    uint8_t **memory = &queue->scaled[vx_job_slot(job, &queue->base)];
+
+    if (!*memory && !(*memory = aligned_alloc(VX_ALIGNMENT, plan->scaled_size)))
+        return vx_fail_memory(error);
+    vx_job_redirect(job, plan, *memory);
+    slot->scaling = (VxWork){ .run = run_scaling_task, .then = &slot->work };
+    for (int i = 0; i < plan->nb_scalings; i++)
+        slot->scaling.nb_tasks += count_scaling_tasks(&plan->scalings[i], slot);
+    return 0;
+}
+
+static int submit(VxQueue *base, VxJob *job, VxError *error)
+{
+    CpuQueue *queue = (CpuQueue *)base;
+    Slot *slot = &queue->slots[job->frame % VX_MAX_SLOTS];
+    const bool scaled = vx_job_is_scaled(job, base->plan);
+    int ret;
+
+    for (int i = 0; i < VX_NB_INPUTS; i++)
+        if (vx_job_needs(job, base->plan, i) && (ret = set_views(queue, job, i, error)) < 0)
+            return ret;
+
+    slot->queue = queue;
+    slot->job = job;
+    slot->nb_strips = count_strips(queue, job->frame);
+    slot->work = (VxWork){ .run = run_task };
+    for (int i = 0; i < base->plan->nb_passes; i++)
+        slot->work.nb_tasks += count_tasks(&base->plan->passes[i], slot);
+    if (scaled && (ret = add_scaling(queue, slot, job, error)) < 0)
+        return ret;
+    vx_threads_submit(queue->threads, scaled ? &slot->scaling : &slot->work);
+    return 0;
+}
+
+static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
+{
+    const CpuQueue *queue = (const CpuQueue *)base;
+
+    (void)error;
+    return vx_threads_finished(queue->threads, &queue->slots[job->frame % VX_MAX_SLOTS].work, wait)
+               ? 0
+               : -EAGAIN;
+}
+
+static void close_queue(VxQueue *base)
+{
+    CpuQueue *queue = (CpuQueue *)base;
+
+    /* Jobs read each other's downloads, so all finish before any is freed. */
+    for (int i = 0; i < VX_MAX_SLOTS; i++)
+        vx_threads_finished(queue->threads, &queue->slots[i].work, true);
+    for (int i = 0; i < VX_MAX_SLOTS; i++) {
+        for (int input = 0; input < VX_NB_INPUTS; input++)
+            free(queue->downloads[input][i]);
+        free(queue->scaled[i]);
+    }
+    vx_cuda_driver_unload(queue->driver);
+    free(queue->scratch);
+    free(queue);
+}
+
+static void close_backend(VmafxBackend *backend)
+{
+    vx_threads_stop(((CpuBackend *)backend)->threads);
+    free(backend);
+}
+
+static const VxBackendOps cpu_ops = {
+    .open_queue = open_queue,
+    .submit = submit,
+    .collect = collect,
+    .close_queue = close_queue,
+    .close = close_backend,
+};
+
+static unsigned usable_flags(unsigned disabled)
+{
+    unsigned flags = vx_cpu_flags();
+
+    if (disabled & VMAFX_CPU_NEON)
+        flags &= ~VX_CPU_NEON;
+    if (disabled & VMAFX_CPU_AVX2)
+        flags &= VX_CPU_NEON;
+    if (disabled & VMAFX_CPU_AVX512)
+        flags &= ~(VX_CPU_AVX512 | VX_CPU_AVX512_VNNI);
+    if (disabled & VMAFX_CPU_VNNI)
+        flags &= ~(VX_CPU_AVX2_VNNI | VX_CPU_AVX512_VNNI);
+    return flags;
+}
+
+int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
+                           const VmafxLogger *logger)
+{
+    CpuBackend *cpu = calloc(1, sizeof(*cpu));
+    VxError error;
+    int ret;
+
+    *backend = NULL;
+    if (!cpu)
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+
+    cpu->nb_threads =
+        vx_min(options->nb_threads > 0 ? options->nb_threads : vx_count_cores(), MAX_THREADS);
+    if ((ret = vx_threads_start(&cpu->threads, cpu->nb_threads, &error)) < 0) {
+        free(cpu);
+        return vx_log_error(logger, ret, &error);
+    }
+    cpu->base.ops = &cpu_ops;
+    cpu->base.cpu_flags = usable_flags(options->disabled);
+    snprintf(cpu->base.description, sizeof(cpu->base.description), "CPU (%s, %d thread%s)",
+             vx_cpu_name(cpu->base.cpu_flags), cpu->nb_threads, cpu->nb_threads > 1 ? "s" : "");
+    *backend = &cpu->base;
+    return 0;
+}

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/backend/cuda/backend.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "host/util/embedded.h"
+#include "host/util/message.h"
+
+int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,
+                        CUfunction *kernel, VxError *error)
+{
+    VxCudaModule *module = cuda->modules;
+    int ret = 0;
+
+    while (module->feature != feature)
+        module++;
+    if (!module->kernels[index])
+        ret = VX_CU(cuda->driver, error, cuModuleGetFunction, &module->kernels[index],
+                    module->handle, feature->cuda_kernels[index]);
+    *kernel = module->kernels[index];
+    return ret;
+}
+
+void vx_cuda_note(const VxCudaBackend *cuda, int result, const char *function)
+{
+    VxError error;
+
+    if (vx_cuda_check(cuda->driver, result, function, &error) < 0)
+        vx_message(&cuda->logger, VMAFX_VERBOSE, "%s", error.text);
+}
+
+bool vx_cuda_begin_cleanup(const VxCudaBackend *cuda)
+{
+    const int result = cuda->driver->cuCtxPushCurrent(cuda->context);
+
+    vx_cuda_note(cuda, result, "cuCtxPushCurrent");
+    return !result;
+}
+
+void vx_cuda_end_cleanup(const VxCudaBackend *cuda)
+{
+    CUcontext popped;
+
+    vx_cuda_note(cuda, cuda->driver->cuCtxPopCurrent(&popped), "cuCtxPopCurrent");
+}
+
+static void close_backend(VmafxBackend *backend)
+{
+    VxCudaBackend *cuda = (VxCudaBackend *)backend;
+    const bool entered = cuda->context && vx_cuda_begin_cleanup(cuda);
+
+    for (int i = 0; vx_features[i]; i++)
+        VX_CU_CLEAN(cuda, cuModuleUnload, cuda->modules[i].handle);
+    if (entered)
+        vx_cuda_end_cleanup(cuda);
+    if (cuda->owns_context)
+        vx_cuda_note(cuda, cuda->driver->cuDevicePrimaryCtxRelease(cuda->device),
+                     "cuDevicePrimaryCtxRelease");
+    vx_cuda_driver_unload(cuda->driver);
+    free(cuda);
+}
+
+static const VxBackendOps cuda_ops = {
+    .open_queue = vx_cuda_open_queue,
+    .submit = vx_cuda_submit,
+    .collect = vx_cuda_collect,
+    .close_queue = vx_cuda_close_queue,
+    .close = close_backend,
+};
+
+/* The primary context is shared by all scorers in the process; each new one would cost memory. */
+static int retain_context(VxCudaBackend *cuda, int ordinal, VxError *error)
+{
+    int ret = VX_CU(cuda->driver, error, cuDeviceGet, &cuda->device, ordinal);
+
+    if (ret >= 0)
+        ret = VX_CU(cuda->driver, error, cuDevicePrimaryCtxRetain, &cuda->context, cuda->device);
+    cuda->owns_context = ret >= 0;
+    return vx_error_context(ret, error, "device %d", ordinal);
+}
+
+/* A GPU or driver that is too old shows here, while the caller can still choose the CPU. */
+static int load_modules(VxCudaBackend *cuda, VxError *error)
+{
+    char name[128];
+    int ret;
+
+    if ((ret = VX_CU(cuda->driver, error, cuCtxGetDevice, &cuda->device)) < 0 ||
+        (ret = VX_CU(cuda->driver, error, cuDeviceGetName, name, sizeof(name), cuda->device)) < 0)
+        return ret;
+    snprintf(cuda->base.description, sizeof(cuda->base.description), "CUDA (%s)", name);
+
+    for (int i = 0; vx_features[i]; i++) {
+        const VxFeature *feature = cuda->modules[i].feature = vx_features[i];
+        const VxEmbedded *fatbin = vx_embedded_find(vx_embedded_fatbins, feature->cuda_module);
+
+        if (!fatbin || feature->nb_cuda_kernels > VX_MAX_KERNELS)
+            return vx_fail(error, "this build lacks kernels for %s", feature->name);
+        ret = VX_CU(cuda->driver, error, cuModuleLoadData, &cuda->modules[i].handle, fatbin->data);
+        if (ret < 0)
+            return vx_error_context(ret, error, "the kernels do not load on %s with this driver",
+                                    name);
+    }
+    return 0;
+}
+
+static int init(VxCudaBackend *cuda, const VmafxCudaOptions *options, VxError *error)
+{
+    int ret;
+
+    if (!vx_embedded_fatbins->name) {
+        vx_fail(error, "vmafx was built without nvcc");
+        return -ENOSYS;
+    }
+    if ((ret = vx_cuda_driver_load(&cuda->driver, error)) < 0)
+        return ret;
+    cuda->context = options->context;
+    if (!cuda->context && (ret = retain_context(cuda, options->device, error)) < 0)
+        return ret;
+    if ((ret = VX_CU(cuda->driver, error, cuCtxPushCurrent, cuda->context)) < 0)
+        return ret;
+    return vx_cuda_pop(cuda->driver, load_modules(cuda, error), error);
+}
+
+int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *options,
+                            const VmafxLogger *logger)
+{
+    size_t nb_features = 0;
+    VxCudaBackend *cuda;
+    VxError error;
+    int ret;
+
+    *backend = NULL;
+    while (vx_features[nb_features])
+        nb_features++;
+    if (!(cuda = calloc(1, sizeof(*cuda) + nb_features * sizeof(*cuda->modules))))
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+
+    cuda->base.ops = &cuda_ops;
+    cuda->nb_threads = options->nb_threads;
+    if (logger)
+        cuda->logger = *logger;
+    if ((ret = init(cuda, options, &error)) < 0)
+        close_backend(&cuda->base);
+    else
+        *backend = &cuda->base;
+    return vx_log_error(logger, vx_error_context(ret, &error, "cannot use CUDA"), &error);
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/backend/cuda/driver.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/util/message.h"
+
+#define LIBRARY "libcuda.so.1"
+
+static const struct {
+    const char *symbol;
+    size_t offset;
+} functions[] = {
+#define ENTRY(name, suffix, parameters) { #name suffix, offsetof(VxCudaDriver, name) },
+    VX_CUDA_FUNCTIONS(ENTRY)
+};
+
+static int load(VxCudaDriver *driver, VxError *error)
+{
+    if (sizeof(void *) != sizeof(uint64_t))
+        return vx_fail(error, "CUDA needs a 64-bit process");
+    /* The driver starts threads of its own, so its code must stay mapped. */
+    if (!(driver->library = dlopen(LIBRARY, RTLD_NOW | RTLD_NODELETE))) {
+        vx_fail(error, "no NVIDIA driver: %s", dlerror());
+        return -ENODEV;
+    }
+    for (int i = 0; i < VX_COUNT(functions); i++) {
+        const void *address = dlsym(driver->library, functions[i].symbol);
+
+        if (!address) {
+            vx_fail(error, "the NVIDIA driver is too old: it lacks %s", functions[i].symbol);
+            return -ENODEV;
+        }
+        memcpy((char *)driver + functions[i].offset, &address, sizeof(address));
+    }
+    return VX_CU(driver, error, cuInit, 0);
+}
+
+int vx_cuda_driver_load(VxCudaDriver **result, VxError *error)
+{
+    VxCudaDriver *driver = calloc(1, sizeof(*driver));
+    const int ret = driver ? load(driver, error) : vx_fail_memory(error);
+
+    if (ret < 0)
+        vx_cuda_driver_unload(driver);
+    else
+        *result = driver;
+    return ret;
+}
+
+void vx_cuda_driver_unload(VxCudaDriver *driver)
+{
+    if (driver && driver->library)
+        dlclose(driver->library);
+    free(driver);
+}
+
+int vx_cuda_check(const VxCudaDriver *driver, int result, const char *function, VxError *error)
+{
+    const char *reason = NULL;
+
+    if (!result)
+        return 0;
+    driver->cuGetErrorString(result, &reason);
+    vx_fail(error, "%s failed: %s (CUDA error %d)", function, reason ? reason : "unknown", result);
+    return result == CUDA_ERROR_OUT_OF_MEMORY ? -ENOMEM : -EIO;
+}
+
+int vx_cuda_pop(const VxCudaDriver *driver, int status, VxError *error)
+{
+    CUcontext popped;
+    const int result = driver->cuCtxPopCurrent(&popped);
+
+    if (!result || (status < 0 && status != -EAGAIN))
+        return status;
+    return vx_cuda_check(driver, result, "cuCtxPopCurrent", error);
+}

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Gathers jobs into batches, and runs the batches on a few streams in turn. */
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "host/util/clock.h"
+#include "host/backend/cuda/intake.h"
+#include "host/backend/cuda/stream.h"
+#include "host/util/message.h"
+
+/* One runs, one fills the gaps at the ends of its kernels, and one is being refilled. */
+#define NB_STREAMS 3
+
+/* A batch has enough pixels to fill a large GPU, unless that would take too much memory. */
+#define BATCH_PIXELS  (16 * 1920 * 1080)
+#define BATCH_BYTES   (72 << 20)
+#define BATCH_SCRATCH (128 << 20)
+
+/* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
+#define PATIENCE 0.002
+
+typedef struct CudaQueue {
+    VxQueue base;
+    VxCudaBackend *cuda;
+    VxCudaIntake intake;
+    int batch_size;
+    VxJobList gathered;
+    double last_start;
+
+    VxCudaStream streams[NB_STREAMS];
+    int oldest, nb_running;  /* streams */
+    int64_t frames_finished; /* all before this one have their sums */
+} CudaQueue;
+
+static int enter(const CudaQueue *queue, VxError *error)
+{
+    return VX_CU(queue->cuda->driver, error, cuCtxPushCurrent, queue->cuda->context);
+}
+
+static int leave(const CudaQueue *queue, int status, VxError *error)
+{
+    return vx_cuda_pop(queue->cuda->driver, status, error);
+}
+
+static int finish_oldest(CudaQueue *queue, bool wait, VxError *error)
+{
+    VxCudaStream *stream = &queue->streams[queue->oldest];
+    const int64_t last = stream->running.jobs[stream->running.count - 1]->frame;
+    const int ret = vx_cuda_stream_finish(stream, wait, error);
+
+    if (ret < 0)
+        return ret;
+    queue->frames_finished = last + 1;
+    queue->oldest = (queue->oldest + 1) % NB_STREAMS;
+    queue->nb_running--;
+    return 0;
+}
+
+static int start_gathered(CudaQueue *queue, VxError *error)
+{
+    VxCudaStream *stream = &queue->streams[(queue->oldest + queue->nb_running) % NB_STREAMS];
+    int ret;
+
+    if (queue->nb_running == NB_STREAMS && (ret = finish_oldest(queue, true, error)) < 0)
+        return ret;
+    if ((ret = vx_cuda_intake_precede(&queue->intake, stream->handle, error)) < 0 ||
+        (ret = vx_cuda_stream_start(stream, &queue->gathered, error)) < 0)
+        return ret;
+    queue->nb_running++;
+    queue->gathered.count = 0;
+    queue->last_start = vx_clock();
+    return 0;
+}
+
+static bool is_due(const CudaQueue *queue)
+{
+    return queue->gathered.count == queue->batch_size ||
+           (queue->gathered.count && !queue->nb_running &&
+            vx_clock() - queue->last_start >= PATIENCE);
+}
+
+static int choose_batch_size(const VxPlan *plan)
+{
+    const size_t pair_size =
+        plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->scaled_size;
+    int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
+                       (int)(BATCH_BYTES / pair_size));
+
+    for (int i = 0; i < plan->nb_passes; i++)
+        count = vx_min(count, (int)(BATCH_SCRATCH / (plan->passes[i].cuda_scratch + 1)));
+    return vx_clamp(vx_min(count, plan->max_depth / NB_STREAMS), 1, VX_MAX_BATCH);
+}
+
+int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
+{
+    CudaQueue *queue;
+    int ret;
+
+    if ((ret = vx_cuda_self_test((VxCudaBackend *)backend, plan, error)) < 0)
+        return ret;
+    if (!(queue = calloc(1, sizeof(*queue))))
+        return vx_fail_memory(error);
+    *result = &queue->base;
+    queue->cuda = (VxCudaBackend *)backend;
+    queue->batch_size = choose_batch_size(plan);
+    queue->base.plan = plan;
+    queue->base.backend = "cuda";
+    queue->base.depth = vx_min(NB_STREAMS * queue->batch_size, plan->max_depth);
+
+    if ((ret = enter(queue, error)) < 0)
+        return ret;
+    ret = vx_cuda_intake_open(&queue->intake, queue->cuda, &queue->base, error);
+    for (int i = 0; i < NB_STREAMS && ret >= 0; i++)
+        ret = vx_cuda_stream_open(&queue->streams[i], queue->cuda, plan, queue->batch_size, error);
+    return leave(queue, ret, error);
+}
+
+int vx_cuda_submit(VxQueue *base, VxJob *job, VxError *error)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    int ret = enter(queue, error);
+
+    if (ret < 0)
+        return ret;
+    queue->gathered.jobs[queue->gathered.count++] = job;
+    if ((ret = vx_cuda_intake_add(&queue->intake, job, error)) >= 0 && is_due(queue))
+        ret = start_gathered(queue, error);
+    return leave(queue, ret, error);
+}
+
+int vx_cuda_collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    int ret;
+
+    if (job->frame < queue->frames_finished)
+        return 0;
+    if ((ret = enter(queue, error)) < 0)
+        return ret;
+    if (!queue->nb_running && (wait || is_due(queue)))
+        ret = start_gathered(queue, error);
+    if (ret >= 0)
+        ret = queue->nb_running ? finish_oldest(queue, wait, error) : -EAGAIN;
+    return leave(queue, ret, error);
+}
+
+void vx_cuda_close_queue(VxQueue *base)
+{
+    CudaQueue *queue = (CudaQueue *)base;
+    /* Without the context each call fails by itself, and host memory is still freed. */
+    const bool entered = vx_cuda_begin_cleanup(queue->cuda);
+
+    for (int i = 0; i < NB_STREAMS; i++)
+        vx_cuda_stream_close(&queue->streams[i]);
+    vx_cuda_intake_close(&queue->intake);
+    if (entered)
+        vx_cuda_end_cleanup(queue->cuda);
+    free(queue);
+}

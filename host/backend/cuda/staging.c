@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/backend/cuda/staging.h"
+
+#include <string.h>
+
+#include "host/util/cores.h"
+
+#define MAX_THREADS 8         /* enough to outrun the bus */
+#define TASK_SIZE   (1 << 20) /* bytes; less is copied sooner than a thread wakes */
+
+static void copy_rows(VxWork *work, int task, int thread)
+{
+    const VxStagedPicture *staged = (const VxStagedPicture *)work;
+    const VmafxPicture *source = &staged->source;
+
+    (void)thread;
+    for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
+        const VxLayoutPlane *plane = &staged->layout->planes[i];
+        const VxRange rows = vx_range_part((int)plane->rows, work->nb_tasks, task);
+
+        for (int y = rows.begin; y < rows.end; y++)
+            memcpy((uint8_t *)staged->pinned + plane->offset + y * plane->pitch,
+                   source->data[i] + y * source->pitch[i], plane->row_size);
+    }
+}
+
+static int start_threads(VxCudaStaging *staging, VxError *error)
+{
+    const int wanted = staging->cuda->nb_threads;
+
+    return vx_threads_start(&staging->threads,
+                            vx_min(wanted > 0 ? wanted : vx_count_cores(), MAX_THREADS), error);
+}
+
+int vx_cuda_staging_add(VxCudaStaging *staging, int input, int slot, void *destination,
+                        VmafxPicture *picture, const VxLayout *layout, VxError *error)
+{
+    const VxCudaDriver *driver = staging->cuda->driver;
+    VxStagedPicture *staged = &staging->slots[input][slot];
+    void *pinned = staged->pinned;
+    int ret;
+
+    if (!staging->threads && (ret = start_threads(staging, error)) < 0)
+        return ret;
+    if (!pinned && (ret = VX_CU(driver, error, cuMemHostAlloc, &pinned, layout->size, 0)) < 0)
+        return ret;
+    *staged = (VxStagedPicture){
+        .work = { .run = copy_rows, .nb_tasks = 1 + (int)(layout->size / TASK_SIZE) },
+        .source = *picture,
+        .layout = layout,
+        .pinned = pinned,
+        .destination = destination,
+    };
+    *(staging->first ? &staging->last->next : &staging->first) = staged;
+    staging->last = staged;
+    vx_threads_submit(staging->threads, &staged->work);
+
+    vx_picture_point_at(picture, destination, layout);
+    return 0;
+}
+
+int vx_cuda_staging_upload(VxCudaStaging *staging, CUstream stream, bool wait, VxError *error)
+{
+    while (staging->first && vx_threads_finished(staging->threads, &staging->first->work, wait)) {
+        const VxStagedPicture *staged = staging->first;
+        const int ret = VX_CU(staging->cuda->driver, error, cuMemcpyHtoDAsync, staged->destination,
+                              staged->pinned, staged->layout->size, stream);
+
+        if (ret < 0)
+            return ret;
+        staging->first = staged->next;
+    }
+    return 0;
+}
+
+void vx_cuda_staging_close(VxCudaStaging *staging)
+{
+    for (const VxStagedPicture *staged = staging->first; staged; staged = staged->next)
+        vx_threads_finished(staging->threads, &staged->work, true);
+    vx_threads_stop(staging->threads);
+    for (int input = 0; input < VX_NB_INPUTS; input++)
+        for (int slot = 0; slot < VX_MAX_SLOTS; slot++)
+            VX_CU_CLEAN(staging->cuda, cuMemFreeHost, staging->slots[input][slot].pinned);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Uploads pictures from host memory. The GPU can fetch only pinned memory at full speed, and one
+ * core fills that too slowly, so a few threads do it while the caller goes on.
+ * All functions need the backend's context to be current.
+ */
+
+#ifndef VMAFX_HOST_BACKEND_CUDA_STAGING_H
+#define VMAFX_HOST_BACKEND_CUDA_STAGING_H
+
+#include "host/backend/cuda/backend.h"
+#include "host/backend/threads.h"
+
+typedef struct VxStagedPicture {
+    VxWork work;
+    VmafxPicture source;
+    const VxLayout *layout;
+    void *pinned; /* allocated when first needed */
+    void *destination;
+    struct VxStagedPicture *next;
+} VxStagedPicture;
+
+/* Zeroed at first, but for `cuda`. */
+typedef struct VxCudaStaging {
+    const VxCudaBackend *cuda;
+    VxThreads *threads; /* started for the first picture */
+    VxStagedPicture slots[VX_NB_INPUTS][VX_MAX_SLOTS];
+    VxStagedPicture *first, *last; /* of those not yet uploaded */
+} VxCudaStaging;
+
+/* Starts the picture on its way to `destination`, and points its planes there. */
+int vx_cuda_staging_add(VxCudaStaging *staging, int input, int slot, void *destination,
+                        VmafxPicture *picture, const VxLayout *layout, VxError *error);
+
+/* Queues the uploads of the pictures that are ready, or with `wait` of all. */
+int vx_cuda_staging_upload(VxCudaStaging *staging, CUstream stream, bool wait, VxError *error);
+
+/* No upload may still be running. */
+void vx_cuda_staging_close(VxCudaStaging *staging);
+
+#endif /* VMAFX_HOST_BACKEND_CUDA_STAGING_H */

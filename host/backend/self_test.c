@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Before a plan runs on a GPU, a short clip must get the same scores there as on the CPU. Users
+ * combine cards, drivers and compilers that we have never tried, and compilers have got these
+ * kernels wrong.
+ */
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/backend/cuda/backend.h"
+#include "host/util/message.h"
+#include "host/score/scorer.h"
+
+/* More than one tile of each kernel, and enough for the options of most features. */
+#define WIDTH     250
+#define HEIGHT    134
+#define NB_FRAMES (VX_MAX_LAG + 1)
+
+typedef struct Test {
+    VmafxScorer *scorers[2];
+    VmafxBackend *cpu;
+    uint8_t *memory[NB_FRAMES][VX_NB_INPUTS];
+} Test;
+
+static uint32_t noise(uint32_t seed)
+{
+    seed *= 0x9e3779b1;
+    return (seed ^ seed >> 15) * 0x85ebca6b >> 16;
+}
+
+/* Texture that fades to bands, and in the distorted picture some noise of its own. 16 bits. */
+static unsigned level_at(int x, int y, int frame, int input)
+{
+    const uint32_t place = ((uint32_t)frame * VX_MAX_SIDE + y) * VX_MAX_SIDE + x;
+
+    return 4096 + (x + y) % 1024 * 8 + (noise(place) >> (2 + x % WIDTH / 14)) +
+           (input == VX_DISTORTED ? noise(~place) >> (1 + y % HEIGHT / 8) : 0);
+}
+
+static VmafxPicture draw(const uint8_t *memory, const VxLayout *layout, int frame, int input)
+{
+    VmafxPicture picture = { 0 };
+    VxPlane views[VX_MAX_PLANES];
+
+    vx_picture_point_at(&picture, memory, layout);
+    vx_picture_views(views, &picture, layout);
+    for (const VxPlane *view = views; view < views + layout->nb_components; view++) {
+        for (int y = 0; y < view->height; y++) {
+            uint8_t *sample = (uint8_t *)view->data + y * view->pitch;
+
+            for (int x = 0; x < view->width; x++, sample += view->step) {
+                const unsigned stored = level_at(x, y, frame, input) >> view->shift;
+
+                sample[view->bytes - 1] = (uint8_t)(stored >> 8);
+                sample[0] = (uint8_t)stored;
+            }
+        }
+    }
+    return picture;
+}
+
+static bool can_be_small(const VxPlan *plan)
+{
+    for (int i = 0; i < plan->nb_passes; i++)
+        if (plan->passes[i].feature->needs_true_size)
+            return false;
+    return true;
+}
+
+/* Keeps the ratio of the two sides, roughly. */
+static void shrink(int *distorted, int *reference, int most)
+{
+    if (*reference <= most)
+        return;
+    *distorted = vx_ceil_div(*distorted * most, *reference);
+    *reference = most;
+}
+
+static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
+                        const VmafxLogger *logger)
+{
+    VmafxScorerOptions options = {
+        .metrics = plan->metrics->nb_requests ? plan->metrics : NULL,
+        .backend = &cuda->base,
+        .distorted = plan->formats[VX_DISTORTED],
+        .reference = plan->formats[VX_REFERENCE],
+        .max_in_flight = 1,
+        .scale = plan->scale,
+        .fingerprints = plan->fingerprints[VX_REFERENCE],
+    };
+    int ret;
+
+    if (can_be_small(plan)) {
+        shrink(&options.distorted.width, &options.reference.width, WIDTH);
+        shrink(&options.distorted.height, &options.reference.height, HEIGHT);
+    }
+    if ((ret = vmafx_scorer_open(&test->scorers[0], &options, logger)) < 0 ||
+        (ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger)) <
+            0)
+        return ret;
+    options.backend = test->cpu;
+    return vmafx_scorer_open(&test->scorers[1], &options, logger);
+}
+
+static int send_frame(Test *test, int frame, VxError *error)
+{
+    const VxLayout *layouts = test->scorers[0]->plan.layouts;
+    VmafxPair pair = { 0 };
+    int ret;
+
+    for (int i = 0; i < VX_NB_INPUTS; i++) {
+        if (!(test->memory[frame][i] = calloc(1, layouts[i].size)))
+            return vx_fail_memory(error);
+        *(i == VX_DISTORTED ? &pair.distorted : &pair.reference) =
+            draw(test->memory[frame][i], &layouts[i], frame, i);
+    }
+    ret = vmafx_scorer_send(test->scorers[0], &pair);
+    return ret < 0 ? ret : vmafx_scorer_send(test->scorers[1], &pair);
+}
+
+/* Returns the name of what differs, or NULL. */
+static const char *find_difference(const VxTable *table, const VmafxScores *gpu,
+                                   const VmafxScores *cpu)
+{
+    for (int i = 0; i < table->nb_metrics; i++)
+        if (gpu->values[i] != cpu->values[i] && !(isnan(gpu->values[i]) && isnan(cpu->values[i])))
+            return table->metrics[i].name;
+    if (gpu->reference_print &&
+        memcmp(gpu->reference_print, cpu->reference_print, sizeof(VmafxFingerprint)) != 0)
+        return "fingerprints";
+    return NULL;
+}
+
+static int compare_scores(Test *test, VxError *error)
+{
+    VmafxScores gpu, cpu;
+    const char *wrong;
+
+    while (!vmafx_scorer_receive(test->scorers[0], &gpu, true) &&
+           !vmafx_scorer_receive(test->scorers[1], &cpu, true))
+        if ((wrong = find_difference(&test->scorers[0]->table, &gpu, &cpu)))
+            return vx_fail(error,
+                           "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
+                           "with another nvcc",
+                           wrong);
+    return test->scorers[0]->failure ? test->scorers[0]->failure : test->scorers[1]->failure;
+}
+
+int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
+{
+    const VmafxLogger keeper = vx_error_keeper(error);
+    Test test = { 0 };
+    int ret;
+
+    if (cuda->is_trusted)
+        return 0;
+    cuda->is_trusted = true; /* for the test's own scorer */
+    ret = open_scorers(&test, cuda, plan, &keeper);
+    cuda->is_trusted = false;
+
+    for (int frame = 0; frame < NB_FRAMES && ret >= 0; frame++) {
+        ret = send_frame(&test, frame, error);
+        for (int i = 0; frame == NB_FRAMES - 1 && i < 2; i++)
+            vmafx_scorer_end(test.scorers[i]);
+        if (ret >= 0)
+            ret = compare_scores(&test, error);
+    }
+
+    for (int i = 0; i < 2; i++)
+        vmafx_scorer_close(&test.scorers[i]);
+    vmafx_backend_close(&test.cpu);
+    for (int frame = 0; frame < NB_FRAMES; frame++)
+        for (int i = 0; i < VX_NB_INPUTS; i++)
+            free(test.memory[frame][i]);
+    return ret;
+}

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/results/pool.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "host/util/message.h"
+#include "host/util/number.h"
+
+int vx_pool_parse(VmafxPool *pool, const char *name, VxError *error)
+{
+    static const char *const names[] = {
+        [VMAFX_POOL_MIN] = "min",       [VMAFX_POOL_MAX] = "max",
+        [VMAFX_POOL_MEAN] = "mean",     [VMAFX_POOL_HARMONIC_MEAN] = "harmonic_mean",
+        [VMAFX_POOL_MEDIAN] = "median",
+    };
+
+    for (int i = 0; i < VX_COUNT(names); i++) {
+        *pool = (VmafxPool){ .method = (VmafxPoolMethod)i };
+        if (!strcasecmp(name, names[i]))
+            return 0;
+    }
+    pool->method = VMAFX_POOL_PERCENTILE;
+    if (!strncasecmp(name, "p", 1) && vx_parse_number(name + 1, &pool->percent) &&
+        pool->percent >= 0 && pool->percent <= 100)
+        return 0;
+    return vx_fail(error,
+                   "unknown pool '%s'; there are mean, harmonic_mean, min, max, median "
+                   "and percentiles from p0 to p100",
+                   name);
+}
+
+int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logger)
+{
+    VxError error;
+
+    return vx_log_error(logger, vx_pool_parse(pool, name, &error), &error);
+}
+
+int vx_series_reserve(VxSeries *series, VxError *error)
+{
+    const size_t capacity = series->capacity + series->capacity / 2 + 1024;
+    double *grown;
+
+    if (!series->ranked || series->count < series->capacity)
+        return 0;
+    if (!(grown = realloc(series->values, capacity * sizeof(*grown))))
+        return vx_fail_memory(error);
+    series->values = grown;
+    series->capacity = capacity;
+    return 0;
+}
+
+void vx_series_clear(VxSeries *series)
+{
+    *series = (VxSeries){ .ranked = series->ranked,
+                          .values = series->values,
+                          .capacity = series->capacity };
+}
+
+void vx_series_add(VxSeries *series, double value, double time)
+{
+    if (!series->count || value < series->min) {
+        series->min = value;
+        series->min_time = time;
+    }
+    if (!series->count || value > series->max) {
+        series->max = value;
+        series->max_time = time;
+    }
+    series->sum += value;
+    series->inverse_sum += 1 / (value + 1);
+    if (series->ranked)
+        series->values[series->count] = value;
+    series->count++;
+}
+
+static void sift_down(double *heap, size_t count, size_t parent)
+{
+    const double value = heap[parent];
+
+    for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
+        child += child + 1 < count && heap[child + 1] > heap[child];
+        if (heap[child] <= value)
+            break;
+        heap[parent] = heap[child];
+    }
+    heap[parent] = value;
+}
+
+/* Not qsort(), which may take as much memory again. */
+static void sort_in_place(double *values, size_t count)
+{
+    for (size_t i = count / 2; i--;)
+        sift_down(values, count, i);
+    while (--count) {
+        const double largest = values[0];
+
+        values[0] = values[count];
+        values[count] = largest;
+        sift_down(values, count, 0);
+    }
+}
+
+static double pool_by_rank(VxSeries *series, VmafxPool pool)
+{
+    const size_t count = series->count;
+    double rank;
+
+    if (!series->ranked || isnan(series->sum))
+        return NAN;
+    if (series->nb_sorted < count)
+        sort_in_place(series->values, count);
+    series->nb_sorted = count;
+
+    if (pool.method == VMAFX_POOL_MEDIAN)
+        return (series->values[(count - 1) / 2] + series->values[count / 2]) / 2;
+    /* The factor keeps a rank that is whole in decimals from rounding up to the next. */
+    rank = ceil(pool.percent * (double)count / 100 * (1 - 0x1p-50));
+    return series->values[(size_t)fmin(fmax(rank, 1), (double)count) - 1];
+}
+
+double vx_series_pool(VxSeries *series, VmafxPool pool)
+{
+    if (!series->count)
+        return NAN;
+    switch (pool.method) {
+    case VMAFX_POOL_MIN:
+        return series->min;
+    case VMAFX_POOL_MAX:
+        return series->max;
+    case VMAFX_POOL_MEAN:
+        return series->sum / (double)series->count;
+    case VMAFX_POOL_HARMONIC_MEAN: /* of the values plus 1, since they may be 0 */
+        return (double)series->count / series->inverse_sum - 1;
+    default:
+        return pool_by_rank(series, pool);
+    }
+}
+
+void vx_series_free(VxSeries *series)
+{
+    free(series->values);
+}

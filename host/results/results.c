@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/results/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int vx_results_init(VxResults *results, double window, const VmafxGates *gates, VxError *error)
+{
+    const VmafxMetricKind leading = results->nb_models ? VMAFX_METRIC_MODEL : VMAFX_METRIC_FEATURE;
+    const VmafxMetric *metrics = results->metrics;
+    const int count = results->nb_metrics;
+    int ret;
+
+    results->series = calloc(count + 1, sizeof(*results->series));
+    results->totals = calloc(results->nb_aggregates + 1, sizeof(*results->totals));
+    if (!results->series || !results->totals)
+        return vx_fail_memory(error);
+    while (results->leading < count - 1 && metrics[results->leading].kind != leading)
+        results->leading++;
+    for (int i = 0; i < count; i++)
+        results->series[i].ranked = vx_has_logged_ranks(&metrics[i]) || i == results->leading;
+
+    if ((ret = vx_windows_init(&results->windows, window, metrics, count, error)) < 0)
+        return ret;
+    return vx_gate_state_init(&results->gate_state, gates, results->label, metrics, results->series,
+                              count, error);
+}
+
+void vx_results_count(VxResults *results, int64_t nb_pairs, const VxTotal *shares)
+{
+    results->nb_pairs += nb_pairs;
+    for (int i = 0; i < results->nb_aggregates; i++) {
+        const VxTotal before = results->totals[i];
+        VxTotal *total = &results->totals[i];
+
+        *total = shares[i];
+        total->low += before.low;
+        total->high += before.high + (total->low < before.low);
+    }
+}
+
+int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < results->nb_metrics && ret >= 0; i++)
+        ret = vx_series_reserve(&results->series[i], error);
+    if (ret < 0 || (ret = vx_windows_add(&results->windows, scores, error)) < 0 || !scores->values)
+        return ret;
+    for (int i = 0; i < results->nb_metrics; i++)
+        vx_series_add(&results->series[i], scores->values[i], scores->origin.time);
+    results->nb_scored++;
+    return 0;
+}
+
+double vx_results_aggregate(const VxResults *results, int index)
+{
+    const VxTotal *total = &results->totals[index];
+    const double peak_squared = total->peak * total->peak;
+    const double samples = total->samples * (double)results->nb_pairs;
+    const double error = (double)total->high * 0x1p64 + (double)total->low;
+    const double ceiling = ceil(10 * log10(2 * peak_squared * samples));
+
+    return error ? fmin(10 * (log10(peak_squared) + log10(samples) - log10(error)), ceiling)
+                 : ceiling;
+}
+
+double vx_results_worst_time(const VxResults *results, int metric)
+{
+    const VxSeries *series = &results->series[metric];
+
+    return !series->count                             ? NAN
+           : results->metrics[metric].lower_is_better ? series->max_time
+                                                      : series->min_time;
+}
+
+void vx_results_free(VxResults *results)
+{
+    for (int i = 0; results->series && i < results->nb_metrics; i++)
+        vx_series_free(&results->series[i]);
+    vx_gate_state_free(&results->gate_state);
+    vx_windows_free(&results->windows);
+    free(results->series);
+    free(results->totals);
+}

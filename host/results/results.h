@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * What has been scored of one rendition, and all that a log tells of it. A scorer keeps one as it
+ * goes, and `vmafx merge` fills one from parts, so both pool and log with the same code.
+ */
+
+#ifndef VMAFX_HOST_RESULTS_RESULTS_H
+#define VMAFX_HOST_RESULTS_RESULTS_H
+
+#include "host/results/gates.h"
+#include "host/results/window.h"
+
+typedef struct VxModelInfo {
+    const char *name, *source, *sha256;
+    bool transform, clip; /* whether they are applied */
+} VxModelInfo;
+
+typedef struct VxInputInfo {
+    VmafxFormat format;
+    const char *file; /* or NULL */
+    int64_t bitrate;  /* in bits a second, or 0 */
+} VxInputInfo;
+
+typedef struct VxResults {
+    /* The owner sets these first, and keeps what they point to. */
+    const char *label; /* or NULL */
+    const char *backend, *scaler;
+    VxInputInfo distorted, reference;
+    const VxModelInfo *models;
+    int nb_models;
+    const VmafxMetric *metrics; /* in log order, and then the aggregates */
+    int nb_metrics, nb_aggregates;
+
+    int leading;      /* the first model, or else the first metric */
+    VxSeries *series; /* by metric */
+    VxTotal *totals;  /* by aggregate */
+    int64_t nb_pairs, nb_scored;
+    VxWindows windows;
+    VxGateState gate_state;
+} VxResults;
+
+/*
+ * The window is in seconds, or 0. The gates may be NULL. The caller frees the results in any case.
+ */
+int vx_results_init(VxResults *results, double window, const VmafxGates *gates, VxError *error);
+
+/* Counts pairs, whether they are scored or not, and adds their shares to the aggregates. */
+void vx_results_count(VxResults *results, int64_t nb_pairs, const VxTotal *shares);
+
+/* Pools the next pair's scores, if it has any. */
+int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error);
+
+double vx_results_aggregate(const VxResults *results, int index);
+
+/* The time of the pair with the worst score. NaN if there is none. */
+double vx_results_worst_time(const VxResults *results, int metric);
+
+void vx_results_free(VxResults *results);
+
+#endif /* VMAFX_HOST_RESULTS_RESULTS_H */

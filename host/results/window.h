@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Pools the scores of each stretch of time, such as a segment of two seconds. */
+
+#ifndef VMAFX_HOST_RESULTS_WINDOW_H
+#define VMAFX_HOST_RESULTS_WINDOW_H
+
+#include "host/results/pool.h"
+
+typedef struct VxWindow {
+    double start, end; /* in seconds */
+    int64_t first_frame, last_frame;
+    VxSeries *series; /* by metric */
+} VxWindow;
+
+typedef struct VxWindows {
+    double duration; /* 0 if there are none */
+    int nb_metrics;
+    VxWindow open, closed;
+    bool has_closed; /* the last frame, or the end, has closed one */
+} VxWindows;
+
+/* The caller frees them in any case. */
+int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metrics, int nb_metrics,
+                    VxError *error);
+
+int vx_windows_add(VxWindows *windows, const VmafxScores *scores, VxError *error);
+
+/* Closes the open window, if it has a frame. */
+void vx_windows_close(VxWindows *windows);
+
+void vx_windows_free(VxWindows *windows);
+
+#endif /* VMAFX_HOST_RESULTS_WINDOW_H */

@@ -1,0 +1,213 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/score/metrics.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/util/message.h"
+
+typedef struct Parser {
+    VmafxMetrics *metrics;
+    const VmafxLogger *lenient; /* NULL in our own dialect */
+} Parser;
+
+int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request)
+{
+    int i = 0;
+
+    while (i < metrics->nb_requests && !vx_request_same_names(&metrics->requests[i], request))
+        i++;
+    return i;
+}
+
+static int add_request(const Parser *parser, const VxRequest *request, VxError *error)
+{
+    VmafxMetrics *metrics = parser->metrics;
+    const int index = vx_metrics_find(metrics, request);
+    VxRequest *grown;
+    int ret;
+
+    if (request->feature->check && (ret = request->feature->check(request->options, error)) < 0)
+        return vx_error_context(ret, error, "%s", request->feature->name);
+    if (index < metrics->nb_requests)
+        return vx_tolerate(parser->lenient,
+                           vx_request_merge(&metrics->requests[index], request, error), error);
+    if (!(grown = realloc(metrics->requests, (index + 1) * sizeof(*grown))))
+        return vx_fail_memory(error);
+    metrics->requests = grown;
+    metrics->requests[metrics->nb_requests++] = *request;
+    return 0;
+}
+
+/* libvmaf_cuda calls its extractors adm_cuda and so on. */
+static int find_feature(const Parser *parser, const VxFeature **feature, const char *name,
+                        VxError *error)
+{
+    const char *suffix = strrchr(name, '_');
+    char stem[32];
+
+    if (!parser->lenient || !suffix || strcmp(suffix, "_cuda") != 0)
+        return vx_find_feature(feature, name, error);
+    snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - name), name);
+    return vx_find_feature(feature, stem, error);
+}
+
+static int add_feature(void *opaque, const VxItem *item, VxError *error)
+{
+    const Parser *parser = opaque;
+    const char *name = vx_item_value(item, "name");
+    const VxFeature *feature;
+    VxRequest request;
+    int ret;
+
+    if (name && item->bare)
+        return vx_fail(error, "'%s' and '%s' are two features: put | between them", item->bare,
+                       name);
+    if (!name && !(name = item->bare))
+        return vx_fail(error, "a feature needs a name");
+    if (parser->lenient && !strcmp(name, "null"))
+        return 0;
+    if ((ret = find_feature(parser, &feature, name, error)) < 0)
+        return ret;
+
+    request = vx_request(feature);
+    request.by_user = true;
+    for (int i = 0; i < item->nb_settings; i++)
+        if (strcmp(item->settings[i].key, "name") != 0 &&
+            (ret = vx_tolerate(
+                 parser->lenient,
+                 vx_request_set(&request, &item->settings[i], !parser->lenient, error), error)) < 0)
+            return ret;
+    return add_request(parser, &request, error);
+}
+
+static int add_inputs(const Parser *parser, const VxModel *model, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < model->nb_inputs && ret >= 0; i++)
+        ret = add_request(parser, &model->inputs[i].request, error);
+    for (int i = 0; i < model->nb_members && ret >= 0; i++)
+        ret = add_inputs(parser, &model->members[i], error);
+    return ret;
+}
+
+static int add_model(void *opaque, const VxItem *item, VxError *error)
+{
+    const Parser *parser = opaque;
+    VmafxMetrics *metrics = parser->metrics;
+    VxModel *model = realloc(metrics->models, (metrics->nb_models + 1) * sizeof(*model));
+    int ret;
+
+    if (!model)
+        return vx_fail_memory(error);
+    metrics->models = model;
+    model = memset(model + metrics->nb_models++, 0, sizeof(*model));
+
+    ret = vx_model_load(model, item, parser->lenient, error);
+    return ret < 0 ? ret : add_inputs(parser, model, error);
+}
+
+static int count_named(const VmafxMetrics *metrics, const char *name)
+{
+    int count = 0;
+
+    for (int i = 0; i < metrics->nb_models; i++)
+        count += metrics->models[i].name && !strcmp(metrics->models[i].name, name);
+    return count;
+}
+
+static char *file_stem(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+
+    return dot && dot > name && !strcmp(dot, ".json") ? strndup(name, dot - name) : strdup(name);
+}
+
+/* One score is called "vmaf", as scripts expect; the others are called after their models. */
+static int name_models(const Parser *parser, VxError *error)
+{
+    VmafxMetrics *metrics = parser->metrics;
+
+    for (int i = 0; i < metrics->nb_models; i++) {
+        VxModel *model = &metrics->models[i];
+        const bool is_second = !model->name && count_named(metrics, "vmaf");
+
+        if (!model->name && !(model->name = is_second ? file_stem(model->source) : strdup("vmaf")))
+            return vx_fail_memory(error);
+        if (is_second && parser->lenient)
+            vx_message(parser->lenient, VMAFX_WARNING,
+                       "libvmaf would leave out a second model that has no name=; it is scored, "
+                       "and logged as %s",
+                       model->name);
+        if (count_named(metrics, model->name) > 1)
+            return vx_fail(error,
+                           "two models are called '%s'; give one another name=", model->name);
+    }
+    return 0;
+}
+
+/* libvmaf_cuda logs integer_motion unasked. */
+static int add_debug_motion(VmafxMetrics *metrics, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < metrics->nb_requests && ret >= 0; i++)
+        if (!strcmp(metrics->requests[i].feature->name, "motion"))
+            ret = vx_request_set(&metrics->requests[i], &(VxSetting){ "debug", "true" }, false,
+                                 error);
+    return ret;
+}
+
+static int parse(Parser *parser, const char *models, const char *features, VxError *error)
+{
+    VmafxMetrics *metrics = parser->metrics;
+    int ret;
+
+    if ((ret = vx_for_each_item(models, add_model, parser, error)) < 0 ||
+        (ret = vx_for_each_item(features, add_feature, parser, error)) < 0 ||
+        (metrics->dialect == VMAFX_DIALECT_LIBVMAF_CUDA &&
+         (ret = add_debug_motion(metrics, error)) < 0))
+        return ret;
+    if (!metrics->nb_requests)
+        return vx_fail(error, "nothing to measure: there is no model and no feature");
+    return name_models(parser, error);
+}
+
+int vmafx_metrics_parse_as(VmafxMetrics **metrics, VmafxDialect dialect, const char *models,
+                           const char *features, const VmafxLogger *logger)
+{
+    const VmafxLogger lenient = logger ? *logger : (VmafxLogger){ 0 };
+    Parser parser = { *metrics = calloc(1, sizeof(**metrics)),
+                      dialect == VMAFX_DIALECT_OWN ? NULL : &lenient };
+    VxError error;
+    int ret;
+
+    if (*metrics)
+        (*metrics)->dialect = dialect;
+    ret = *metrics ? parse(&parser, models, features, &error) : vx_fail_memory(&error);
+    if (ret < 0)
+        vmafx_metrics_free(metrics);
+    return vx_log_error(logger, ret, &error);
+}
+
+int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
+                        const VmafxLogger *logger)
+{
+    return vmafx_metrics_parse_as(metrics, VMAFX_DIALECT_OWN, models, features, logger);
+}
+
+void vmafx_metrics_free(VmafxMetrics **metrics)
+{
+    if (!*metrics)
+        return;
+    for (int i = 0; i < (*metrics)->nb_models; i++)
+        vx_model_free(&(*metrics)->models[i]);
+    free((*metrics)->models);
+    free((*metrics)->requests);
+    free(*metrics);
+    *metrics = NULL;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the `model` and `feature` options ask for, with each feature instance listed once. */
+
+#ifndef VMAFX_HOST_SCORE_METRICS_H
+#define VMAFX_HOST_SCORE_METRICS_H
+
+#include "host/model/model.h"
+#include "host/vmafx_engine.h"
+
+struct VmafxMetrics {
+    VmafxDialect dialect;
+    VxModel *models;
+    int nb_models;
+    VxRequest *requests; /* the models' first, in log order */
+    int nb_requests;
+};
+
+/* The index of the request that serves this one, or nb_requests. */
+int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request);
+
+#endif /* VMAFX_HOST_SCORE_METRICS_H */

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/score/plan.h"
+
+#include <stdlib.h>
+
+#include "host/util/message.h"
+#include "kernels/fingerprint/fingerprint.h"
+#include "kernels/scale/scale.h"
+
+static const struct {
+    ScaleMethod method;
+    const char *name;
+} scalers[] = {
+    [VMAFX_SCALE_BICUBIC] = { SCALE_BICUBIC, "bicubic" },
+    [VMAFX_SCALE_LANCZOS] = { SCALE_LANCZOS, "lanczos" },
+    [VMAFX_SCALE_BILINEAR] = { SCALE_BILINEAR, "bilinear" },
+    [VMAFX_SCALE_NONE] = { SCALE_BICUBIC, "bicubic" }, /* for chroma alone */
+};
+
+static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
+{
+    const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
+    const VmafxFormat common = vx_common_format(dis, ref);
+    int ret;
+
+    if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0)
+        return ret;
+    if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
+        return vx_fail(error, "there is no scaler %d", (int)plan->scale);
+    if (plan->scale == VMAFX_SCALE_NONE && (dis->width != ref->width || dis->height != ref->height))
+        return vx_fail(
+            error, "the distorted input is %dx%d but the reference is %dx%d, and scaling is off",
+            dis->width, dis->height, ref->width, ref->height);
+
+    plan->setup = (VxSetup){
+        .width = common.width,
+        .height = common.height,
+        .depth = common.depth,
+        .chroma_width = common.width >> common.log2_chroma_w,
+        .chroma_height = common.height >> common.log2_chroma_h,
+        .log2_chroma_w = common.log2_chroma_w,
+        .log2_chroma_h = common.log2_chroma_h,
+        .nb_in_colour = (dis->nb_components > 1) + (ref->nb_components > 1),
+        .cpu_flags = cpu_flags,
+    };
+    return 0;
+}
+
+static int choose_outputs(VxInstance *instance, const VxRequest *request, const VxPlan *plan,
+                          VxError *error)
+{
+    const VxSetup *setup = &plan->setup;
+    const VxFeature *feature = request->feature;
+    const uint32_t available = feature->available ? feature->available(request->options, setup)
+                                                  : vx_outputs(0, feature->nb_outputs - 1);
+    const uint32_t missing = request->model_inputs & ~available;
+    uint32_t costly = 0;
+
+    if (missing)
+        return vx_fail(error, "a model reads %s, which these options and pictures do not give",
+                       feature->outputs[__builtin_ctz(missing)].name);
+    for (int i = 0; i < feature->nb_outputs; i++)
+        if (feature->outputs[i].flags & VX_OUTPUT_ON_REQUEST)
+            costly |= 1u << i;
+    instance->outputs = request->by_user || request->model_inputs & costly ||
+                                plan->metrics->dialect == VMAFX_DIALECT_LIBVMAF
+                            ? available
+                            : available & ~costly;
+    return 0;
+}
+
+static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
+{
+    VxPass *pass = &plan->passes[plan->nb_passes++];
+
+    pass->feature = feature;
+    pass->setup = &plan->setup;
+    return !feature->pass_size || (pass->priv = calloc(1, feature->pass_size))
+               ? 0
+               : vx_fail_memory(error);
+}
+
+/* Tries the feature's passes in turn. The last try is a new one, which always suits. */
+static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
+{
+    const VxFeature *feature = instance->feature;
+
+    for (VxPass *pass = plan->passes;; pass++) {
+        int ret;
+
+        if (!pass->feature && (ret = add_pass(plan, feature, error)) < 0)
+            return ret;
+        if (pass->feature != feature ||
+            (ret = feature->join(pass, instance, error)) == VX_PASS_UNSUITED)
+            continue;
+        instance->pass = pass;
+        pass->nb_instances++;
+        return ret;
+    }
+}
+
+static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *request,
+                        VxError *error)
+{
+    const VxFeature *feature = request->feature;
+    const VxSetup *setup = &plan->setup;
+    int ret;
+
+    if (vx_min(setup->width, setup->height) < feature->min_size)
+        return vx_fail(error, "%dx%d is too small; the least is %dx%d", setup->width, setup->height,
+                       feature->min_size, feature->min_size);
+
+    instance->feature = feature;
+    for (int i = 0; i < feature->nb_options; i++)
+        instance->options[i] = request->options[i];
+    if (feature->instance_size && !(instance->priv = calloc(1, feature->instance_size)))
+        return vx_fail_memory(error);
+    if ((ret = choose_outputs(instance, request, plan, error)) < 0)
+        return ret;
+    return join_pass(plan, instance, error);
+}
+
+static int add_fingerprint(VxPlan *plan, int input, VxError *error)
+{
+    VxPass *pass = &plan->passes[plan->nb_passes];
+
+    vx_fingerprint_init(pass, input == VX_REFERENCE);
+    plan->fingerprints[input] = pass;
+    return add_pass(plan, &vx_fingerprint, error);
+}
+
+/* Returns 1 if the plane needs scaling, 0 if not, or an error. */
+static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
+{
+    const VmafxFormat common =
+        vx_common_format(&plan->formats[VX_DISTORTED], &plan->formats[VX_REFERENCE]);
+    VxScaling *scaling = &plan->scalings[plan->nb_scalings];
+    VxPass *pass = &plan->passes[plan->nb_passes];
+    int ret;
+
+    if (!vx_scaling_init(scaling, &plan->formats[input], &common, plane, &plan->scaled_size))
+        return 0;
+    scaling->pass = pass;
+    scaling->input = input;
+    plan->nb_scalings++;
+    if ((ret = add_pass(plan, &vx_scale, error)) < 0 ||
+        (ret = vx_scale_init(pass, scalers[plan->scale].method, &scaling->from, &scaling->to,
+                             error)) < 0)
+        return ret;
+    return 1;
+}
+
+static int lay_out(VxPlan *plan, VxError *error)
+{
+    int nb_planes = 1;
+    bool whole_chroma = false;
+
+    for (int i = 0; i < plan->nb_passes; i++) {
+        VxPass *pass = &plan->passes[i];
+
+        pass->first_sum = plan->nb_sums;
+        plan->nb_sums += pass->nb_sums;
+        plan->lag = vx_max(plan->lag, pass->lag);
+        nb_planes = vx_max(nb_planes, pass->nb_planes);
+        whole_chroma |= pass->whole_chroma;
+    }
+    plan->nb_sums = vx_max(plan->nb_sums, 1);
+    for (int input = 0; input < VX_NB_INPUTS; input++) {
+        for (int plane = 0; plane < nb_planes; plane++) {
+            const int ret = add_scaling(plan, input, plane, error);
+
+            if (ret < 0)
+                return ret;
+            whole_chroma |= ret;
+        }
+        plan->layouts[input] = vx_layout(&plan->formats[input], nb_planes, whole_chroma);
+    }
+    return 0;
+}
+
+int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
+                 VxError *error)
+{
+    static const VmafxMetrics none = { 0 };
+    const VmafxMetrics *metrics = plan->metrics = options->metrics ? options->metrics : &none;
+    int ret;
+
+    plan->max_depth =
+        options->max_in_flight > 0 ? vx_min(options->max_in_flight, VX_MAX_DEPTH) : VX_MAX_DEPTH;
+    plan->scale = options->scale;
+    plan->formats[VX_DISTORTED] = options->distorted;
+    plan->formats[VX_REFERENCE] = options->reference;
+    for (int i = 0; i < VX_NB_INPUTS; i++)
+        plan->formats[i].name[sizeof(plan->formats[i].name) - 1] = 0;
+    if ((ret = describe_inputs(plan, cpu_flags, error)) < 0)
+        return ret;
+
+    plan->instances = calloc(metrics->nb_requests + 1, sizeof(*plan->instances));
+    plan->passes =
+        calloc(metrics->nb_requests + VX_NB_INPUTS + VX_MAX_SCALINGS, sizeof(*plan->passes));
+    if (!plan->instances || !plan->passes)
+        return vx_fail_memory(error);
+    for (int i = 0; i < metrics->nb_requests; i++)
+        if ((ret = add_instance(plan, &plan->instances[i], &metrics->requests[i], error)) < 0)
+            return vx_error_context(ret, error, "%s", metrics->requests[i].feature->name);
+    for (int input = options->metrics ? 0 : VX_REFERENCE; input < VX_NB_INPUTS; input++)
+        if (options->fingerprints && (ret = add_fingerprint(plan, input, error)) < 0)
+            return ret;
+    return lay_out(plan, error);
+}
+
+const char *vx_plan_scaler(const VxPlan *plan)
+{
+    return plan->nb_scalings ? scalers[plan->scale].name : "none";
+}
+
+void vx_plan_free(VxPlan *plan)
+{
+    for (int i = 0; plan->instances && i < plan->metrics->nb_requests; i++)
+        free(plan->instances[i].priv);
+    for (int i = 0; i < plan->nb_passes; i++) {
+        free(plan->passes[i].priv);
+        free(plan->passes[i].tables);
+    }
+    free(plan->instances);
+    free(plan->passes);
+}

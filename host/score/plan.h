@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The pixel work that the metrics need on pictures of one kind, each piece of it once. */
+
+#ifndef VMAFX_HOST_SCORE_PLAN_H
+#define VMAFX_HOST_SCORE_PLAN_H
+
+#include "host/score/metrics.h"
+#include "host/score/scaling.h"
+
+#define VX_MAX_DEPTH 64
+
+enum { VX_DISTORTED, VX_REFERENCE, VX_NB_INPUTS };
+
+/* It points into itself, so it must not be moved. */
+typedef struct VxPlan {
+    const VmafxMetrics *metrics;
+    VmafxFormat formats[VX_NB_INPUTS];
+    VxLayout layouts[VX_NB_INPUTS]; /* of the components that any pass reads */
+    VxSetup setup;
+
+    VxInstance *instances; /* one for each of the metrics' requests */
+    VxPass *passes;
+    int nb_passes;
+    const VxPass *fingerprints[VX_NB_INPUTS]; /* among them, or NULL */
+
+    /* Their passes have no sums, and run before all others. */
+    VxScaling scalings[VX_MAX_SCALINGS];
+    int nb_scalings;
+    size_t scaled_size; /* bytes of a job's scaled planes */
+    VmafxScale scale;
+
+    int nb_sums;   /* of one frame, at least 1 */
+    int lag;       /* the largest of any pass */
+    int max_depth; /* pairs in flight */
+} VxPlan;
+
+/* Fills a zeroed plan, which the caller frees in any case. */
+int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
+                 VxError *error);
+
+/* Its name, or "none" if no plane needs one. */
+const char *vx_plan_scaler(const VxPlan *plan);
+
+void vx_plan_free(VxPlan *plan);
+
+#endif /* VMAFX_HOST_SCORE_PLAN_H */

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/score/request.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host/util/message.h"
+#include "host/util/number.h"
+
+static bool is_named(const char *name, const char *first, const char *second)
+{
+    return !strcasecmp(name, first) || (second && !strcasecmp(name, second));
+}
+
+int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
+{
+    char known[256] = "";
+
+    for (int i = 0; (*feature = vx_features[i]); i++) {
+        if (!(*feature)->nb_outputs)
+            continue;
+        if (is_named(name, (*feature)->name, (*feature)->alias))
+            return 0;
+        vx_list_append(known, sizeof(known), (*feature)->name);
+    }
+    return vx_fail(error, "unknown feature '%s'; there are %s", name, known);
+}
+
+VxRequest vx_request(const VxFeature *feature)
+{
+    VxRequest request = { .feature = feature };
+
+    for (int i = 0; i < feature->nb_options; i++)
+        request.options[i] = feature->options[i].fallback;
+    return request;
+}
+
+static int parse_choice(const VxFeature *feature, const VxOption *option, const VxSetting *setting,
+                        double *value, VxError *error)
+{
+    char known[128] = "";
+
+    for (int i = (int)option->min; i <= (int)option->max; i++) {
+        *value = i;
+        if (!strcasecmp(setting->value, feature->choices[i]))
+            return 0;
+        vx_list_append(known, sizeof(known), feature->choices[i]);
+    }
+    return vx_fail(error, "%s is '%s', but must be one of %s", setting->key, setting->value, known);
+}
+
+static int parse_value(const VxOption *option, const VxSetting *setting, double *value,
+                       VxError *error)
+{
+    VxNumberText low, high;
+
+    if (option->type == VX_OPTION_BOOL || option->type == VX_OPTION_EXTRA) {
+        bool on;
+        const int ret = vx_parse_bool(setting, &on, error);
+
+        *value = on;
+        return ret;
+    }
+    /* A value counts with the six digits that its suffix shows, as in libvmaf. */
+    if (vx_parse_number(setting->value, value) &&
+        vx_parse_number(vx_format_general(&low, *value), value) && *value >= option->min &&
+        *value <= option->max && (option->type == VX_OPTION_REAL || *value == floor(*value)))
+        return 0;
+    return vx_fail(error, "%s is '%s', but must be a %snumber from %s to %s", setting->key,
+                   setting->value, option->type == VX_OPTION_INT ? "whole " : "",
+                   vx_format_general(&low, option->min), vx_format_general(&high, option->max));
+}
+
+int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suffixes,
+                   VxError *error)
+{
+    const VxFeature *feature = request->feature;
+    char known[384] = "";
+
+    for (int i = 0; i < feature->nb_options; i++) {
+        const VxOption *option = &feature->options[i];
+
+        if (!strcmp(setting->key, option->name) ||
+            (takes_suffixes && option->suffix && !strcmp(setting->key, option->suffix)))
+            return option->type == VX_OPTION_CHOICE
+                       ? parse_choice(feature, option, setting, &request->options[i], error)
+                       : parse_value(option, setting, &request->options[i], error);
+        vx_list_append(known, sizeof(known), option->name);
+    }
+    return vx_ignorable(vx_fail(error, "%s has no option '%s'%s%s", feature->name, setting->key,
+                                *known ? "; it has " : ", nor any other", known),
+                        error);
+}
+
+bool vx_request_same_names(const VxRequest *a, const VxRequest *b)
+{
+    if (a->feature != b->feature)
+        return false;
+    for (int i = 0; i < a->feature->nb_options; i++)
+        if (a->feature->options[i].suffix && a->options[i] != b->options[i])
+            return false;
+    return true;
+}
+
+int vx_request_merge(VxRequest *request, const VxRequest *other, VxError *error)
+{
+    const VxFeature *feature = request->feature;
+
+    request->model_inputs |= other->model_inputs;
+    request->by_user |= other->by_user;
+    for (int i = 0; i < feature->nb_options; i++) {
+        if (feature->options[i].type == VX_OPTION_EXTRA)
+            request->options[i] = fmax(request->options[i], other->options[i]);
+        else if (request->options[i] != other->options[i])
+            return vx_ignorable(vx_fail(error,
+                                        "%s is asked for with a second value of %s, which would be "
+                                        "logged under the same name",
+                                        feature->name, feature->options[i].name),
+                                error);
+    }
+    return 0;
+}
+
+void vx_request_output_name(const VxRequest *request, int output, char name[VX_MAX_NAME])
+{
+    const VxFeature *feature = request->feature;
+
+    snprintf(name, VX_MAX_NAME, "%s", feature->outputs[output].name);
+    if (feature->outputs[output].flags & VX_OUTPUT_NO_SUFFIX)
+        return;
+    for (int i = 0; i < feature->nb_options; i++) {
+        const VxOption *option = &feature->options[i];
+        const size_t length = strlen(name);
+        VxNumberText value;
+
+        if (!option->suffix || request->options[i] == option->fallback)
+            continue;
+        if (option->type == VX_OPTION_BOOL)
+            snprintf(name + length, VX_MAX_NAME - length, "_%s", option->suffix);
+        else if (option->type == VX_OPTION_CHOICE)
+            snprintf(name + length, VX_MAX_NAME - length, "_%s_%s", option->suffix,
+                     feature->choices[(int)request->options[i]]);
+        else
+            snprintf(name + length, VX_MAX_NAME - length, "_%s_%s", option->suffix,
+                     vx_format_general(&value, request->options[i]));
+    }
+}

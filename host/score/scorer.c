@@ -1,0 +1,284 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/score/scorer.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config.h"
+#include "host/util/clock.h"
+#include "host/util/message.h"
+#include "host/score/sharing.h"
+#include "kernels/fingerprint/fingerprint.h"
+
+const char *vmafx_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
+{
+    const VxPlan *plan = &scorer->plan;
+    const VxTable *table = &scorer->table;
+    const int nb_models = plan->metrics->nb_models;
+
+    if (!(scorer->models = calloc(nb_models + 1, sizeof(*scorer->models))))
+        return vx_fail_memory(error);
+    for (int i = 0; i < nb_models; i++) {
+        const VxModel *model = &plan->metrics->models[i];
+
+        scorer->models[i] = (VxModelInfo){
+            .name = model->name,
+            .source = model->source,
+            .sha256 = model->sha256,
+            .transform = model->transform.present && model->transform.enabled,
+            .clip = model->clip,
+        };
+    }
+    scorer->results = (VxResults){
+        .label = options->label,
+        .scaler = vx_plan_scaler(plan),
+        .distorted.format = plan->formats[VX_DISTORTED],
+        .reference.format = plan->formats[VX_REFERENCE],
+        .models = scorer->models,
+        .nb_models = nb_models,
+        .metrics = table->metrics,
+        .nb_metrics = table->nb_metrics,
+        .nb_aggregates = table->nb_columns - table->nb_metrics,
+    };
+    return vx_results_init(&scorer->results, options->window, options->gates, error);
+}
+
+static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
+{
+    VxPlan *plan = &scorer->plan;
+    int ret;
+
+    scorer->ops = options->backend->ops;
+    scorer->subsample = vx_max(options->subsample, 1);
+    if ((ret = vx_plan_init(plan, options, options->backend->cpu_flags, error)) < 0 ||
+        (ret = vx_table_init(&scorer->table, plan, error)) < 0 ||
+        (ret = open_results(scorer, options, error)) < 0 ||
+        (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
+        return ret;
+
+    if (!(scorer->sums = calloc(VX_MAX_SLOTS, 2 * sizeof(*scorer->sums) * plan->nb_sums)))
+        return vx_fail_memory(error);
+    scorer->results.backend = scorer->queue->backend;
+    vx_sharing_join(scorer, options->sibling);
+    return 0;
+}
+
+int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
+                      const VmafxLogger *logger)
+{
+    VxError error;
+    int ret;
+
+    *scorer = calloc(1, sizeof(**scorer));
+    if (*scorer && logger)
+        (*scorer)->logger = *logger;
+    ret = *scorer ? init(*scorer, options, &error) : vx_fail_memory(&error);
+    if (ret < 0)
+        vmafx_scorer_close(scorer);
+    return vx_log_error(logger, ret, &error);
+}
+
+const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
+{
+    *count = scorer->table.nb_metrics;
+    return scorer->table.metrics;
+}
+
+/* NULL outside the frames sent so far. */
+static VxJob *job_of(VmafxScorer *scorer, int64_t frame)
+{
+    return frame >= 0 && frame < scorer->sent ? &scorer->jobs[frame % VX_MAX_SLOTS] : NULL;
+}
+
+static int fail(VmafxScorer *scorer, int status, const VxError *error)
+{
+    scorer->failure = status;
+    return vx_log_error(&scorer->logger, status, error);
+}
+
+bool vmafx_scorer_is_full(const VmafxScorer *scorer)
+{
+    return scorer->sent - scorer->received >= scorer->queue->depth + scorer->plan.lag;
+}
+
+static int check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error)
+{
+    const VxLayout *layouts = scorer->plan.layouts;
+    int ret;
+
+    if (scorer->ended)
+        return vx_fail(error, "a pair was sent after the end");
+    ret = vx_picture_check(&pair->distorted, &layouts[VX_DISTORTED], error);
+    return ret < 0 ? ret : vx_picture_check(&pair->reference, &layouts[VX_REFERENCE], error);
+}
+
+static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
+{
+    const int64_t frame = scorer->sent++;
+    const int slot = (int)(frame % VX_MAX_SLOTS);
+    const bool logged =
+        !pair->role.is_overlap && (pair->role.nb_unsent + frame) % scorer->subsample == 0;
+    VxJob *job = &scorer->jobs[slot];
+
+    *job = (VxJob){
+        .frame = frame,
+        .logged = logged,
+        .scored = logged || pair->role.is_witness,
+        .origin = pair->origin,
+        .role = pair->role,
+        .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
+        .sums = scorer->sums + (size_t)slot * 2 * scorer->plan.nb_sums,
+    };
+    job->borrowed_sums = job->sums + scorer->plan.nb_sums;
+    memset(job->sums, 0, scorer->plan.nb_sums * sizeof(*job->sums));
+    for (int i = 0; i < VX_MAX_LAG; i++)
+        job->earlier[i] = job_of(scorer, frame - 1 - i);
+    vx_sharing_borrow(scorer, job);
+    return job;
+}
+
+int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
+{
+    VxError error;
+    int ret;
+
+    if (!scorer->failure && vmafx_scorer_is_full(scorer))
+        return -EAGAIN;
+    if (!scorer->failure && (ret = check_pair(scorer, pair, &error)) < 0)
+        fail(scorer, ret, &error);
+    if (scorer->failure) {
+        VmafxPair refused = *pair;
+
+        vx_picture_release(&refused.distorted);
+        vx_picture_release(&refused.reference);
+        return scorer->failure;
+    }
+
+    if (!scorer->sent)
+        scorer->start_time = vx_clock();
+    ret = scorer->ops->submit(scorer->queue, add_job(scorer, pair), &error);
+    return ret < 0 ? fail(scorer, ret, &error) : 0;
+}
+
+void vmafx_scorer_end(VmafxScorer *scorer)
+{
+    scorer->ended = true;
+}
+
+static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
+{
+    VxJob *job = job_of(scorer, scorer->collected);
+    VxJob *last_read = job_of(scorer, scorer->collected - scorer->plan.lag);
+    int ret = 0;
+
+    /* A lender's job was sent earlier, so it never waits for this one. */
+    while (job->lender && ret >= 0)
+        ret = collect_next(job->lender, wait, error);
+    if (ret < 0 || (ret = scorer->ops->collect(scorer->queue, job, wait, error)) < 0)
+        return ret;
+    vx_sharing_settle(&scorer->plan, job);
+    vx_picture_release(&job->pictures[VX_DISTORTED]);
+    if (last_read)
+        vx_picture_release(&last_read->pictures[VX_REFERENCE]);
+    scorer->collected++;
+    return 0;
+}
+
+static const VmafxFingerprint *take_fingerprint(VmafxScorer *scorer, const VxJob *job, int input)
+{
+    const VxPass *pass = scorer->plan.fingerprints[input];
+
+    _Static_assert(sizeof(VmafxFingerprint) == FINGERPRINT_NB_SUMS * sizeof(*job->sums),
+                   "the sums are the fingerprint");
+    if (!pass || !vx_pass_covers(pass, job))
+        return NULL;
+    return memcpy(&scorer->prints[input], job->sums + pass->first_sum, sizeof(VmafxFingerprint));
+}
+
+int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
+{
+    const VxJob *around[2 * VX_MAX_LAG + 1], *job = job_of(scorer, scorer->received);
+    int64_t needed = scorer->received + 1 + scorer->plan.lag;
+    VxError error;
+    int ret;
+
+    if (scorer->failure)
+        return scorer->failure;
+    if (needed > scorer->sent && scorer->ended)
+        needed = scorer->sent;
+    if (!job || needed > scorer->sent)
+        return -EAGAIN;
+    while (scorer->collected < needed)
+        if ((ret = collect_next(scorer, wait, &error)) < 0)
+            return ret == -EAGAIN ? ret : fail(scorer, ret, &error);
+
+    for (int i = 0; i < VX_COUNT(around); i++)
+        around[i] = job_of(scorer, job->frame + i - VX_MAX_LAG);
+    vx_table_add_frame(&scorer->table, around);
+    *scores = (VmafxScores){
+        .origin = job->origin,
+        .values = job->logged ? scorer->table.values : NULL,
+        .witnessed = job->role.is_witness ? scorer->table.values : NULL,
+        .distorted_print = take_fingerprint(scorer, job, VX_DISTORTED),
+        .reference_print = take_fingerprint(scorer, job, VX_REFERENCE),
+    };
+    if ((ret = vx_results_add(&scorer->results, scores, &error)) < 0)
+        return fail(scorer, ret, &error);
+    if (!job->role.is_overlap)
+        vx_results_count(&scorer->results, 1, scorer->table.shares);
+    scorer->results.backend = scorer->queue->backend;
+    scorer->received++;
+    return 0;
+}
+
+double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
+{
+    if (metric < 0 || metric >= scorer->table.nb_metrics)
+        return NAN;
+    return vx_series_pool(&scorer->results.series[metric], pool);
+}
+
+int vmafx_scorer_leading_metric(const VmafxScorer *scorer)
+{
+    return scorer->results.leading;
+}
+
+double vmafx_scorer_worst_time(const VmafxScorer *scorer, int metric)
+{
+    if (metric < 0 || metric >= scorer->table.nb_metrics)
+        return NAN;
+    return vx_results_worst_time(&scorer->results, metric);
+}
+
+const VmafxVerdict *vmafx_scorer_verdicts(VmafxScorer *scorer, int *count)
+{
+    return vx_gate_state_verdicts(&scorer->results.gate_state, count);
+}
+
+void vmafx_scorer_close(VmafxScorer **handle)
+{
+    VmafxScorer *scorer = *handle;
+
+    if (!scorer)
+        return;
+    if (scorer->queue)
+        scorer->ops->close_queue(scorer->queue);
+    for (int i = 0; i < VX_MAX_SLOTS; i++)
+        for (int input = 0; input < VX_NB_INPUTS; input++)
+            vx_picture_release(&scorer->jobs[i].pictures[input]);
+    vx_results_free(&scorer->results);
+    free(scorer->models);
+    vx_table_free(&scorer->table);
+    vx_plan_free(&scorer->plan);
+    free(scorer->sums);
+    free(scorer);
+    *handle = NULL;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Moves pairs through a backend, and owns their pictures meanwhile. */
+
+#ifndef VMAFX_HOST_SCORE_SCORER_H
+#define VMAFX_HOST_SCORE_SCORER_H
+
+#include "host/results/results.h"
+#include "host/score/table.h"
+
+struct VmafxScorer {
+    VmafxLogger logger;
+    const VxBackendOps *ops;
+    VxPlan plan;
+    VxTable table;
+    VxResults results;
+    VxModelInfo *models;
+    VxQueue *queue;
+    VmafxScorer *sibling; /* the next in a ring */
+    int subsample;
+
+    VxJob jobs[VX_MAX_SLOTS]; /* a ring */
+    uint64_t *sums;           /* for each job its own, and then those that it borrows */
+    VmafxFingerprint prints[VX_NB_INPUTS]; /* of the last pair received */
+
+    /* Counts of frames: received <= collected <= sent. */
+    int64_t sent, collected, received;
+    bool ended;
+    int failure; /* the first error, which every later call returns */
+    double start_time;
+};
+
+#endif /* VMAFX_HOST_SCORE_SCORER_H */

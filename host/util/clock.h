@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Seconds since some moment, never going back. */
+
+#ifndef VMAFX_HOST_UTIL_CLOCK_H
+#define VMAFX_HOST_UTIL_CLOCK_H
+
+#include <time.h>
+
+static inline double vx_clock(void)
+{
+    struct timespec now = { 0 };
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+#endif /* VMAFX_HOST_UTIL_CLOCK_H */

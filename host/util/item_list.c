@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/util/item_list.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host/util/message.h"
+
+#define SPACES " \t\r\n"
+
+/*
+ * Cuts out the word that ends at one of `stops`, in place. A backslash or single quotes make
+ * characters literal; other white space around the word is dropped. Returns the stop, or 0.
+ */
+static char take_word(char **cursor, const char *stops, const char **word)
+{
+    char *in = *cursor + strspn(*cursor, SPACES), *out = in, *end = in;
+    bool quoted = false;
+    char stop;
+
+    *word = out;
+    for (; *in && (quoted || !strchr(stops, *in)); in++) {
+        const bool escaped = !quoted && in[0] == '\\' && in[1];
+
+        if (*in == '\'') {
+            quoted = !quoted;
+            continue;
+        }
+        in += escaped;
+        *out++ = *in;
+        if (quoted || escaped || !strchr(SPACES, *in))
+            end = out;
+    }
+    stop = *in;
+    *cursor = in + (stop != 0);
+    *end = 0;
+    return stop;
+}
+
+static int add_setting(VxItem *item, VxSetting setting, VxError *error)
+{
+    int i = 0;
+
+    if (!*setting.key)
+        return vx_fail(error, "'=%s' has no key", setting.value);
+    if (!*setting.value)
+        return vx_fail(error, "'%s' has no value", setting.key);
+    while (i < item->nb_settings && strcmp(item->settings[i].key, setting.key) != 0)
+        i++;
+    if (i == VX_MAX_SETTINGS)
+        return vx_fail(error, "more than %d settings", VX_MAX_SETTINGS);
+    item->settings[i] = setting;
+    item->nb_settings = vx_max(item->nb_settings, i + 1);
+    return 0;
+}
+
+static int parse_item(VxItem *item, char *text, VxError *error)
+{
+    for (bool first = true; text[strspn(text, SPACES)]; first = false) {
+        VxSetting setting = { .value = "" };
+        int ret;
+
+        if (take_word(&text, "=:", &setting.key) == '=') {
+            take_word(&text, ":", &setting.value);
+        } else if (first && *setting.key) {
+            item->bare = setting.key;
+            continue;
+        }
+        if ((ret = add_setting(item, setting, error)) < 0)
+            return ret;
+    }
+    return 0;
+}
+
+int vx_for_each_item(const char *list, VxItemFn *fn, void *opaque, VxError *error)
+{
+    char *copy = strdup(list ? list : ""), *rest = copy;
+    int ret = copy ? 0 : vx_fail_memory(error);
+
+    while (rest && ret >= 0) {
+        VxItem item = { 0 };
+
+        ret = parse_item(&item, strsep(&rest, "|"), error);
+        if (ret >= 0 && (item.bare || item.nb_settings))
+            ret = fn(opaque, &item, error);
+    }
+    free(copy);
+    return ret;
+}
+
+const char *vx_item_value(const VxItem *item, const char *key)
+{
+    for (int i = 0; i < item->nb_settings; i++)
+        if (!strcmp(item->settings[i].key, key))
+            return item->settings[i].value;
+    return NULL;
+}
+
+int vx_parse_bool(const VxSetting *setting, bool *value, VxError *error)
+{
+    *value = !strcasecmp(setting->value, "true") || !strcmp(setting->value, "1");
+    if (*value || !strcasecmp(setting->value, "false") || !strcmp(setting->value, "0"))
+        return 0;
+    return vx_fail(error, "%s is '%s', but must be true or false", setting->key, setting->value);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Messages for the user. Inner layers describe a fault in a VxError; the API logs it, once. */
+
+#ifndef VMAFX_HOST_UTIL_MESSAGE_H
+#define VMAFX_HOST_UTIL_MESSAGE_H
+
+#include "host/vmafx_engine.h"
+#include "kernels/feature.h"
+
+void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format, ...) VX_PRINTF(3);
+
+/* Logs the error if status is negative, and returns status. */
+int vx_log_error(const VmafxLogger *logger, int status, const VxError *error);
+
+/* For inner layers that call the API: a logger that keeps errors there, and drops the rest. */
+VmafxLogger vx_error_keeper(VxError *error);
+
+/* If status is negative, puts "<context>: " before the error's text. Returns status. */
+int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRINTF(3);
+
+/* Describes errno after the given words, and returns it negated. */
+int vx_fail_errno(VxError *error, const char *format, ...) VX_PRINTF(2);
+
+/* If status is negative, marks the error as one that libvmaf ignores. Returns status. */
+int vx_ignorable(int status, VxError *error);
+
+/* With a logger, turns such an error into a warning and returns 0. Otherwise it returns status. */
+int vx_tolerate(const VmafxLogger *lenient, int status, const VxError *error);
+
+/* Adds to a list of choices such as "a, b, c", which starts out empty. */
+void vx_list_append(char *list, size_t size, const char *choice);
+
+#endif /* VMAFX_HOST_UTIL_MESSAGE_H */

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/util/number.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+/* Puts a point for the locale's separator, which may take several bytes. */
+static const char *restore_point(char *text, double value)
+{
+    char *separator = text + strspn(text, "-0123456789");
+
+    if (isfinite(value) && *separator && *separator != '.' && *separator != 'e') {
+        const char *decimals = separator + strcspn(separator, "0123456789");
+
+        *separator = '.';
+        memmove(separator + 1, decimals, strlen(decimals) + 1);
+    }
+    return text;
+}
+
+/* Many times faster than printf(), whose digits it gives. It declines what is close to a tie. */
+static bool format_millionths(char *text, double value)
+{
+    const double scaled = fabs(value) * 1e6; /* off by less than 2^-13 */
+    char digits[16];
+    int count = 0;
+
+    if (!(scaled < 0x1p40) || fabs(scaled - floor(scaled) - 0.5) < 0x1p-10)
+        return false;
+    for (uint64_t whole = (uint64_t)llrint(scaled); whole || count <= 6; whole /= 10)
+        digits[count++] = (char)('0' + whole % 10);
+    if (signbit(value))
+        *text++ = '-';
+    while (count--) {
+        *text++ = digits[count];
+        if (count == 6)
+            *text++ = '.';
+    }
+    *text = 0;
+    return true;
+}
+
+const char *vx_format_fixed(VxNumberText *buffer, double value, int decimals)
+{
+    if (decimals == 6 && format_millionths(buffer->text, value))
+        return buffer->text;
+    snprintf(buffer->text, sizeof(buffer->text), "%.*f", decimals, value);
+    return restore_point(buffer->text, value);
+}
+
+const char *vx_format_general(VxNumberText *buffer, double value)
+{
+    snprintf(buffer->text, sizeof(buffer->text), "%g", value);
+    return restore_point(buffer->text, value);
+}
+
+const char *vx_format_exact(VxNumberText *buffer, double value)
+{
+    snprintf(buffer->text, sizeof(buffer->text), "%.17g", value);
+    return restore_point(buffer->text, value);
+}
+
+bool vx_read_number(const char **text, double *value)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    char *end;
+
+    if (!plain)
+        return false;
+    *value = strtod_l(*text, &end, plain);
+    freelocale(plain);
+    if (end == *text || !isfinite(*value))
+        return false;
+    *text = end;
+    return true;
+}
+
+bool vx_parse_number(const char *text, double *value)
+{
+    return vx_read_number(&text, value) && !*text;
+}
