@@ -5,10 +5,25 @@
 #ifndef VMAFX_HOST_UTIL_MESSAGE_H
 #define VMAFX_HOST_UTIL_MESSAGE_H
 
+#include <errno.h>
+
 #include "host/vmafx_engine.h"
 #include "kernels/feature.h"
 
 void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format, ...) VX_PRINTF(3);
+
+/*
+ * Checks an argument of a public function: VX_REQUIRE(logger, options != NULL). If the condition is
+ * false, it logs the function's name and the condition, and returns -EINVAL from that function.
+ * The logger may be NULL.
+ */
+#define VX_REQUIRE(logger, condition)                                                              \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            vx_message(logger, VMAFX_ERROR, "%s() requires %s", __func__, #condition);             \
+            return -EINVAL;                                                                        \
+        }                                                                                          \
+    } while (0)
 
 /* Logs the error if status is negative, and returns status. */
 int vx_log_error(const VmafxLogger *logger, int status, const VxError *error);
