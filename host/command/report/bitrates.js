@@ -43,23 +43,23 @@ function placeLabels(points, width, bottom) {
         taken.push(box);
         return svg("text", {
             x: box.x + w / 2, y: box.y + 11, class: "label",
-            style: `fill: ${rung.rival ? "var(--warned)" : rungColour(rung)}`,
+            style: `fill: ${rung.alternative ? "var(--warned)" : rungColour(rung)}`,
         }, text);
     });
 }
 
 function rungMark({ rung, x, y }) {
     const mark = svg("g",
-        { class: rung.rival ? "rung wasted" : "rung", transform: `translate(${x} ${y})`,
+        { class: rung.alternative ? "rung wasted" : "rung", transform: `translate(${x} ${y})`,
           style: `color: ${rungColour(rung)}` },
         svg("circle", { r: 14, class: "reach" }),
-        rung.rival && svg("circle", { r: 8.5, class: "ring" }),
+        rung.alternative && svg("circle", { r: 8.5, class: "ring" }),
         svg("circle", { r: 4.5 }));
 
     mark.addEventListener("pointerenter", event => showTooltip(event.clientX, event.clientY,
         html("p", {}, strong(nameOf(fullName(rung)))),
         html("p", {}, `${formatBitrate(rung.bitrate)} · mean ${formatScore(rung.mean)}`),
-        rung.rival && html("p", {}, describeWaste(rung))));
+        rung.alternative && html("p", {}, describeWaste(rung))));
     mark.addEventListener("pointerleave", hideTooltip);
     return mark;
 }
@@ -77,7 +77,7 @@ function bitrateChart(width, height) {
         ? (ladder === 1) === (sign * ladders[1].bdRate.percent < 0) : false;
     const points = rungs.map(rung => ({
         rung, x: x(rung.bitrate), y: y(rung.mean),
-        prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.rival,
+        prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.alternative,
     }));
     const curve = (ladder, index) => !ladder.innerObstacle && svg("polyline", {
         style: `stroke: ${isComparison ? colour(index) : "var(--faint)"}`,
@@ -117,7 +117,7 @@ function explainBdRate(ladder) {
 /* Returns the section, if there is a ladder, and a function that draws it at its present size. */
 function bitrateSection() {
     const missing = renditions.filter(rendition => !rendition.bitrate);
-    const wasted = renditions.filter(rendition => rendition.rival);
+    const wasted = renditions.filter(rendition => rendition.alternative);
     const remedy = ["Logs of libvmaf and of the FFmpeg filter do not hold one. Give each as ",
                     html("code", {}, "--bitrate NAME=3M"), ", or score with ",
                     html("code", {}, "vmafx score"), "."];

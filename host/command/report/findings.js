@@ -36,14 +36,15 @@ function describeGates(passed) {
 }
 
 function describeWaste(rung) {
-    const { rival } = rung;
-    const cost = Math.round(100 * (rung.bitrate / rival.bitrate - 1));
-    const change = formatBriefly(Math.abs(rung.mean - rival.mean));
+    const { alternative } = rung;
+    const cost = Math.round(100 * (rung.bitrate / alternative.bitrate - 1));
+    const change = formatBriefly(Math.abs(rung.mean - alternative.mean));
     const outcome = !Number(change) ? "scores the same"
         : rung.dominated ? `scores ${change} worse` : `gains only ${change}`;
 
     return [strong(nameOf(fullName(rung))), " adds bits without adding quality: it takes ",
-            cost ? `${cost}% more than ` : "as many as ", nameOf(rival.name), ` and ${outcome}.`];
+            cost ? `${cost}% more than ` : "as many as ", nameOf(alternative.name),
+            ` and ${outcome}.`];
 }
 
 function formatBdRate(percent) {
@@ -127,7 +128,7 @@ function fillVerdict(warnings) {
             [html("a", { href: "#warnings" }, formatCount(warnings.length, "warning")),
              ": the scores may not say what they seem to."],
         ...ladders.slice(1).map(describeBdRate),
-        ...renditions.filter(rendition => rendition.rival).map(describeWaste),
+        ...renditions.filter(rendition => rendition.alternative).map(describeWaste),
         describeWorstFrame(),
         ungated.length === renditions.length
             ? ["Nothing was checked against a limit. To get a verdict, score with a gate such as ",

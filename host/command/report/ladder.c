@@ -20,7 +20,8 @@ static double sorting_quality(const VxRendition *rendition)
     return isnan(rendition->mean) ? -INFINITY : vx_rendition_quality(rendition);
 }
 
-/* At one bitrate the better comes first, as the other's rival. Without any, the worse does. */
+/* At one bitrate the better comes first, so that the other is marked as wasted. Without any, the
+ * worse does. */
 static int compare_rungs(const void *left, const void *right)
 {
     const VxRendition *a = left, *b = right;
@@ -78,7 +79,7 @@ static void weigh_rung(VxRendition *rung, const VxRendition *best_cheaper)
     rung->is_dominated = gain <= 0;
     if (rung->is_dominated || (rung->metric.is_model && gain < NOTABLE_GAIN &&
                                rung->bitrate >= NOTABLE_COST * best_cheaper->bitrate))
-        rung->rival = best_cheaper;
+        rung->alternative = best_cheaper;
 }
 
 static int trace_curve(VxLadder *ladder, VxError *error)

@@ -1,5 +1,4 @@
 host_vmafx_SOURCES += \
-	host/command/report/arguments.c \
 	host/command/report/bd_rate.c \
 	host/command/report/bd_rate.h \
 	host/command/report/ladder.c \
@@ -18,6 +17,7 @@ host_vmafx_SOURCES += \
 	host/command/report/rendition.h \
 	host/command/report/report.c \
 	host/command/report/report.h \
+	host/command/report/report_command.c \
 	host/command/report/scanner.c \
 	host/command/report/scanner.h \
 	host/command/report/utf8.c \

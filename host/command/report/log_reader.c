@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/command/part_file.h"
+#include "host/command/merge/part_file.h"
 #include "host/command/report/scanner.h"
 
 #define NEWEST_FORMAT 1

@@ -15,7 +15,7 @@ typedef struct Verdict {
     char headline[96];
 } Verdict;
 
-static Verdict judge(const VxLadders *all)
+static Verdict find_verdict(const VxLadders *all)
 {
     size_t nb_gates = 0, nb_failed = 0;
     Verdict verdict = { "unjudged", "No verdict: no gates were set" };
@@ -70,7 +70,7 @@ int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *
 {
     const VxEmbedded *page = vx_embedded_find(vx_embedded_report, "page");
     const char *text = page->data, *const end = text + page->size, *open, *close;
-    const Verdict verdict = judge(all);
+    const Verdict verdict = find_verdict(all);
     json_t *data = vx_page_data(all, title);
     int ret = data ? 0 : vx_fail_memory(error);
 

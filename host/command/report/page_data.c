@@ -118,8 +118,9 @@ static json_t *describe_rendition(const VxLadders *all, int index, int decimals)
         { "tail", number(rendition->tail) },
         { "worst", number(rendition->worst) },
         { "means", json_incref(rendition->means) },
-        { "rival",
-          rendition->rival ? json_integer(rendition->rival - all->renditions) : json_null() },
+        { "alternative", rendition->alternative
+                             ? json_integer(rendition->alternative - all->renditions)
+                             : json_null() },
         { "dominated", json_boolean(rendition->is_dominated) },
         { "count", json_integer((json_int_t)log->nb_frames) },
         { "unscored", json_integer((json_int_t)rendition->nb_unscored) },

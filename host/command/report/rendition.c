@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "host/util/message.h"
 #include "host/results/pool.h"
+#include "host/util/message.h"
 
 static int fail_metric(const VxReadLog *log, const char *name, VxError *error)
 {
@@ -54,14 +54,14 @@ static double pool(VxSeries *series, VmafxPoolMethod method, double percent)
 
 static int pool_scores(VxRendition *rendition, VxError *error)
 {
-    const bool is_harm = rendition->metric.lower_is_better;
+    const bool lower_is_better = rendition->metric.lower_is_better;
     VxSeries series = { .ranked = true };
     const int ret = collect(&series, rendition->scores, rendition->log.nb_frames, error);
 
     rendition->mean = pool(&series, VMAFX_POOL_MEAN, 0);
     rendition->harmonic_mean = pool(&series, VMAFX_POOL_HARMONIC_MEAN, 0);
-    rendition->tail = pool(&series, VMAFX_POOL_PERCENTILE, is_harm ? 99 : 1);
-    rendition->worst = pool(&series, is_harm ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0);
+    rendition->tail = pool(&series, VMAFX_POOL_PERCENTILE, lower_is_better ? 99 : 1);
+    rendition->worst = pool(&series, lower_is_better ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0);
     rendition->median = pool(&series, VMAFX_POOL_MEDIAN, 0);
     rendition->nb_unscored = rendition->log.nb_frames - series.count;
     vx_series_free(&series);

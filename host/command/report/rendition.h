@@ -26,7 +26,7 @@ typedef struct VxRendition {
     json_t *means; /* of every metric, as pairs of a name and a number */
 
     /* A rung that costs no more and is about as good, or NULL. */
-    const struct VxRendition *rival;
+    const struct VxRendition *alternative;
     bool is_dominated; /* that rung is at least as good */
 } VxRendition;
 

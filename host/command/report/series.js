@@ -126,7 +126,7 @@ function prepareSeries() {
         rendition.times = twin ? twin.times : clock.times && unpack(clock.times, count);
         rendition.scores = unpack(rendition.scores, count);
         rendition.moments = findMoments(rendition);
-        rendition.rival = renditions[rendition.rival];
+        rendition.alternative = renditions[rendition.alternative];
         rendition.gates = rendition.run.gates ?? [];
     }
     hasTimes = renditions.every(rendition => rendition.times);

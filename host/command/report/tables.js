@@ -20,13 +20,13 @@ function allRungs() {
     return ladders.flatMap(ladder => ladder.rungs);
 }
 
-function badges({ gates, rival, run }) {
+function badges({ gates, alternative, run }) {
     const badge = (kind, text) => html("span", { class: `badge ${kind}` }, text);
     const outcome = gates.every(gate => gate.passed) ? "passed" : "failed";
 
     return [
         gates.length > 0 && badge(outcome, outcome),
-        rival && badge("warned", "wasted bits"),
+        alternative && badge("warned", "wasted bits"),
         run.warnings?.length > 0 && badge("warned", formatCount(run.warnings.length, "warning")),
     ];
 }

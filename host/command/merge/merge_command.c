@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The command line of `vmafx merge`. */
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "host/command/console.h"
+#include "host/command/flags.h"
+#include "host/command/merge/merge.h"
+
+#define PLACEHOLDER "{rendition}"
+
+static const char help[] =
+    "Usage: vmafx merge PART.json... --out LOG\n"
+    "\n"
+    "Joins the parts that vmafx score has made into the log that one pass would give, and\n"
+    "prints a summary. It refuses parts that are missing, doubled or mismatched.\n"
+    "\n"
+    "  --out LOG   JSON, unless it ends in .xml, .csv, .sub or .jsonl; - is standard output.\n"
+    "              Each rendition has its own log. Its name takes the place of " PLACEHOLDER ",\n"
+    "              or if there are several, comes before the ending: scores.720p.json\n"
+    "\n"
+    "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
+
+static void name_log(VxStrings *paths, const char *out, const char *label, bool is_alone)
+{
+    const char *place = strstr(out, PLACEHOLDER), *dot = strrchr(vx_file_name(out), '.');
+
+    if (place)
+        vx_strings_add(paths, "%.*s%s%s", (int)(place - out), out, label,
+                       place + strlen(PLACEHOLDER));
+    else if (is_alone)
+        vx_strings_add(paths, "%s", out);
+    else
+        vx_strings_add(paths, "%.*s.%s%s", (int)(dot ? (size_t)(dot - out) : strlen(out)), out,
+                       label, dot ? dot : "");
+}
+
+static int write_logs(const VxPartSet *set, const char *out, VxError *error)
+{
+    const int count = vx_count_renditions(set);
+    VxStrings paths = { 0 };
+    int ret;
+
+    if (count > 1 && !strcmp(out, "-"))
+        return vx_fail(error, "standard output can take one rendition, and these are %d", count);
+    for (int i = 0; i < set->count; i += set->parts->nb_parts)
+        name_log(&paths, out, set->parts[i].description.label, count == 1);
+    if ((ret = vx_strings_check(&paths, error)) >= 0)
+        ret = vx_merge(set, (const char *const *)paths.items, error);
+    for (int i = 0; i < paths.count && ret >= 0; i++)
+        if (strcmp(paths.items[i], out) != 0)
+            vx_say("wrote %s", paths.items[i]);
+    vx_strings_free(&paths);
+    return ret;
+}
+
+/* A slip, such as --out before a list of parts, must not cost a file. */
+static int check_out(const char *out, VxError *error)
+{
+    const char *name = vx_file_name(out), *dot = strrchr(name, '.');
+    const VmafxLogOptions format = { .format = dot ? dot + 1 : NULL };
+    struct stat status;
+    const bool exists = !stat(out, &status);
+    VmafxLog *log;
+    const bool is_log = vmafx_log_open(&log, &format, NULL) >= 0;
+
+    vmafx_log_close(&log);
+    if (!*name || (exists && S_ISDIR(status.st_mode)))
+        return vx_fail(error, "--out takes a log's name, and '%s' is a folder's", out);
+    if (vx_is_part_name(name))
+        return vx_fail(error, "the log %s would replace a part", out);
+    return exists && !is_log ? vx_fail(error, "the log would replace %s, which is none", out) : 0;
+}
+
+static int merge(VxPartSet *set, int argc, char **argv, VxError *error)
+{
+    static const struct option flags[] = {
+        { "out", required_argument, NULL, VX_FIRST_FLAG },
+        { "help", no_argument, NULL, 'h' },
+        { 0 },
+    };
+    const char *out = NULL;
+    int flag, ret = 0;
+
+    while (ret >= 0 && (flag = vx_next_flag(argc, argv, flags, error))) {
+        if (flag == 'h') {
+            fputs(help, stdout);
+            return 0;
+        }
+        if (flag == VX_FIRST_FLAG)
+            out = optarg;
+        else
+            ret = flag < 0 ? flag : vx_part_set_add(set, optarg, error);
+    }
+    if (ret < 0)
+        return ret;
+    if (!set->count || !out)
+        return vx_fail(error, "name the parts, and a log with --out; see vmafx merge --help");
+    if ((ret = check_out(out, error)) < 0 || (ret = vx_part_set_check(set, error)) < 0)
+        return ret;
+    return write_logs(set, out, error);
+}
+
+int vx_command_merge(int argc, char **argv, VxError *error)
+{
+    VxPartSet set = { 0 };
+    const int ret = merge(&set, argc, argv, error);
+
+    vx_part_set_free(&set);
+    return ret;
+}

@@ -1,0 +1,251 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/merge/part_file.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/command/json_file.h"
+
+#define MAX_FRAME 0x1p53 /* which a double still counts */
+
+bool vx_is_part_name(const char *name)
+{
+    return !fnmatch("*.[0-9][0-9][0-9]*-of-[0-9][0-9][0-9]*.json", name, 0);
+}
+
+static int read_place(VxPart *part, VxError *error)
+{
+    json_int_t begin, end;
+    json_t *labels;
+    const int ret =
+        vx_json_unpack(part->head, error, "{s:s, s:i, s:i, s:I, s:I, s:o, s:s, s:F, s:i}", "title",
+                       &part->title, "part", &part->number, "parts", &part->nb_parts, "begin",
+                       &begin, "end", &end, "renditions", &labels, "fail_if", &part->fail_if,
+                       "window", &part->window, "log_precision", &part->precision);
+
+    if (ret < 0)
+        return ret;
+    part->begin = begin;
+    part->end = end;
+    while (part->nb_labels < VX_MAX_RENDITIONS &&
+           (part->labels[part->nb_labels] =
+                json_string_value(json_array_get(labels, part->nb_labels))))
+        part->nb_labels++;
+    if (part->number < 1 || part->number > part->nb_parts || begin < 0 || end <= begin ||
+        (part->number == 1 && begin))
+        return vx_fail(error, "its place in the title makes no sense");
+    return 0;
+}
+
+static int read_input(const VxPart *part, const char *role, VxInputInfo *info, VxError *error)
+{
+    VmafxFormat *format = &info->format;
+    json_int_t bitrate = 0;
+    const char *name = "";
+    const int ret =
+        vx_json_unpack(part->head, error, "{s:{s:i, s:i, s:i, s:s, s:s, s:I}}", role, "width",
+                       &format->width, "height", &format->height, "depth", &format->depth,
+                       "pix_fmt", &name, "file", &info->file, "bitrate", &bitrate);
+
+    snprintf(format->name, sizeof(format->name), "%s", name);
+    info->bitrate = bitrate;
+    return ret;
+}
+
+static int read_run(VxPart *part, VxError *error)
+{
+    VxResults *description = &part->description;
+    VmafxRunReport *report = &part->report;
+    json_int_t pairs, scored, repeated, skipped, unpaired, offset;
+    const char *pair;
+    int ret = vx_json_unpack(
+        part->head, error,
+        "{s:s, s:s, s:s, s:F, s:I, s:{s:I, s:I, s:I, s:I}, s:s, s:I, s:o, s?s, s?s}", "rendition",
+        &description->label, "backend", &description->backend, "scale", &description->scaler, "fps",
+        &part->fps, "pairs", &pairs, "frames", "scored", &scored, "repeated", &repeated, "skipped",
+        &skipped, "unpaired", &unpaired, "pair", &pair, "offset", &offset, "warnings",
+        &part->warnings, "mismatch", &report->mismatch, "doubt", &report->doubt);
+
+    if (ret < 0 || (ret = read_input(part, "distorted", &description->distorted, error)) < 0 ||
+        (ret = read_input(part, "reference", &description->reference, error)) < 0)
+        return ret;
+    part->nb_pairs = pairs;
+    part->nb_scored = scored;
+    report->repeated = repeated;
+    report->skipped = skipped;
+    report->unpaired = unpaired;
+    report->offset = offset;
+    report->by_index = !strcmp(pair, "index");
+    for (size_t i = 0; i < json_array_size(part->warnings); i++)
+        if (!json_is_string(json_array_get(part->warnings, i)))
+            return vx_fail(error, "a warning is no text");
+    /* The label goes into the name of a log. */
+    if (strchr(description->label, '/'))
+        return vx_fail(error, "its rendition's name has a slash");
+    return scored <= pairs && pairs <= part->end - part->begin && pairs > 0
+               ? 0
+               : vx_fail(error, "its counts of frames disagree");
+}
+
+static int read_models(VxPart *part, VxError *error)
+{
+    const json_t *list = json_object_get(part->head, "models");
+    const int count = part->description.nb_models = (int)json_array_size(list);
+    VxModelInfo *models = calloc(count + 1, sizeof(*models));
+    int ret = (part->description.models = models) ? 0 : vx_fail_memory(error);
+
+    for (int i = 0; models && i < count && ret >= 0; i++) {
+        int transform = 0, clip = 0;
+
+        ret = vx_json_unpack(json_array_get(list, i), error, "{s:s, s:s, s:s, s:b, s:b}", "name",
+                             &models[i].name, "source", &models[i].source, "sha256",
+                             &models[i].sha256, "transform", &transform, "clip", &clip);
+        models[i].transform = transform;
+        models[i].clip = clip;
+    }
+    return ret;
+}
+
+static int read_metric(json_t *entry, VmafxMetric *metric, VxError *error)
+{
+    const char *kind;
+    int lower_is_better;
+    const int ret = vx_json_unpack(entry, error, "{s:s, s:s, s:b}", "name", &metric->name, "kind",
+                                   &kind, "lower_is_better", &lower_is_better);
+
+    if (ret < 0)
+        return ret;
+    metric->lower_is_better = lower_is_better;
+    for (metric->kind = 0; metric->kind < VX_NB_METRIC_KINDS; metric->kind++)
+        if (!strcmp(kind, vx_metric_kinds[metric->kind]))
+            return 0;
+    return vx_fail(error, "the metric %s is of no known kind", metric->name);
+}
+
+static int read_total(json_t *entry, VmafxMetric *metric, VxTotal *total, VxError *error)
+{
+    const char *digits;
+    char high[17] = "";
+    const int ret =
+        vx_json_unpack(entry, error, "{s:s, s:s, s:F, s:F}", "name", &metric->name, "squared_error",
+                       &digits, "peak", &total->peak, "samples", &total->samples);
+
+    if (ret < 0)
+        return ret;
+    if (strspn(digits, "0123456789abcdef") != 32 || digits[32])
+        return vx_fail(error, "the total of %s is not 32 hexadecimal digits", metric->name);
+    total->high = strtoull(memcpy(high, digits, 16), NULL, 16);
+    total->low = strtoull(digits + 16, NULL, 16);
+    return 0;
+}
+
+static int read_metrics(VxPart *part, VxError *error)
+{
+    const json_t *list = json_object_get(part->head, "metrics");
+    const json_t *totals = json_object_get(part->head, "totals");
+    const int count = part->description.nb_metrics = (int)json_array_size(list);
+    const int nb_totals = part->description.nb_aggregates = (int)json_array_size(totals);
+    VmafxMetric *metrics = calloc(count + nb_totals + 1, sizeof(*metrics));
+    int ret = count ? 0 : vx_fail(error, "it has no metric");
+
+    part->description.metrics = metrics;
+    if (!metrics || !(part->totals = calloc(nb_totals + 1, sizeof(*part->totals))))
+        return vx_fail_memory(error);
+    for (int i = 0; i < count && ret >= 0; i++)
+        ret = read_metric(json_array_get(list, i), &metrics[i], error);
+    for (int i = 0; i < nb_totals && ret >= 0; i++)
+        ret = read_total(json_array_get(totals, i), &metrics[count + i], &part->totals[i], error);
+    return ret;
+}
+
+static bool read_value(const json_t *cell, double *value)
+{
+    const char *text = json_string_value(cell);
+
+    *value = !text                   ? json_number_value(cell)
+             : !strcmp(text, "inf")  ? INFINITY
+             : !strcmp(text, "-inf") ? -INFINITY
+                                     : NAN;
+    return text ? isinf(*value) || !strcmp(text, "nan") : json_is_number(cell);
+}
+
+static bool is_count(double value, double most)
+{
+    return value >= 0 && value <= most && value == floor(value);
+}
+
+static bool read_row(const VxPart *part, const json_t *cells, double *row, int width)
+{
+    bool is_good = json_array_size(cells) == (size_t)width;
+
+    for (int i = 0; i < width && is_good; i++)
+        is_good = read_value(json_array_get(cells, i), &row[i]);
+    return is_good && is_count(row[VX_ROW_FRAME], MAX_FRAME) &&
+           is_count(row[VX_ROW_REFERENCE_FRAME], MAX_FRAME) &&
+           is_count(row[VX_ROW_USE], VX_ROW_IS_LOGGED | VX_ROW_IS_SEAM) &&
+           fabs(row[VX_ROW_TIME]) < 1e12 &&
+           (row == part->rows ? row[VX_ROW_FRAME] >= (double)part->begin
+                              : row[VX_ROW_FRAME] > row[VX_ROW_FRAME - width]) &&
+           (!vx_row_is(row, VX_ROW_IS_LOGGED) || row[VX_ROW_FRAME] < (double)part->end);
+}
+
+static int read_rows(VxPart *part, const json_t *list, VxError *error)
+{
+    const int width = VX_ROW_VALUES + part->description.nb_metrics;
+    int64_t nb_logged = 0;
+
+    part->nb_rows = (int64_t)json_array_size(list);
+    if (!(part->rows = calloc(part->nb_rows + 1, width * sizeof(*part->rows))))
+        return vx_fail_memory(error);
+    for (int64_t i = 0; i < part->nb_rows; i++) {
+        double *row = part->rows + i * width;
+
+        if (!read_row(part, json_array_get(list, i), row, width))
+            return vx_fail(error, "row %lld is damaged", (long long)i + 1);
+        nb_logged += vx_row_is(row, VX_ROW_IS_LOGGED);
+    }
+    return nb_logged == part->nb_scored ? 0
+                                        : vx_fail(error, "it has %lld frames, not %lld",
+                                                  (long long)nb_logged, (long long)part->nb_scored);
+}
+
+static int read_part(VxPart *part, const json_t *root, VxError *error)
+{
+    int format, ret;
+
+    if (!(part->head = json_incref(json_object_get(root, VX_PART_KEY))))
+        return vx_fail(error, "it is not a part; vmafx score keeps those in its folder \"parts\"");
+    if ((ret = vx_json_unpack(part->head, error, "{s:i}", "format", &format)) < 0)
+        return ret;
+    if (format != VX_PART_FORMAT)
+        return vx_fail(error, "its format %d needs a later vmafx", format);
+    if ((ret = read_place(part, error)) < 0 || (ret = read_run(part, error)) < 0 ||
+        (ret = read_models(part, error)) < 0 || (ret = read_metrics(part, error)) < 0)
+        return ret;
+    return read_rows(part, json_object_get(root, "frames"), error);
+}
+
+int vx_part_load(VxPart *part, const char *path, VxError *error)
+{
+    json_t *root;
+    int ret = vx_json_load(&root, path, error);
+
+    *part = (VxPart){ .path = path };
+    if (ret >= 0)
+        ret = vx_error_context(read_part(part, root, error), error, "%s", path);
+    json_decref(root);
+    return ret;
+}
+
+void vx_part_free(VxPart *part)
+{
+    free((void *)part->description.models);
+    free((void *)part->description.metrics);
+    free(part->totals);
+    free(part->rows);
+    json_decref(part->head);
+    *part = (VxPart){ 0 };
+}

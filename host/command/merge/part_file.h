@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Reads a finished part of one rendition. doc/command.md describes the format. */
+
+#ifndef VMAFX_HOST_COMMAND_MERGE_PART_FILE_H
+#define VMAFX_HOST_COMMAND_MERGE_PART_FILE_H
+
+#include <jansson.h>
+
+#include "host/command/command.h"
+#include "host/log/part.h"
+#include "host/results/results.h"
+
+#define VX_PART_KEY    "vmafx_part"
+#define VX_PART_FORMAT 1
+
+/* A part's file name, from the rendition's name, the part's number from 1, and the part count. */
+#define VX_PART_NAME "%s.%03d-of-%03d.json"
+
+bool vx_is_part_name(const char *name);
+
+typedef struct VxPart {
+    const char *path;
+    json_t *head; /* which owns the strings */
+
+    const char *title;
+    int number, nb_parts; /* from 1 */
+    int64_t begin, end;   /* its distorted frames */
+    const char *labels[VX_MAX_RENDITIONS];
+    int nb_labels;
+    const char *fail_if;
+    double window;
+    int precision;
+
+    VxResults description; /* with what the owner of results sets */
+    VmafxRunReport report; /* up to the part's end, and without the list of warnings */
+    json_t *warnings;      /* of strings */
+    double fps;
+    int64_t nb_pairs, nb_scored;
+    VxTotal *totals;
+
+    double *rows; /* with the columns of host/log/part.h */
+    int64_t nb_rows;
+} VxPart;
+
+/* The path must outlive the part. Errors name it. The caller frees the part in any case. */
+int vx_part_load(VxPart *part, const char *path, VxError *error);
+
+static inline const double *vx_part_row(const VxPart *part, int64_t index)
+{
+    return part->rows + index * (VX_ROW_VALUES + part->description.nb_metrics);
+}
+
+static inline bool vx_row_is(const double *row, int use)
+{
+    return (int)row[VX_ROW_USE] & use;
+}
+
+void vx_part_free(VxPart *part);
+
+#endif /* VMAFX_HOST_COMMAND_MERGE_PART_FILE_H */

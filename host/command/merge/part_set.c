@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/merge/part_set.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_NAMED 4 /* missing parts, in one message */
+
+int vx_part_set_add(VxPartSet *set, const char *path, VxError *error)
+{
+    VxPart *grown = realloc(set->parts, (set->count + 1) * sizeof(*grown));
+    int ret;
+
+    if (grown)
+        set->parts = grown;
+    path = vx_strings_add(&set->paths, "%s", path);
+    if (!grown || set->paths.failed)
+        return vx_fail_memory(error);
+    if ((ret = vx_part_load(&set->parts[set->count++], path, error)) < 0)
+        vx_part_set_shorten(set, set->count - 1);
+    return ret;
+}
+
+void vx_part_set_shorten(VxPartSet *set, int count)
+{
+    while (set->count > count)
+        vx_part_free(&set->parts[--set->count]);
+}
+
+static int check_kinship(const VxPart *part, const VxPart *first, VxError *error)
+{
+    if (strcmp(part->title, first->title) != 0)
+        return vx_fail(error, "%s does not match %s: it is of other inputs or options", part->path,
+                       first->path);
+    if (part->nb_parts != first->nb_parts)
+        return vx_fail(error, "%s does not match %s: it is one of %d parts, not of %d", part->path,
+                       first->path, part->nb_parts, first->nb_parts);
+    return 0;
+}
+
+static int place_of_rendition(const VxPart *part)
+{
+    int place = 0;
+
+    while (place < part->nb_labels && strcmp(part->labels[place], part->description.label) != 0)
+        place++;
+    return place;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+    const VxPart *first = a, *second = b;
+    int order = place_of_rendition(first) - place_of_rendition(second);
+
+    if (!order)
+        order = strcmp(first->description.label, second->description.label);
+    if (!order)
+        order = first->number - second->number;
+    return order ? order : strcmp(first->path, second->path);
+}
+
+static bool is_same_rendition(const VxPart *a, const VxPart *b)
+{
+    return !strcmp(a->description.label, b->description.label);
+}
+
+typedef struct Missing {
+    VxStrings strings;
+    const char *names;
+    int64_t count;
+} Missing;
+
+static void note_missing(Missing *missing, const VxPart *neighbour, int from, int to)
+{
+    const int64_t count = missing->count + (to - from + 1);
+
+    for (int64_t number = from; number <= to && missing->count < MOST_NAMED; number++)
+        missing->names = vx_strings_add(&missing->strings, "%s%s" VX_PART_NAME, missing->names,
+                                        missing->count++ ? ", " : "", neighbour->description.label,
+                                        (int)number, neighbour->nb_parts);
+    missing->count = count;
+}
+
+static int check_numbers(const VxPartSet *set, VxError *error)
+{
+    const VxPart *end = set->parts + set->count;
+    Missing missing = { .names = "" };
+    int ret = 0;
+
+    for (const VxPart *part = set->parts; part < end && ret >= 0; part++) {
+        const int before =
+            part > set->parts && is_same_rendition(part, part - 1) ? part[-1].number : 0;
+
+        if (part->number == before)
+            ret = vx_fail(error, "part %d of %s is doubled: %s and %s", before,
+                          part->description.label, part[-1].path, part->path);
+        else
+            note_missing(&missing, part, before + 1, part->number - 1);
+        if ((part + 1 == end || !is_same_rendition(part, part + 1)) &&
+            part->number < part->nb_parts)
+            note_missing(&missing, part, part->number + 1, part->nb_parts);
+    }
+    if (ret >= 0 && missing.count == 1)
+        ret = vx_fail(error, "a part is missing: %s", missing.names);
+    else if (ret >= 0 && missing.count)
+        ret = vx_fail(error, "%" PRId64 " parts are missing: %s%s", missing.count, missing.names,
+                      missing.count > MOST_NAMED ? " and more" : "");
+    vx_strings_free(&missing.strings);
+    return ret;
+}
+
+static bool is_same_picture(const VmafxFormat *a, const VmafxFormat *b)
+{
+    return a->width == b->width && a->height == b->height && a->depth == b->depth;
+}
+
+/* The layouts may differ, as NVDEC has its own. */
+static const char *find_difference(const VxPart *a, const VxPart *b)
+{
+    static const char *const keys[] = { "renditions",    "fail_if", "window",
+                                        "log_precision", "models",  "metrics",
+                                        "scale",         "pair",    "offset" };
+    const VxResults *first = &a->description, *second = &b->description;
+
+    for (int i = 0; i < VX_COUNT(keys); i++)
+        if (!json_equal(json_object_get(a->head, keys[i]), json_object_get(b->head, keys[i])))
+            return keys[i];
+    if (!is_same_picture(&first->distorted.format, &second->distorted.format) ||
+        !is_same_picture(&first->reference.format, &second->reference.format))
+        return "the size or depth of their pictures";
+    if (first->nb_aggregates != second->nb_aggregates)
+        return "totals";
+    return a->end != b->begin ? "where they are cut" : NULL;
+}
+
+static bool is_same_row(const double *a, const double *b, int nb_metrics)
+{
+    for (int i = 0; i < VX_ROW_VALUES + nb_metrics; i++)
+        if (i != VX_ROW_USE && a[i] != b[i] && !(isnan(a[i]) && isnan(b[i])))
+            return false;
+    return true;
+}
+
+/* Where the frames that both have first differ, or -1. Their seam checks may end at other frames.
+ */
+static int64_t find_dispute(const VxPart *earlier, const VxPart *later)
+{
+    int64_t nb_agreed = 0;
+
+    for (int64_t i = 0, k = 0; i < earlier->nb_rows && k < later->nb_rows;) {
+        const double *a = vx_part_row(earlier, i), *b = vx_part_row(later, k);
+
+        if (a[VX_ROW_FRAME] == b[VX_ROW_FRAME] &&
+            !is_same_row(a, b, earlier->description.nb_metrics))
+            return (int64_t)a[VX_ROW_FRAME];
+        nb_agreed += a[VX_ROW_FRAME] == b[VX_ROW_FRAME];
+        i += a[VX_ROW_FRAME] <= b[VX_ROW_FRAME];
+        k += a[VX_ROW_FRAME] >= b[VX_ROW_FRAME];
+    }
+    return nb_agreed ? -1 : earlier->end;
+}
+
+static int check_seam(const VxPart *earlier, const VxPart *later, VxError *error)
+{
+    const char *difference = find_difference(earlier, later);
+    const int64_t dispute = difference ? -1 : find_dispute(earlier, later);
+
+    if (difference)
+        vx_fail(error, "%s does not match %s: they differ in %s", later->path, earlier->path,
+                difference);
+    else if (dispute >= 0)
+        vx_fail(error, "%s does not match %s: they disagree on frame %" PRId64, later->path,
+                earlier->path, dispute);
+    return difference || dispute >= 0 ? VX_CANNOT_CUT : 0;
+}
+
+int vx_part_set_check(VxPartSet *set, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 1; i < set->count && ret >= 0; i++)
+        ret = check_kinship(&set->parts[i], set->parts, error);
+    if (ret < 0)
+        return ret;
+    qsort(set->parts, set->count, sizeof(*set->parts), compare_parts);
+    ret = check_numbers(set, error);
+    for (const VxPart *part = set->parts; part < set->parts + set->count && ret >= 0; part++)
+        if (part->number > 1)
+            ret = check_seam(part - 1, part, error);
+    return ret;
+}
+
+void vx_part_set_free(VxPartSet *set)
+{
+    vx_part_set_shorten(set, 0);
+    free(set->parts);
+    vx_strings_free(&set->paths);
+    *set = (VxPartSet){ 0 };
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The parts of one title, checked to fit together. */
+
+#ifndef VMAFX_HOST_COMMAND_MERGE_PART_SET_H
+#define VMAFX_HOST_COMMAND_MERGE_PART_SET_H
+
+#include "host/command/merge/part_file.h"
+#include "host/command/text.h"
+
+/* Once it is checked, each rendition's parts lie together and in order. */
+typedef struct VxPartSet {
+    VxPart *parts;
+    int count;
+    VxStrings paths;
+} VxPartSet;
+
+/* The set starts out zeroed. A part that cannot be loaded leaves it as it was. */
+int vx_part_set_add(VxPartSet *set, const char *path, VxError *error);
+
+/* Forgets the parts after so many. */
+void vx_part_set_shorten(VxPartSet *set, int count);
+
+/*
+ * Refuses parts that are missing, doubled or mismatched, by name. It returns VX_CANNOT_CUT if they
+ * were made alike, and yet disagree.
+ */
+int vx_part_set_check(VxPartSet *set, VxError *error);
+
+void vx_part_set_free(VxPartSet *set);
+
+#endif /* VMAFX_HOST_COMMAND_MERGE_PART_SET_H */

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/child.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ffmpeg's exit statuses: the low byte of the filter's error, and what it gives after signals. */
+#define STATUS_CANNOT_CUT ((uint8_t)VX_CANNOT_CUT)
+#define STATUS_SIGNALLED  255
+#define STATUS_HARD_EXIT  123
+
+#define LOWEST_PRIORITY 19
+
+static int make_folder(VxChild *child, VxError *error)
+{
+    const char *parent = getenv("TMPDIR");
+    char *path;
+
+    if (!parent || !*parent)
+        parent = "/tmp";
+    path = (char *)vx_strings_add(&child->strings, "%s/vmafx-XXXXXX", parent);
+    if (child->strings.failed)
+        return vx_fail_memory(error);
+    child->folder = mkdtemp(path);
+    return child->folder ? 0 : vx_fail_errno(error, "cannot make a folder in %s", parent);
+}
+
+static const char *raw_part_path(VxChild *child, const char *label)
+{
+    return vx_strings_add(&child->strings, "%s/%s.raw-part", child->folder, label);
+}
+
+const char *vx_child_raw_part_path(VxChild *child, int rendition)
+{
+    return raw_part_path(child, child->task.title->inputs[rendition].label);
+}
+
+int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error)
+{
+    VxStrings arguments = { 0 };
+    const char *path;
+    int ret;
+
+    *child = (VxChild){ .task = *task };
+    if ((ret = make_folder(child, error)) < 0)
+        return ret;
+    path = vx_strings_add(&child->strings, "%s/task", child->folder);
+    vx_task_arguments(task, path, raw_part_path(child, "{rendition}"), &arguments);
+    if ((ret = vx_strings_check(&child->strings, error)) >= 0 &&
+        (ret = vx_task_write(task, path, error)) >= 0)
+        ret = vx_process_start(&child->process, &arguments, NULL, error);
+    /* It only costs time if this fails. */
+    if (ret >= 0 && task->resources.is_helper)
+        setpriority(PRIO_PROCESS, child->process.pid, LOWEST_PRIORITY);
+    vx_strings_free(&arguments);
+    return ret;
+}
+
+/* By the last of the reports that -progress writes. */
+int64_t vx_child_count_frames(const VxChild *child)
+{
+    const int file = fileno(child->process.output);
+    char tail[1024] = "";
+    const off_t size = sizeof(tail) - 1;
+    struct stat status;
+    int64_t count = 0;
+
+    if (fstat(file, &status) ||
+        pread(file, tail, size, status.st_size > size ? status.st_size - size : 0) < 0)
+        return 0;
+    for (const char *line = tail; (line = strstr(line, "frame="));)
+        count = strtoll(line += strlen("frame="), NULL, 10);
+    return count;
+}
+
+bool vx_child_was_stopped(const VxChild *child)
+{
+    const VxProcess *process = &child->process;
+
+    return process->signal || process->exit_status == STATUS_SIGNALLED ||
+           process->exit_status == STATUS_HARD_EXIT;
+}
+
+int vx_child_result(const VxChild *child, VxError *error)
+{
+    const VxProcess *process = &child->process;
+    const int ret = vx_process_result(process, "ffmpeg", error);
+
+    if (!process->signal && vx_child_was_stopped(child))
+        return vx_fail(error, "ffmpeg was stopped by a signal");
+    if (ret < 0 && strstr(error->text, "No such filter"))
+        return vx_fail(error, "%s has no vmafx filter; name another with --ffmpeg",
+                       child->task.title->options->ffmpeg);
+    return child->task.is_listed && process->exit_status == STATUS_CANNOT_CUT ? VX_CANNOT_CUT : ret;
+}
+
+static void remove_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    rmdir(path);
+}
+
+void vx_child_close(VxChild *child)
+{
+    vx_process_close(&child->process);
+    if (child->folder)
+        remove_folder(child->folder);
+    vx_strings_free(&child->strings);
+    child->folder = NULL;
+}

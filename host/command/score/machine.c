@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/machine.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <string.h>
+
+#include "host/backend/cuda/driver.h"
+#include "host/util/cores.h"
+
+#define CORES_PER_WORKER 4  /* the filter's threads scale well this far */
+#define WORKERS_PER_GPU  4  /* that upload: more only queue for the bus */
+#define CORES_PER_ENGINE 20 /* that decode H.264 as fast as NVDEC does */
+
+/* The helper is one process, and is not worth its start with few cores. */
+#define LEAST_HELPER_CORES 8
+#define MOST_HELPER_CORES  16
+
+/* Streams for each engine. The driver does not spread them evenly, so it takes more than one. */
+#define CROWDING 1.4
+
+enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* CUdevice_attribute */
+
+/* The driver does not tell, so this goes by NVIDIA's list of the data-centre card of each kind. */
+static int count_engines(int major, int minor)
+{
+    return major == 9 || major == 10  ? 7
+           : major == 8 && minor == 0 ? 5
+           : major == 8 && minor == 9 ? 3
+                                      : 2;
+}
+
+static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *error)
+{
+    const void *const symbols[] = { dlsym(driver->library, "cuDeviceGetCount"),
+                                    dlsym(driver->library, "cuDeviceGetAttribute") };
+    int (*get_count)(int *), (*get_attribute)(int *, int, int);
+    int count = 0, device, major, minor;
+
+    memcpy(&get_count, &symbols[0], sizeof(get_count));
+    memcpy(&get_attribute, &symbols[1], sizeof(get_attribute));
+    if (!get_count || !get_attribute || get_count(&count) || !count ||
+        driver->cuDeviceGet(&device, 0) || get_attribute(&major, CAPABILITY_MAJOR, device) ||
+        get_attribute(&minor, CAPABILITY_MINOR, device))
+        return vx_fail(error, "the NVIDIA driver shows no GPU");
+    machine->nb_gpus = count;
+    machine->nb_engines = count_engines(major, minor);
+    machine->decodes_av1 = major > 9 || (major == 8 && minor > 0); /* not the A100 or Hopper */
+    return 0;
+}
+
+int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error)
+{
+    const bool needs_gpu =
+        options->decoder == VX_DECODER_NVDEC || options->backend == VX_BACKEND_CUDA;
+    VxCudaDriver *driver = NULL;
+    int ret;
+
+    *machine = (VxMachine){ .nb_cores = vx_count_cores() };
+    if (!needs_gpu && options->backend == VX_BACKEND_CPU)
+        return 0;
+    if ((ret = vx_cuda_driver_load(&driver, error)) >= 0)
+        ret = count_gpus(machine, driver, error);
+    vx_cuda_driver_unload(driver);
+    return needs_gpu ? ret : 0;
+}
+
+static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *title)
+{
+    unsigned inputs = 0;
+
+    if (!machine->nb_gpus || title->options->decoder == VX_DECODER_SOFTWARE)
+        return 0;
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const VxNvdecKind kind = title->inputs[i].stream.nvdec;
+
+        if (kind != VX_NOT_FOR_NVDEC && (kind != VX_NVDEC_AV1 || machine->decodes_av1))
+            inputs |= 1u << i;
+    }
+    return inputs;
+}
+
+/* The streams of a part move in step, so a small one keeps its engine busy only in part. */
+static double count_busy_engines(const VxTitle *title, unsigned nvdec_inputs)
+{
+    double sum = 0, most = 1;
+
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const double work = nvdec_inputs >> i & 1 ? vx_stream_pixels(&title->inputs[i].stream) : 0;
+
+        sum += work;
+        most = fmax(most, work);
+    }
+    return fmax(sum / most, 1);
+}
+
+/* Software can add to NVDEC only for H.264, where it is least far behind. */
+static void add_helper(VxWorkers *workers, const VxMachine *machine, const VxTitle *title)
+{
+    const int cores = vx_min(machine->nb_cores - (workers->count + 1) / 2, MOST_HELPER_CORES);
+    const double engines = (double)cores / CORES_PER_ENGINE;
+
+    for (int i = 0; i <= title->nb_renditions; i++)
+        if (title->inputs[i].stream.nvdec != VX_NVDEC_H264)
+            return;
+    if (cores < LEAST_HELPER_CORES)
+        return;
+    workers->helper_cores = cores;
+    workers->helper_share = engines / (engines + machine->nb_gpus * machine->nb_engines);
+}
+
+VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title)
+{
+    const VxOptions *options = title->options;
+    const int cores = machine->nb_cores, gpus = machine->nb_gpus;
+    VxWorkers workers = {
+        .count = vx_max((cores + CORES_PER_WORKER - 1) / CORES_PER_WORKER, vx_min(cores, 2)),
+        .nvdec_inputs = choose_nvdec_inputs(machine, title),
+    };
+
+    if (gpus && options->backend != VX_BACKEND_CPU) {
+        const double busy = count_busy_engines(title, workers.nvdec_inputs);
+        const int per_gpu = workers.nvdec_inputs ? (int)ceil(CROWDING * machine->nb_engines / busy)
+                                                 : WORKERS_PER_GPU;
+
+        workers.count =
+            vx_min(gpus * per_gpu, vx_max(workers.nvdec_inputs ? cores : workers.count, gpus));
+    }
+    if (options->nb_jobs)
+        workers.count = options->nb_jobs;
+    else if (workers.nvdec_inputs && options->decoder == VX_DECODER_AUTO)
+        add_helper(&workers, machine, title);
+    return workers;
+}

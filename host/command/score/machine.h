@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What this machine has, and how many parts of a title it can work on at once. */
+
+#ifndef VMAFX_HOST_COMMAND_SCORE_MACHINE_H
+#define VMAFX_HOST_COMMAND_SCORE_MACHINE_H
+
+#include "host/command/score/title.h"
+
+/*
+ * Seconds between the starts of two workers with NVDEC. CUDA contexts are made one at a time, and
+ * if all begin at once, none is ready before the last.
+ */
+#define VX_STAGGER 0.15
+
+typedef struct VxMachine {
+    int nb_cores, nb_gpus;
+    int nb_engines; /* for NVDEC, on each GPU */
+    bool decodes_av1;
+} VxMachine;
+
+/* A worker runs one part after another. */
+typedef struct VxWorkers {
+    int count;
+    unsigned nvdec_inputs; /* a bit for each */
+
+    /* One more worker may help those, decoding in software. Else these are 0. */
+    int helper_cores;
+    double helper_share; /* of the title */
+} VxWorkers;
+
+/* It looks for GPUs only if the options may use them, and fails only if they must. */
+int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error);
+
+VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title);
+
+#endif /* VMAFX_HOST_COMMAND_SCORE_MACHINE_H */

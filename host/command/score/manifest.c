@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/manifest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/command/json_file.h"
+
+typedef struct Reader {
+    VxManifest *manifest;
+    const VxOptions *options;
+} Reader;
+
+static const char *keep(const Reader *reader, const char *text)
+{
+    return text ? vx_strings_add(&reader->manifest->strings, "%s", text) : NULL;
+}
+
+/* A path, or an object that also describes raw YUV. Paths count from the manifest's folder. */
+static int read_source(const Reader *reader, json_t *value, VxSource *source, VxError *error)
+{
+    const char *manifest = reader->options->manifest;
+    VxSource given = reader->options->raw;
+    int ret;
+
+    if (!(given.path = json_string_value(value)) &&
+        (ret = vx_json_unpack(value, error, "{s:s, s?s, s?s, s?s !}", "path", &given.path, "size",
+                              &given.size, "pix_fmt", &given.pix_fmt, "rate", &given.rate)) < 0)
+        return vx_error_context(ret, error, "a video is a path, or an object of strings");
+    *source = (VxSource){
+        .path = vx_strings_add(&reader->manifest->strings, "%.*s%s",
+                               *given.path == '/' ? 0 : (int)(vx_file_name(manifest) - manifest),
+                               manifest, given.path),
+        .size = keep(reader, given.size),
+        .pix_fmt = keep(reader, given.pix_fmt),
+        .rate = keep(reader, given.rate),
+    };
+    return 0;
+}
+
+static int set_name(const Reader *reader, int index, const char *name, VxError *error)
+{
+    VxManifest *manifest = reader->manifest;
+
+    if (!*name || *name == '.' || strchr(name, '/'))
+        return vx_fail(error, "the name '%s' cannot be that of a folder", name);
+    for (int i = 0; i < index; i++)
+        if (manifest->names[i] && !strcmp(manifest->names[i], name))
+            return vx_fail(error, "the name '%s' is that of title %d already", name, i + 1);
+    manifest->names[index] = keep(reader, name);
+    manifest->titles[index].out =
+        vx_strings_add(&manifest->strings, "%s/%s", reader->options->arguments.out, name);
+    return 0;
+}
+
+static int read_title(const Reader *reader, int index, json_t *title, VxError *error)
+{
+    VxTitleArguments *arguments = &reader->manifest->titles[index];
+    json_t *reference, *renditions;
+    const char *name;
+    int ret = vx_json_unpack(title, error, "{s:s, s:o, s:o !}", "name", &name, "reference",
+                             &reference, "renditions", &renditions);
+
+    if (ret < 0 || (ret = set_name(reader, index, name, error)) < 0)
+        return ret;
+    if (!json_array_size(renditions) || json_array_size(renditions) > VX_MAX_RENDITIONS)
+        return vx_fail(error, "renditions must be a list of 1 to %d videos", VX_MAX_RENDITIONS);
+    arguments->nb_renditions = (int)json_array_size(renditions);
+    for (int i = 0; i < arguments->nb_renditions && ret >= 0; i++)
+        ret = read_source(reader, json_array_get(renditions, i), &arguments->renditions[i], error);
+    return ret < 0 ? ret : read_source(reader, reference, &arguments->reference, error);
+}
+
+static int read_titles(const Reader *reader, const json_t *titles, VxError *error)
+{
+    VxManifest *manifest = reader->manifest;
+    const char *path = reader->options->manifest;
+    int ret = 0;
+
+    if (!(manifest->count = (int)json_array_size(titles)))
+        return vx_fail(error, "%s is not a list of titles", path);
+    manifest->titles = calloc(manifest->count, sizeof(*manifest->titles));
+    manifest->names = calloc(manifest->count, sizeof(*manifest->names));
+    if (!manifest->titles || !manifest->names)
+        return vx_fail_memory(error);
+    for (int i = 0; i < manifest->count && ret >= 0; i++)
+        ret = vx_error_context(read_title(reader, i, json_array_get(titles, i), error), error,
+                               "%s, title %d", path, i + 1);
+    return ret < 0 ? ret : vx_strings_check(&manifest->strings, error);
+}
+
+int vx_manifest_read(VxManifest *manifest, const VxOptions *options, VxError *error)
+{
+    json_t *titles;
+    int ret = vx_json_load(&titles, options->manifest, error);
+
+    *manifest = (VxManifest){ 0 };
+    if (ret >= 0)
+        ret = read_titles(&(Reader){ manifest, options }, titles, error);
+    json_decref(titles);
+    return ret;
+}
+
+void vx_manifest_free(VxManifest *manifest)
+{
+    free(manifest->titles);
+    free(manifest->names);
+    vx_strings_free(&manifest->strings);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A list of titles, in JSON. */
+
+#ifndef VMAFX_HOST_COMMAND_SCORE_MANIFEST_H
+#define VMAFX_HOST_COMMAND_SCORE_MANIFEST_H
+
+#include "host/command/score/options.h"
+
+typedef struct VxManifest {
+    VxTitleArguments *titles;
+    const char **names;
+    int count;
+    VxStrings strings;
+} VxManifest;
+
+/* Reads options->manifest. The caller frees it in any case. */
+int vx_manifest_read(VxManifest *manifest, const VxOptions *options, VxError *error);
+
+void vx_manifest_free(VxManifest *manifest);
+
+#endif /* VMAFX_HOST_COMMAND_SCORE_MANIFEST_H */

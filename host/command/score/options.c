@@ -1,0 +1,366 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/options.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "host/command/flags.h"
+
+#define MAX_JOBS 256
+
+static const char help[] =
+    "Usage: vmafx score --reference SOURCE RENDITION... --out FOLDER [FLAG...]\n"
+    "       vmafx score --manifest TITLES.json --out FOLDER [FLAG...]\n"
+    "\n"
+    "Scores up to 16 renditions against their source, in parts that run at once. Writes\n"
+    "FOLDER/NAME.json for each and FOLDER/report.html, and prints a summary. After an\n"
+    "interruption, the same command goes on from the parts that are finished.\n"
+    "\n"
+    "What to measure:\n"
+    "  --model MODEL        a name or a file, with :key=value settings; none; list.\n"
+    "                       Default vmaf_v0.6.1. May be repeated, like the next two\n"
+    "  --feature FEATURE    such as ssim, psnr, cambi or psnr:enable_apsnr=true\n"
+    "  --fail-if GATE       such as 'mean(vmaf)<93' or '360p/p1(vmaf)<50'\n"
+    "  --window DURATION    also pool each such stretch, such as 2s\n"
+    "  --n-subsample N      score every N-th frame\n"
+    "  --log-precision N    decimals in the logs, up to 17; default 6\n"
+    "  --pair MODE          auto, timestamp or index\n"
+    "  --offset N|auto      distorted frame i shows reference frame i + N\n"
+    "  --scale SCALER       bicubic, lanczos, bilinear or none\n"
+    "\n"
+    "Raw YUV (each holds for the files after it; the first also for those before):\n"
+    "  --size WxH           the size of a picture\n"
+    "  --pix-fmt FORMAT     FFmpeg's name for the layout; default yuv420p\n"
+    "  --rate RATE          such as 30000/1001; default that of the other inputs, else 25\n"
+    "\n"
+    "How to run:\n"
+    "  --parts N            cut the title into N parts\n"
+    "  --jobs N             run N parts at once\n"
+    "  --decoder DECODER    auto, software or nvdec\n"
+    "  --backend BACKEND    auto, cpu or cuda\n"
+    "  --ffmpeg PATH        default the one beside vmafx, else the one on the PATH\n"
+    "\n"
+    "On a cluster:\n"
+    "  --slurm              submit the parts as a job array, with a merge that follows it\n"
+    "  --partition NAME, --gpus N, --gres LIST, --cpus-per-task N, --time LIMIT\n"
+    "                       passed on to sbatch, for each part and the merge\n"
+    "  --sbatch ARGUMENT    any other argument for sbatch, such as --sbatch=--mem=8G\n"
+    "  --wait               wait for the jobs, and end as a run on this machine does\n"
+    "\n"
+    "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
+
+/* A Slurm job gets the flags before FLAG_REFERENCE as they are, and sbatch those from FLAG_TIME. */
+enum {
+    FLAG_MODEL = VX_FIRST_FLAG,
+    FLAG_FEATURE,
+    FLAG_FAIL_IF,
+    FLAG_WINDOW,
+    FLAG_SUBSAMPLE,
+    FLAG_PRECISION,
+    FLAG_PAIR,
+    FLAG_OFFSET,
+    FLAG_SCALE,
+    FLAG_PARTS,
+    FLAG_DECODER,
+    FLAG_BACKEND,
+    FLAG_FFMPEG,
+    FLAG_REFERENCE,
+    FLAG_RENDITION,
+    FLAG_MANIFEST,
+    FLAG_OUT,
+    FLAG_SIZE,
+    FLAG_PIX_FMT,
+    FLAG_RATE,
+    FLAG_JOBS,
+    FLAG_SLURM,
+    FLAG_WAIT,
+    FLAG_STAGE,
+    FLAG_SBATCH,
+    FLAG_TIME,
+    FLAG_PARTITION,
+    FLAG_GPUS,
+    FLAG_GRES,
+    FLAG_CPUS,
+};
+
+static const struct option flags[] = {
+    { "model", required_argument, NULL, FLAG_MODEL },
+    { "feature", required_argument, NULL, FLAG_FEATURE },
+    { "fail-if", required_argument, NULL, FLAG_FAIL_IF },
+    { "window", required_argument, NULL, FLAG_WINDOW },
+    { "n-subsample", required_argument, NULL, FLAG_SUBSAMPLE },
+    { "log-precision", required_argument, NULL, FLAG_PRECISION },
+    { "pair", required_argument, NULL, FLAG_PAIR },
+    { "offset", required_argument, NULL, FLAG_OFFSET },
+    { "scale", required_argument, NULL, FLAG_SCALE },
+    { "parts", required_argument, NULL, FLAG_PARTS },
+    { "decoder", required_argument, NULL, FLAG_DECODER },
+    { "backend", required_argument, NULL, FLAG_BACKEND },
+    { "ffmpeg", required_argument, NULL, FLAG_FFMPEG },
+    { "reference", required_argument, NULL, FLAG_REFERENCE },
+    { "rendition", required_argument, NULL, FLAG_RENDITION },
+    { "manifest", required_argument, NULL, FLAG_MANIFEST },
+    { "out", required_argument, NULL, FLAG_OUT },
+    { "size", required_argument, NULL, FLAG_SIZE },
+    { "pix-fmt", required_argument, NULL, FLAG_PIX_FMT },
+    { "rate", required_argument, NULL, FLAG_RATE },
+    { "jobs", required_argument, NULL, FLAG_JOBS },
+    { "slurm", no_argument, NULL, FLAG_SLURM },
+    { "wait", no_argument, NULL, FLAG_WAIT },
+    { "stage", required_argument, NULL, FLAG_STAGE },
+    { "sbatch", required_argument, NULL, FLAG_SBATCH },
+    { "time", required_argument, NULL, FLAG_TIME },
+    { "partition", required_argument, NULL, FLAG_PARTITION },
+    { "gpus", required_argument, NULL, FLAG_GPUS },
+    { "gres", required_argument, NULL, FLAG_GRES },
+    { "cpus-per-task", required_argument, NULL, FLAG_CPUS },
+    { "help", no_argument, NULL, 'h' },
+    { 0 },
+};
+
+static const char *name_of(int flag)
+{
+    const struct option *option = flags;
+
+    while (option->val != flag)
+        option++;
+    return option->name;
+}
+
+static void list_models(void)
+{
+    const VmafxModelInfo *model;
+
+    printf("%-28s%-13s%s\n", "model", "screen", "distance");
+    for (int i = 0; (model = vmafx_builtin_model(i)); i++)
+        printf("%-28s%-13s%3.1f heights  %s\n", model->name, model->screen, model->distance,
+               model->remark);
+}
+
+static void add_model(VxOptions *options, const char *model)
+{
+    VxStrings *strings = &options->strings;
+
+    if (!strcmp(model, "list")) {
+        list_models();
+        options->is_done = true;
+    } else if (!strcmp(model, "none")) {
+        model = "";
+    } else if (strpbrk(model, ":='\\") && !access(model, F_OK)) { /* a path, not settings */
+        model = vx_strings_add(strings, "path=%s", vx_strings_escape(strings, model, ":='\\ "));
+    }
+    vx_append_item(strings, &options->model, model);
+}
+
+static int read_word(const char *text, const char *const *words, const char **word, VxError *error)
+{
+    int index;
+    const int ret = vx_read_choice(text, words, &index, error);
+
+    *word = words[index];
+    return ret;
+}
+
+static int set_source(const VxOptions *options, VxSource *source, const char *path, VxError *error)
+{
+    if (source->path)
+        return vx_fail(error, "a title has only one");
+    *source = options->raw;
+    source->path = path;
+    return 0;
+}
+
+static int add_rendition(VxOptions *options, const char *path, VxError *error)
+{
+    VxTitleArguments *arguments = &options->arguments;
+
+    if (arguments->nb_renditions == VX_MAX_RENDITIONS)
+        return vx_fail(error, "a title may have %d renditions at most", VX_MAX_RENDITIONS);
+    return set_source(options, &arguments->renditions[arguments->nb_renditions++], path, error);
+}
+
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static int apply(VxOptions *options, int flag, const char *value, VxError *error)
+{
+    switch (flag) {
+    case FLAG_MODEL:
+        add_model(options, value);
+        return 0;
+    case FLAG_FEATURE:
+        vx_append_item(&options->strings, &options->feature, value);
+        return 0;
+    case FLAG_FAIL_IF:
+        vx_append_item(&options->strings, &options->fail_if, value);
+        return *value ? 0 : vx_fail(error, "the gate is empty");
+    case FLAG_WINDOW:
+        return vx_read_duration(value, &options->window, error);
+    case FLAG_SUBSAMPLE:
+        return vx_read_integer(value, 1, INT_MAX, &options->n_subsample, error);
+    case FLAG_PRECISION:
+        return vx_read_integer(value, 0, 17, &options->log_precision, error);
+    case FLAG_PAIR:
+        return read_word(value, WORDS("auto", "timestamp", "index"), &options->pair, error);
+    case FLAG_OFFSET:
+        options->offset = 0;
+        options->finds_offset = !strcasecmp(value, "auto");
+        return options->finds_offset
+                   ? 0
+                   : vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error);
+    case FLAG_SCALE:
+        return read_word(value, WORDS("bicubic", "lanczos", "bilinear", "none"), &options->scale,
+                         error);
+    case FLAG_PARTS:
+        return vx_read_integer(value, 1, VX_MAX_PARTS, &options->nb_parts, error);
+    case FLAG_DECODER:
+        return vx_read_choice(value, WORDS("auto", "software", "nvdec"), &options->decoder, error);
+    case FLAG_BACKEND:
+        return vx_read_choice(value, WORDS("auto", "cpu", "cuda"), &options->backend, error);
+    case FLAG_FFMPEG:
+        /* ffprobe runs first and is looked for beside it, so it would take the blame. */
+        if (strchr(value, '/') && access(value, X_OK))
+            return vx_fail_errno(error, "cannot run %s", value);
+        options->ffmpeg = value;
+        return 0;
+    case FLAG_REFERENCE:
+        return set_source(options, &options->arguments.reference, value, error);
+    case FLAG_RENDITION:
+        return add_rendition(options, value, error);
+    case FLAG_MANIFEST:
+        options->manifest = value;
+        return 0;
+    case FLAG_OUT:
+        options->arguments.out = value;
+        return *value ? 0 : vx_fail(error, "the folder's name is empty");
+    case FLAG_SIZE:
+        options->raw.size = value;
+        return 0;
+    case FLAG_PIX_FMT:
+        options->raw.pix_fmt = value;
+        return 0;
+    case FLAG_RATE:
+        options->raw.rate = value;
+        return 0;
+    case FLAG_JOBS:
+        return vx_read_integer(value, 1, MAX_JOBS, &options->nb_jobs, error);
+    case FLAG_SLURM:
+        options->slurm = true;
+        return 0;
+    case FLAG_WAIT:
+        options->wait = true;
+        return 0;
+    case FLAG_STAGE:
+        return vx_read_choice(value, WORDS("all", "part", "merge"), &options->stage, error);
+    case FLAG_SBATCH:
+        vx_strings_add(&options->sbatch, "%s", value);
+        return *value == '-' ? 0 : vx_fail(error, "'%s' is not a flag such as --mem=8G", value);
+    default:
+        vx_strings_add(&options->sbatch, "--%s=%s", name_of(flag), value);
+        return 0;
+    }
+}
+
+/* A file that came before any such flag takes the first one. */
+static void describe_earlier_files(VxOptions *options)
+{
+    VxTitleArguments *arguments = &options->arguments;
+
+    for (int i = 0; i <= arguments->nb_renditions; i++) {
+        VxSource *source =
+            i < arguments->nb_renditions ? &arguments->renditions[i] : &arguments->reference;
+
+        source->size = source->size ? source->size : options->raw.size;
+        source->pix_fmt = source->pix_fmt ? source->pix_fmt : options->raw.pix_fmt;
+        source->rate = source->rate ? source->rate : options->raw.rate;
+    }
+}
+
+/* The program of that name in the other's folder if there is one, else for the PATH to find. */
+static const char *find_beside(VxStrings *strings, const char *other, const char *name)
+{
+    const int length = (int)(vx_file_name(other) - other);
+    const char *path = vx_strings_add(strings, "%.*s%s", length, other, name);
+
+    return length && !access(path, X_OK) ? path : name;
+}
+
+static void find_programs(VxOptions *options)
+{
+    char self[PATH_MAX];
+    /* A chroot may have no /proc. A name without a folder came from the PATH. */
+    const bool is_found = realpath("/proc/self/exe", self) ||
+                          (strchr(vx_invoked_as, '/') && realpath(vx_invoked_as, self));
+
+    options->self = vx_strings_add(&options->strings, "%s", is_found ? self : "vmafx");
+    if (!options->ffmpeg)
+        options->ffmpeg = find_beside(&options->strings, options->self, "ffmpeg");
+    options->ffprobe = find_beside(&options->strings, options->ffmpeg, "ffprobe");
+    if (!strchr(options->ffprobe, '/'))
+        options->ffprobe = find_beside(&options->strings, options->self, "ffprobe");
+}
+
+static const char *find_fault(const VxOptions *options)
+{
+    const VxTitleArguments *arguments = &options->arguments;
+
+    if (options->manifest && (arguments->reference.path || arguments->nb_renditions))
+        return "a manifest names the videos, so the command line must not";
+    if (!options->manifest && !arguments->reference.path)
+        return "name the source with --reference";
+    if (!options->manifest && !arguments->nb_renditions)
+        return "name at least one rendition";
+    if (!arguments->out)
+        return "name a folder for the results with --out";
+    if (!options->slurm && (options->sbatch.count || options->wait))
+        return "the flags for a cluster need --slurm";
+    if (options->slurm && options->nb_jobs)
+        return "under --slurm it is Slurm that decides how many parts run at once, not --jobs";
+    return NULL;
+}
+
+int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error)
+{
+    const char *fault;
+    int flag, ret = 0;
+
+    *options =
+        (VxOptions){ .pair = "auto", .scale = "bicubic", .n_subsample = 1, .log_precision = 6 };
+    while (ret >= 0 && !options->is_done && (flag = vx_next_flag(argc, argv, flags, error))) {
+        if (flag < 0)
+            return flag;
+        if (flag == 'h') {
+            fputs(help, stdout);
+            options->is_done = true;
+        } else if (flag == VX_NOT_A_FLAG) {
+            ret = add_rendition(options, optarg, error);
+        } else {
+            ret =
+                vx_error_context(apply(options, flag, optarg, error), error, "--%s", name_of(flag));
+            if (flag < FLAG_REFERENCE)
+                vx_strings_add(&options->passed, "--%s=%s", name_of(flag), optarg);
+        }
+        describe_earlier_files(options);
+    }
+    if (ret < 0 || options->is_done)
+        return ret;
+    if ((fault = find_fault(options)))
+        return vx_fail(error, "%s; see vmafx score --help", fault);
+    if (!options->model)
+        options->model = "vmaf_v0.6.1";
+    find_programs(options);
+    return options->strings.failed || options->sbatch.failed || options->passed.failed
+               ? vx_fail_memory(error)
+               : 0;
+}
+
+void vx_options_free(VxOptions *options)
+{
+    vx_strings_free(&options->sbatch);
+    vx_strings_free(&options->passed);
+    vx_strings_free(&options->strings);
+}

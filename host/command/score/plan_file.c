@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/plan_file.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/command/json_file.h"
+#include "host/command/merge/part_file.h"
+
+/* Without .json, which is how users name all the parts. */
+#define PLAN    "plan"
+#define FAILURE "uncut"
+
+/* These serve for packing and for unpacking. */
+#define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o}"
+#define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
+#define SPAN_LAYOUT   "[I, I, I, I, I, b]"
+
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+static Path path_of(const VxTitle *title, const char *name)
+{
+    Path path;
+
+    snprintf(path.text, sizeof(path.text), "%s%s", title->folder, name);
+    return path;
+}
+
+/* Takes the item. An array that has lost one becomes NULL, and so fails whatever holds it. */
+static void append(json_t **array, json_t *item)
+{
+    if (json_array_append_new(*array, item)) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
+static json_t *pack_stream(const VxTitle *title, int input)
+{
+    const VxStream *s = &title->inputs[input].stream;
+    json_t *timestamps = json_array();
+
+    for (int64_t i = 0; title->nb_parts > 1 && i < s->nb_frames; i++)
+        append(&timestamps, json_integer(s->timestamps[i]));
+    return json_pack(STREAM_LAYOUT, s->width, s->height, s->time_base_num, s->time_base_den,
+                     (json_int_t)s->bitrate, (json_int_t)s->frame_size, (json_int_t)s->nb_frames,
+                     (int)s->nvdec, s->may_have_fields, s->is_playlist,
+                     input < title->nb_renditions ? title->offsets[input] : 0, timestamps);
+}
+
+static json_t *pack_plan(const VxTitle *title)
+{
+    json_t *streams = json_array(), *spans = json_array();
+
+    for (int i = 0; i <= title->nb_renditions; i++)
+        append(&streams, pack_stream(title, i));
+    for (const VxPartPlan *part = title->parts; part < title->parts + title->nb_parts; part++)
+        for (const VxSpan *s = part->spans; s <= part->spans + title->nb_renditions; s++)
+            append(&spans, json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
+                                     (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek,
+                                     part->is_short));
+    return json_pack(PLAN_LAYOUT, "order", title->arguments_key, "title", title->key, "asked",
+                     title->options->nb_parts, "streams", streams, "spans", spans);
+}
+
+int vx_plan_remove_parts(const VxTitle *title, VxError *error)
+{
+    DIR *folder = opendir(title->folder);
+    const struct dirent *entry;
+    int ret = 0;
+
+    if (!folder)
+        return vx_fail_errno(error, "cannot read %s", title->folder);
+    while (ret >= 0 && (entry = readdir(folder)))
+        if ((vx_is_part_name(entry->d_name) || !strcmp(entry->d_name, FAILURE)) &&
+            unlinkat(dirfd(folder), entry->d_name, 0) && errno != ENOENT)
+            ret = vx_fail_errno(error, "cannot remove %s%s", title->folder, entry->d_name);
+    closedir(folder);
+    return ret;
+}
+
+int vx_plan_save(VxTitle *title, VxError *error)
+{
+    json_t *plan;
+    int ret;
+
+    if (title->is_saved)
+        return 0;
+    if (!(plan = pack_plan(title)))
+        return vx_fail_memory(error);
+    if ((ret = vx_plan_remove_parts(title, error)) >= 0)
+        ret = vx_json_save(plan, path_of(title, PLAN).text, error);
+    json_decref(plan);
+    title->is_saved = ret >= 0;
+    return ret;
+}
+
+/* Like those below, it returns false if the plan is of no use. */
+static bool unpack_stream(VxTitle *title, int input, json_t *packed)
+{
+    VxStream *s = &title->inputs[input].stream;
+    json_int_t bitrate, frame_size, nb_frames;
+    int nvdec, may_have_fields, is_playlist, offset;
+    json_t *timestamps;
+
+    if (json_unpack(packed, STREAM_LAYOUT, &s->width, &s->height, &s->time_base_num,
+                    &s->time_base_den, &bitrate, &frame_size, &nb_frames, &nvdec, &may_have_fields,
+                    &is_playlist, &offset, &timestamps))
+        return false;
+    s->bitrate = bitrate;
+    s->frame_size = frame_size;
+    s->nb_frames = nb_frames;
+    s->nvdec = nvdec;
+    s->may_have_fields = may_have_fields;
+    s->is_playlist = is_playlist;
+    if (input < title->nb_renditions)
+        title->offsets[input] = offset;
+    if (title->nb_parts == 1)
+        return true;
+    if ((size_t)nb_frames != json_array_size(timestamps) ||
+        !(s->timestamps = calloc(nb_frames + 1, sizeof(*s->timestamps))))
+        return false;
+    for (int64_t i = 0; i < nb_frames; i++)
+        s->timestamps[i] = json_integer_value(json_array_get(timestamps, i));
+    return true;
+}
+
+static bool unpack_span(VxPartPlan *part, int input, json_t *packed)
+{
+    json_int_t first, stop, begin, end, seek;
+    int is_short;
+
+    if (json_unpack(packed, SPAN_LAYOUT, &first, &stop, &begin, &end, &seek, &is_short))
+        return false;
+    part->spans[input] = (VxSpan){ first, stop, begin, end, seek };
+    part->is_short = is_short;
+    return true;
+}
+
+static bool unpack_plan(VxTitle *title, json_t *plan)
+{
+    const int nb_inputs = title->nb_renditions + 1, wanted = title->options->nb_parts;
+    json_t *streams, *spans;
+    const char *arguments_key, *key;
+    int asked;
+    bool is_good = true;
+
+    if (json_unpack(plan, PLAN_LAYOUT, "order", &arguments_key, "title", &key, "asked", &asked,
+                    "streams", &streams, "spans", &spans) ||
+        strcmp(arguments_key, title->arguments_key) != 0)
+        return false;
+    snprintf(title->key, sizeof(title->key), "%s", key);
+    title->nb_parts = (int)(json_array_size(spans) / nb_inputs);
+    if (!title->nb_parts || (wanted && wanted != asked && wanted != title->nb_parts) ||
+        !(title->parts = calloc(title->nb_parts, sizeof(*title->parts))))
+        return false;
+    for (int i = 0; i < nb_inputs && is_good; i++)
+        is_good = unpack_stream(title, i, json_array_get(streams, i));
+    for (int i = 0; i < title->nb_parts * nb_inputs && is_good; i++)
+        is_good =
+            unpack_span(&title->parts[i / nb_inputs], i % nb_inputs, json_array_get(spans, i));
+    return is_good;
+}
+
+int vx_plan_load(VxTitle *title, VxError *error)
+{
+    json_t *plan;
+    const int ret = vx_json_load(&plan, path_of(title, PLAN).text, error);
+
+    title->is_saved = ret >= 0 && unpack_plan(title, plan);
+    json_decref(plan);
+    if (!title->is_saved)
+        vx_title_forget_plan(title);
+    return ret == -ENOENT || ret == -EINVAL ? 0 : ret;
+}
+
+int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error)
+{
+    VxStrings strings = { 0 };
+    json_t *note = json_pack("[s]", vx_strings_clean(&strings, reason, ""));
+    const int ret =
+        note ? vx_json_save(note, path_of(title, FAILURE).text, error) : vx_fail_memory(error);
+
+    json_decref(note);
+    vx_strings_free(&strings);
+    return ret;
+}
+
+int vx_plan_check_alive(const VxTitle *title, VxError *error)
+{
+    const char *reason;
+    json_t *note;
+    int ret = 0;
+
+    if (vx_json_load(&note, path_of(title, FAILURE).text, error) >= 0 &&
+        !json_unpack(note, "[s]", &reason)) {
+        vx_fail(error, "%s", reason);
+        ret = VX_CANNOT_CUT;
+    }
+    json_decref(note);
+    return ret;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The plan lies beside the parts, so that a later run and a Slurm job cut the title in the same
+ * way. It can always be made again, and so only this version needs to read it.
+ */
+
+#ifndef VMAFX_HOST_COMMAND_SCORE_PLAN_FILE_H
+#define VMAFX_HOST_COMMAND_SCORE_PLAN_FILE_H
+
+#include "host/command/score/title.h"
+
+/* Sets title->is_saved if there is a plan for the same inputs and options. */
+int vx_plan_load(VxTitle *title, VxError *error);
+
+/* Unless it is saved already. The parts of an earlier plan are removed. */
+int vx_plan_save(VxTitle *title, VxError *error);
+
+int vx_plan_remove_parts(const VxTitle *title, VxError *error);
+
+/* Lets one job tell the others that the plan has failed, and why. */
+int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error);
+
+/* Returns VX_CANNOT_CUT, with that reason, if one has. */
+int vx_plan_check_alive(const VxTitle *title, VxError *error);
+
+#endif /* VMAFX_HOST_COMMAND_SCORE_PLAN_FILE_H */

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/playlist.h"
+
+#include <string.h>
+
+#include "host/command/score/probe.h"
+#include "host/util/sha256.h"
+
+#define DIGITS (VX_KEY_SIZE - 1)
+
+/* The stream's line has the codec's header and the tags, which an fMP4 keeps in a file apart. */
+#define LISTING                                                                                    \
+    "-of compact -show_data_hash murmur3 -show_streams -show_entries "                             \
+    "packet=pts,dts,flags,data_hash"
+
+/* Block by block, each hashed with the key so far. */
+static int add_listing(char key[VX_KEY_SIZE], VxProcess *lister, VxError *error)
+{
+    char block[1 << 14];
+    size_t size;
+    const int ret = vx_process_wait(lister, "ffprobe", error);
+
+    if (ret < 0)
+        return ret;
+    while ((size = fread(block + DIGITS, 1, sizeof(block) - DIGITS, lister->output))) {
+        memcpy(block, key, DIGITS);
+        vx_sha256(key, block, DIGITS + size);
+    }
+    return ferror(lister->output) ? vx_fail_errno(error, "cannot read the list of packets") : 0;
+}
+
+static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
+{
+    VxProcess listers[VX_MAX_INPUTS] = { 0 };
+    int ret = 0;
+
+    memcpy(key, title->arguments_key, VX_KEY_SIZE);
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
+        if (title->inputs[i].stream.is_playlist)
+            ret = vx_probe_ask(&listers[i], title, i, LISTING, error);
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        if (ret >= 0 && listers[i].output)
+            ret = vx_blame_input(add_listing(key, &listers[i], error), &title->inputs[i], error);
+        vx_process_close(&listers[i]);
+    }
+    return ret;
+}
+
+int vx_playlists_make_key(VxTitle *title, VxError *error)
+{
+    return make_key(title, title->key, error);
+}
+
+int vx_playlists_have_changed(const VxTitle *title, VxError *error)
+{
+    char key[VX_KEY_SIZE];
+    const int ret = make_key(title, key, error);
+
+    return ret < 0 ? ret : strcmp(key, title->key) != 0;
+}

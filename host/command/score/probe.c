@@ -1,0 +1,329 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/probe.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "host/command/json_file.h"
+#include "host/command/score/packets.h"
+
+/* FFmpeg's demuxers that open further files. */
+#define PLAYLISTS "avisynth concat dash hls image2 imf mlv vapoursynth"
+
+/* What ffprobe says of a stream. It gives some numbers as strings, and leaves out the unknown. */
+typedef struct Facts {
+    const char *format, *codec, *pix_fmt, *field_order;
+    const char *rate, *time_base, *nb_frames, *bitrate, *packet_size;
+    json_int_t start, duration;
+    json_t *side_data;
+} Facts;
+
+void vx_add_input_arguments(VxStrings *arguments, const VxInput *input)
+{
+    const VxSource *source = &input->source;
+    const VxStream *stream = &input->stream;
+
+    if (input->is_raw) {
+        vx_strings_add_words(arguments, "-f rawvideo -video_size");
+        vx_strings_add(arguments, "%s", source->size);
+        vx_strings_add_words(arguments, "-pixel_format");
+        vx_strings_add(arguments, "%s", source->pix_fmt ? source->pix_fmt : "yuv420p");
+        vx_strings_add_words(arguments, "-framerate");
+        if (stream->time_base_num)
+            vx_strings_add(arguments, "%d/%d", stream->time_base_den, stream->time_base_num);
+        else
+            vx_strings_add(arguments, "%s", source->rate ? source->rate : "25");
+    }
+    vx_strings_add_words(arguments, "-i");
+    vx_strings_add(arguments, "file:%s", source->path); /* so that no name is a protocol or flag */
+}
+
+int vx_probe_ask(VxProcess *process, const VxTitle *title, int input, const char *question,
+                 VxError *error)
+{
+    VxStrings arguments = { 0 };
+    int ret;
+
+    vx_strings_add(&arguments, "%s", title->options->ffprobe);
+    vx_strings_add_words(&arguments, "-v error -select_streams V:0");
+    vx_strings_add_words(&arguments, question);
+    vx_add_input_arguments(&arguments, &title->inputs[input]);
+    ret = vx_process_start(process, &arguments, NULL, error);
+    vx_strings_free(&arguments);
+    return ret;
+}
+
+static int ask_for_packets(VxProbe *probe, const VxTitle *title, int input, VxError *error)
+{
+    return vx_probe_ask(&probe->packets[input], title, input,
+                        "-of compact -show_entries packet=pts,dts,size,flags", error);
+}
+
+/* In an MP4 file ffmpeg can skip all other frames, while ffprobe reads them. */
+static int ask_for_keyframes(VxProbe *probe, const VxTitle *title, int input, VxError *error)
+{
+    VxStrings arguments = { 0 };
+    int ret;
+
+    vx_strings_add(&arguments, "%s", title->options->ffmpeg);
+    vx_strings_add_words(&arguments, "-nostdin -v error -nofind_stream_info -discard nokey");
+    vx_add_input_arguments(&arguments, &title->inputs[input]);
+    vx_strings_add_words(&arguments, "-map 0:V:0 -c copy -f framecrc -");
+    ret = vx_process_start(&probe->keyframes[input], &arguments, NULL, error);
+    vx_strings_free(&arguments);
+    return ret;
+}
+
+static bool has_mp4_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot &&
+           (!strcasecmp(dot, ".mp4") || !strcasecmp(dot, ".m4v") || !strcasecmp(dot, ".mov"));
+}
+
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error)
+{
+    int ret = 0;
+
+    *probe = (VxProbe){ .trust = trust };
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++) {
+        ret = trust == VX_TRUST_MP4 && has_mp4_extension(title->inputs[i].source.path)
+                  ? ask_for_keyframes(probe, title, i, error)
+                  : ask_for_packets(probe, title, i, error);
+        if (ret >= 0)
+            ret = vx_probe_ask(
+                &probe->facts[i], title, i,
+                "-of json -read_intervals %+#1 -show_entries packet=size:format=format_name:"
+                "stream=codec_name,width,height,pix_fmt,field_order,r_frame_rate,time_base,"
+                "start_pts,duration_ts,nb_frames,bit_rate:stream_side_data=side_data_type",
+                error);
+    }
+    return ret;
+}
+
+static bool is_among(const char *word, const char *words)
+{
+    for (const char *found = words; *word && (found = strstr(found, word)); found++)
+        if ((found == words || found[-1] == ' ') && strchr(" ", found[strlen(word)]))
+            return true;
+    return false;
+}
+
+static bool read_ratio(const char *text, int *num, int *den)
+{
+    char *slash;
+
+    *num = (int)strtol(text, &slash, 10);
+    *den = *slash == '/' ? (int)strtol(slash + 1, NULL, 10) : 0;
+    return *num > 0 && *den > 0;
+}
+
+/*
+ * Only where the standard fixes every bit, so that the scores are those of software decoding.
+ * ffmpeg turns and crops only software frames.
+ */
+static bool suits_nvdec(const VxStream *stream, const Facts *facts)
+{
+    for (size_t i = 0; i < json_array_size(facts->side_data); i++) {
+        const char *type = json_string_value(
+            json_object_get(json_array_get(facts->side_data, i), "side_data_type"));
+
+        if (type && (!strcmp(type, "Display Matrix") || !strcmp(type, "Frame Cropping")))
+            return false;
+    }
+    return stream->width % 2 == 0 && stream->height % 2 == 0 &&
+           is_among(facts->codec, "h264 hevc vp8 vp9 av1") &&
+           (is_among(facts->pix_fmt, "yuv420p yuvj420p") ||
+            (is_among(facts->pix_fmt, "yuv420p10le") && !is_among(facts->codec, "h264")));
+}
+
+static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *error)
+{
+    json_t *video = json_array_get(json_object_get(answer, "streams"), 0);
+    json_t *packet = json_array_get(json_object_get(answer, "packets"), 0);
+    int ret;
+
+    *facts = (Facts){ "", "", "", "", "", "", "", "", "", 0, 0, NULL };
+    if (!video || !packet)
+        return vx_fail(error, "it has no video");
+    if ((ret = vx_json_unpack(answer, error, "{s:{s:s}}", "format", "format_name",
+                              &facts->format)) < 0 ||
+        (ret = vx_json_unpack(packet, error, "{s:s}", "size", &facts->packet_size)) < 0 ||
+        (ret = vx_json_unpack(
+             video, error, "{s?s, s?s, s?s, s?s, s:s, s?s, s?s, s?I, s?I, s?o, s:i, s:i}",
+             "codec_name", &facts->codec, "pix_fmt", &facts->pix_fmt, "field_order",
+             &facts->field_order, "r_frame_rate", &facts->rate, "time_base", &facts->time_base,
+             "nb_frames", &facts->nb_frames, "bit_rate", &facts->bitrate, "start_pts",
+             &facts->start, "duration_ts", &facts->duration, "side_data_list", &facts->side_data,
+             "width", &stream->width, "height", &stream->height)) < 0)
+        return ret;
+    if (!read_ratio(facts->time_base, &stream->time_base_num, &stream->time_base_den))
+        return vx_fail(error, "its video has no time base");
+    if (read_ratio(facts->rate, &stream->rate_num, &stream->rate_den))
+        stream->rate = (double)stream->rate_num / stream->rate_den;
+    stream->is_playlist = is_among(facts->format, PLAYLISTS);
+    if (suits_nvdec(stream, facts))
+        stream->nvdec = is_among(facts->codec, "h264")  ? VX_NVDEC_H264
+                        : is_among(facts->codec, "av1") ? VX_NVDEC_AV1
+                                                        : VX_NVDEC_OTHER;
+    return 0;
+}
+
+static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
+{
+    const int64_t size = input->stream.frame_size = strtoll(facts->packet_size, NULL, 10);
+    struct stat status;
+
+    if (stat(input->source.path, &status))
+        return vx_fail_errno(error, "cannot tell its length");
+    if (size <= 0 || status.st_size % size || facts->duration != status.st_size / size)
+        return vx_fail(error,
+                       "its %lld bytes are not whole frames of %s %s; check --size and --pix-fmt",
+                       (long long)status.st_size, input->source.size, facts->pix_fmt);
+    return vx_packets_assume(&input->stream, status.st_size / size, 0, 1, error);
+}
+
+/* Returns their count if the header suggests even steps, else 0. */
+static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
+{
+    const double frames =
+        (double)facts->duration * stream->time_base_num / stream->time_base_den * stream->rate;
+    const int64_t count = frames >= 1 && frames < 1e9 ? llround(frames) : 0;
+    const bool is_mov = !strncmp(facts->format, "mov,", 4);
+
+    if (!count || fabs(frames - (double)count) > 1e-6 || facts->duration % count)
+        return 0;
+    if (is_mov ? strtoll(facts->nb_frames, NULL, 10) == count
+               : is_among(facts->format, "yuv4mpegpipe mxf"))
+        return count;
+    return 0;
+}
+
+static VxSeeking seeking_of(const char *format)
+{
+    return !strncmp(format, "mov,", 4) || is_among(format, "nut") ? VX_SEEK_BY_PTS
+           : !strncmp(format, "matroska,", 9)                     ? VX_SEEK_EARLY
+                                                                  : VX_SEEK_ANY_PACKET;
+}
+
+/* By the words of the demuxers for MP4 and Matroska, which then end as if all were well. */
+static bool is_cut_short(const VxProcess *lister)
+{
+    char line[512];
+
+    rewind(lister->errors);
+    while (fgets(line, sizeof(line), lister->errors))
+        if (strstr(line, ": partial file") || strstr(line, "File ended prematurely"))
+            return true;
+    return false;
+}
+
+/* Returns 1 if the header has spared the reading of every packet, else 0 or an error. */
+static int trust_header(VxProbe *probe, int index, VxStream *stream, const Facts *facts,
+                        VxError *error)
+{
+    const int64_t count = probe->trust == VX_TRUST_NOTHING ? 0 : count_even_frames(stream, facts);
+    const bool is_master = is_among(facts->codec, "rawvideo v210 prores dnxhd");
+    VxProcess *lister = &probe->keyframes[index];
+    int ret;
+
+    if (!count || (!is_master && !lister->output))
+        return 0;
+    stream->bitrate = strtoll(facts->bitrate, NULL, 10);
+    if ((ret = vx_packets_assume(stream, count, facts->start, facts->duration / count, error)) < 0)
+        return ret;
+    if (is_master || (!(ret = vx_process_wait(lister, "ffmpeg", error)) && !is_cut_short(lister) &&
+                      vx_packets_read_keyframes(stream, lister->output)))
+        return 1;
+    vx_stream_forget_frames(stream);
+    return ret == VX_INTERRUPTED ? ret : 0;
+}
+
+static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *facts,
+                       VxError *error)
+{
+    VxStream *stream = &title->inputs[index].stream;
+    VxProcess *lister = &probe->packets[index];
+    int ret;
+
+    if (title->inputs[index].is_raw)
+        return count_raw_frames(&title->inputs[index], facts, error);
+    stream->may_have_fields = is_among(facts->field_order, "tt bb tb bt");
+    if ((ret = trust_header(probe, index, stream, facts, error)))
+        return vx_min(ret, 0);
+    if ((!lister->output && (ret = ask_for_packets(probe, title, index, error)) < 0) ||
+        (ret = vx_process_wait(lister, "ffprobe", error)) < 0 ||
+        (ret = vx_packets_read(stream, lister->output, seeking_of(facts->format), error)) < 0)
+        return ret;
+    if (is_cut_short(lister))
+        return vx_fail(error, "it is cut short, after %lld frames", (long long)stream->nb_frames);
+    return stream->nb_frames ? 0 : vx_fail(error, "it has no video");
+}
+
+static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *error)
+{
+    VxInput *input = &title->inputs[index];
+    json_t *answer;
+    Facts facts;
+    int ret = vx_process_wait(&probe->facts[index], "ffprobe", error);
+
+    if (ret < 0)
+        return ret;
+    answer = json_loadf(probe->facts[index].output, 0, NULL);
+    if ((ret = read_facts(answer, &input->stream, &facts, error)) >= 0)
+        ret = list_frames(probe, title, index, &facts, error);
+    vx_process_close(&probe->keyframes[index]);
+    vx_process_close(&probe->packets[index]);
+    json_decref(answer);
+    return ret;
+}
+
+/* Raw YUV has no rate of its own. It gets the reference's, or else the fastest rendition's. */
+static void lend_rate(VxTitle *title)
+{
+    const VxInput *reference = vx_title_reference(title), *lender = NULL;
+
+    for (const VxInput *input = title->inputs; input <= reference; input++)
+        if (input->stream.rate && (!input->is_raw || input->source.rate) &&
+            (!lender || input == reference || input->stream.rate > lender->stream.rate))
+            lender = input;
+    for (VxInput *input = title->inputs; lender && input <= reference; input++) {
+        if (!input->is_raw || input->source.rate)
+            continue;
+        input->stream.rate = lender->stream.rate;
+        input->stream.time_base_num = lender->stream.rate_den;
+        input->stream.time_base_den = lender->stream.rate_num;
+    }
+}
+
+int vx_blame_input(int status, const VxInput *input, VxError *error)
+{
+    return status == VX_INTERRUPTED ? status
+                                    : vx_error_context(status, error, "%s", input->source.path);
+}
+
+int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error)
+{
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const int ret = finish_input(probe, title, i, error);
+
+        if (ret < 0)
+            return vx_blame_input(ret, &title->inputs[i], error);
+    }
+    lend_rate(title);
+    return 0;
+}
+
+void vx_probe_close(VxProbe *probe)
+{
+    for (int i = 0; i < VX_MAX_INPUTS; i++) {
+        vx_process_close(&probe->facts[i]);
+        vx_process_close(&probe->packets[i]);
+        vx_process_close(&probe->keyframes[i]);
+    }
+}

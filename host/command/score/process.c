@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#define CANNOT_RUN 127
+
+static volatile sig_atomic_t is_interrupted;
+
+static void note_signal(int number)
+{
+    (void)number;
+    is_interrupted = 1;
+}
+
+void vx_catch_signals(void)
+{
+    static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+    const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
+
+    for (int i = 0; i < VX_COUNT(numbers); i++) {
+        struct sigaction before;
+
+        if (!sigaction(numbers[i], NULL, &before) && before.sa_handler != SIG_IGN) /* nohup */
+            sigaction(numbers[i], &action, NULL);
+    }
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, no status could be had */
+}
+
+int vx_pause(double seconds, VxError *error)
+{
+    const time_t whole = (time_t)seconds;
+
+    if (!is_interrupted)
+        nanosleep(&(struct timespec){ whole, (long)((seconds - (double)whole) * 1e9) }, NULL);
+    if (!is_interrupted)
+        return 0;
+    vx_fail(error, "interrupted; the same command goes on from the parts that are finished");
+    return VX_INTERRUPTED;
+}
+
+static FILE *open_nameless(const char *text)
+{
+    FILE *file = tmpfile();
+
+    if (file && (fcntl(fileno(file), F_SETFD, FD_CLOEXEC) || fputs(text, file) < 0 ||
+                 fseek(file, 0, SEEK_SET))) {
+        fclose(file);
+        return NULL;
+    }
+    return file;
+}
+
+static _Noreturn void become(char *const *arguments, const int streams[3], pid_t parent)
+{
+    const char *reason;
+
+#ifdef __linux__
+    /* Nothing of ours goes on after a SIGKILL. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent)
+        _exit(CANNOT_RUN);
+#else
+    (void)parent;
+#endif
+    if (dup2(streams[0], STDIN_FILENO) >= 0 && dup2(streams[1], STDOUT_FILENO) >= 0 &&
+        dup2(streams[2], STDERR_FILENO) >= 0)
+        execvp(arguments[0], arguments);
+    reason = strerror(errno);
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", arguments[0], reason);
+    _exit(CANNOT_RUN);
+}
+
+int vx_process_start(VxProcess *process, const VxStrings *arguments, const char *input,
+                     VxError *error)
+{
+    const pid_t parent = getpid();
+    FILE *source;
+    int ret = vx_strings_check(arguments, error);
+
+    *process = (VxProcess){ 0 };
+    if (ret < 0)
+        return ret;
+    if (!(process->output = open_nameless("")) || !(process->errors = open_nameless("")) ||
+        !(source = open_nameless(input ? input : "")))
+        return vx_fail_errno(error, "cannot make a temporary file");
+    if (!(process->pid = fork()))
+        become(arguments->items,
+               (int[]){ fileno(source), fileno(process->output), fileno(process->errors) }, parent);
+    if (process->pid < 0) {
+        process->pid = 0;
+        ret = vx_fail_errno(error, "cannot start %s", arguments->items[0]);
+    }
+    fclose(source);
+    return ret;
+}
+
+bool vx_process_has_ended(VxProcess *process)
+{
+    int status;
+
+    if (process->pid && waitpid(process->pid, &status, WNOHANG) == process->pid) {
+        process->pid = 0;
+        process->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+    return !process->pid;
+}
+
+void vx_process_complaint(const VxProcess *process, VxError *reason)
+{
+    FILE *errors = process->errors;
+    char line[sizeof(reason->text)];
+
+    *reason->text = 0;
+    rewind(errors);
+    while (fgets(line, sizeof(line), errors)) {
+        const bool is_ours = !strncmp(line, "[Parsed_vmafx", strlen("[Parsed_vmafx"));
+        const char *end = *line == '[' ? strstr(line, "] ") : NULL;
+
+        /* The null muxer minds timestamps that do not rise, though it writes nothing. */
+        if (!strncmp(line, "[null @", strlen("[null @")) || strstr(line, "Last message repeated"))
+            continue;
+        line[strcspn(line, "\n")] = 0;
+        if (is_ours || !*reason->text)
+            vx_fail(reason, "%s", end ? end + 2 : line);
+        if (is_ours)
+            return;
+    }
+}
+
+int vx_process_result(const VxProcess *process, const char *name, VxError *error)
+{
+    VxError reason = { 0 };
+
+    rewind(process->output);
+    if (process->signal)
+        return vx_fail(error, "%s was killed by signal %d", name, process->signal);
+    if (!process->exit_status)
+        return 0;
+    vx_process_complaint(process, &reason);
+    return *reason.text ? vx_fail(error, "%s", reason.text)
+                        : vx_fail(error, "%s ended with status %d", name, process->exit_status);
+}
+
+int vx_process_wait(VxProcess *process, const char *name, VxError *error)
+{
+    int ret = 0;
+
+    while (ret >= 0 && !vx_process_has_ended(process))
+        ret = vx_pause(VX_POLL_SECONDS, error);
+    /* A signal from the terminal has reached it as well, and is the true reason. */
+    if (ret < 0 || (ret = vx_pause(0, error)) < 0)
+        return ret;
+    return vx_process_result(process, name, error);
+}
+
+void vx_process_close(VxProcess *process)
+{
+    if (process->pid && !kill(process->pid, SIGKILL))
+        waitpid(process->pid, NULL, 0);
+    if (process->output)
+        fclose(process->output);
+    if (process->errors)
+        fclose(process->errors);
+    *process = (VxProcess){ 0 };
+}

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/raw_part.h"
+
+#include <inttypes.h>
+
+#include "host/command/json_file.h"
+#include "host/command/merge/part_file.h"
+#include "host/command/score/plan_file.h"
+
+typedef struct RawPart {
+    FILE *file; /* at its rows */
+    json_t *head;
+    json_int_t nb_distorted, nb_reference;
+    int offset;
+} RawPart;
+
+static int open_raw_part(RawPart *raw_part, VxChild *child, int rendition, VxError *error)
+{
+    if (!(raw_part->file = fopen(vx_child_raw_part_path(child, rendition), "rbe")))
+        return vx_fail(error, "ffmpeg has ended before the part did");
+    raw_part->head = json_loadf(raw_part->file, JSON_DISABLE_EOF_CHECK, NULL);
+    if (json_unpack(raw_part->head, "{s:i, s:{s:I, s:I}}", "offset", &raw_part->offset, "read",
+                    "distorted", &raw_part->nb_distorted, "reference", &raw_part->nb_reference))
+        return vx_fail(error, "cannot read what the filter has written");
+    return 0;
+}
+
+static void close_raw_part(RawPart *raw_part)
+{
+    if (raw_part->file)
+        fclose(raw_part->file);
+    json_decref(raw_part->head);
+}
+
+static int warn(const RawPart *raw_part, const char *text, VxError *error)
+{
+    VxStrings strings = { 0 };
+    const bool failed = json_array_append_new(json_object_get(raw_part->head, "warnings"),
+                                              json_string(vx_strings_clean(&strings, text, ""))) ||
+                        strings.failed;
+
+    vx_strings_free(&strings);
+    return failed ? vx_fail_memory(error) : 0;
+}
+
+/* Packets tell a plain pass only roughly what to expect: a decoder may drop some that it cannot
+ * use. */
+static int check_plain_length(const RawPart *raw_part, const VxInput *input, int64_t nb_decoded,
+                              bool has_complained, VxError *error)
+{
+    const VxStream *stream = &input->stream;
+    const int64_t expected = stream->nb_frames / (stream->may_have_fields ? 2 : 1);
+    const int64_t missing = nb_decoded < 0 ? 0 : expected - nb_decoded;
+    VxError note;
+
+    if (missing <= 0)
+        return 0;
+    vx_fail(&note, "ffmpeg has decoded only %" PRId64 " of the %" PRId64 " frames of %s",
+            nb_decoded, expected, input->file);
+    return missing > 2 && missing > expected / (has_complained ? 100 : 5)
+               ? vx_fail(error, "%s", note.text)
+               : warn(raw_part, note.text, error);
+}
+
+static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int rendition,
+                            VxError *error)
+{
+    const VxTitle *title = child->task.title;
+    VxError complaint;
+    int ret;
+
+    vx_process_complaint(&child->process, &complaint);
+    if ((ret = check_plain_length(raw_part, &title->inputs[rendition], raw_part->nb_distorted,
+                                  *complaint.text, error)) < 0 ||
+        (ret = check_plain_length(raw_part, vx_title_reference(title), raw_part->nb_reference,
+                                  *complaint.text, error)) < 0 ||
+        !*complaint.text)
+        return ret;
+    vx_error_context(-1, &complaint, "an input may be damaged, as ffmpeg has said");
+    return warn(raw_part, complaint.text, error);
+}
+
+static int check_length(const RawPart *raw_part, const VxChild *child, int rendition,
+                        VxError *error)
+{
+    const VxPartTask *task = &child->task;
+    const int64_t expected = task->spans[rendition].stop;
+
+    if (!task->is_listed)
+        return check_plain_pass(raw_part, child, rendition, error);
+    if (raw_part->nb_distorted >= expected)
+        return 0;
+    return vx_fail(error, "ffmpeg has ended at frame %lld of %s, not at %" PRId64,
+                   (long long)raw_part->nb_distorted, task->title->inputs[rendition].label,
+                   expected);
+}
+
+static bool describe_file(const RawPart *raw_part, const char *role, const VxInput *input)
+{
+    json_t *info = json_object_get(raw_part->head, role);
+
+    return !json_object_set_new(info, "file", json_string(input->file)) &&
+           !json_object_set_new(info, "bitrate", json_integer(input->stream.bitrate));
+}
+
+/* Puts what only the command knows before what the filter has said. */
+static int complete_head(RawPart *raw_part, const VxTitle *title, int part, int rendition,
+                         VxError *error)
+{
+    const VxOptions *options = title->options;
+    const VxSpan *span = &title->parts[part].spans[rendition];
+    json_t *labels = json_array(), *head;
+    bool is_good = true;
+
+    for (int i = 0; i < title->nb_renditions; i++)
+        is_good &= !json_array_append_new(labels, json_string(title->inputs[i].label));
+    head = json_pack("{s:i, s:s, s:i, s:i, s:I, s:I, s:o, s:s, s:f, s:i}", "format", VX_PART_FORMAT,
+                     "title", title->key, "part", part + 1, "parts", title->nb_parts, "begin",
+                     (json_int_t)span->begin, "end",
+                     part + 1 < title->nb_parts ? (json_int_t)span->end : raw_part->nb_distorted,
+                     "renditions", labels, "fail_if", options->fail_if ? options->fail_if : "",
+                     "window", options->window, "log_precision", options->log_precision);
+    is_good = is_good && describe_file(raw_part, "distorted", &title->inputs[rendition]) &&
+              describe_file(raw_part, "reference", vx_title_reference(title)) &&
+              !json_object_del(raw_part->head, "read") && !json_object_update(head, raw_part->head);
+    json_decref(raw_part->head);
+    raw_part->head = head;
+    return is_good ? 0 : vx_fail_memory(error);
+}
+
+static bool print_part(FILE *file, const void *content)
+{
+    const RawPart *raw_part = content;
+    char buffer[1 << 14];
+    size_t size;
+
+    fputs("{\"" VX_PART_KEY "\": ", file);
+    if (json_dumpf(raw_part->head, file, JSON_INDENT(2) | JSON_PRESERVE_ORDER))
+        return false;
+    fputs(",\n\"frames\": ", file);
+    while ((size = fread(buffer, 1, sizeof(buffer), raw_part->file)))
+        fwrite(buffer, 1, size, file);
+    fputs("}\n", file);
+    return !ferror(raw_part->file);
+}
+
+int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error)
+{
+    RawPart raw_parts[VX_MAX_RENDITIONS] = { 0 };
+    int ret = vx_title_check_unchanged(title, error);
+
+    for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
+        if ((ret = open_raw_part(&raw_parts[i], child, i, error)) >= 0 &&
+            (ret = check_length(&raw_parts[i], child, i, error)) >= 0)
+            ret = complete_head(&raw_parts[i], title, part, i, error);
+    if (ret >= 0)
+        ret = vx_plan_save(title, error);
+    for (int i = 0; i < title->nb_renditions; i++) {
+        const char *path = vx_title_part_path(title, i, part, &child->strings);
+
+        if (ret >= 0 && (ret = vx_strings_check(&child->strings, error)) >= 0)
+            ret = vx_save_file(path, print_part, &raw_parts[i], error);
+        close_raw_part(&raw_parts[i]);
+    }
+    return ret;
+}
+
+int vx_read_offsets(VxTitle *title, VxChild *child, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < title->nb_renditions && ret >= 0; i++) {
+        RawPart raw_part = { 0 };
+
+        ret = open_raw_part(&raw_part, child, i, error);
+        title->offsets[i] = raw_part.offset;
+        close_raw_part(&raw_part);
+    }
+    return ret;
+}

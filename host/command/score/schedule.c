@@ -1,0 +1,315 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/command/console.h"
+#include "host/command/score/raw_part.h"
+#include "host/util/clock.h"
+
+#define START_UP 1.0 /* seconds, before a part with NVDEC has its first frame */
+
+typedef enum State { NOT_OURS, WAITING, RUNNING, FINISHED } State;
+
+typedef struct Worker {
+    VxChild child;
+    int part;     /* or -1 */
+    double start; /* of that part, or the earliest time for the next */
+    double speed; /* of its last part, in frames a second; or 0 */
+} Worker;
+
+typedef struct Schedule {
+    VxTitle *title;
+    const VxMachine *machine;
+    VxPartSet *set;
+    State *states; /* by part */
+    int nb_left;
+
+    Worker *workers;
+    int nb_workers; /* with the helper, which comes last */
+    int helper_cores;
+    bool has_helper;
+    unsigned nvdec_inputs;
+    VxProgress progress;
+} Schedule;
+
+static bool is_of_plan(const VxPart *found, const VxTitle *title, int part, int rendition)
+{
+    const VxSpan *span = &title->parts[part].spans[rendition];
+
+    return !strcmp(found->title, title->key) && found->number == part + 1 &&
+           found->nb_parts == title->nb_parts &&
+           !strcmp(found->description.label, title->inputs[rendition].label) &&
+           found->begin == span->begin && (found->end == span->end || title->nb_parts == 1);
+}
+
+int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, VxError *error)
+{
+    const int before = set->count;
+    VxStrings paths = { 0 };
+    int ret = title->is_saved;
+
+    for (int i = 0; i < title->nb_renditions && ret > 0; i++) {
+        const char *path = vx_title_part_path(title, i, part, &paths);
+
+        if ((ret = vx_strings_check(&paths, error)) >= 0 &&
+            (ret = vx_part_set_add(set, path, error)) >= 0)
+            ret = is_of_plan(&set->parts[set->count - 1], title, part, i);
+    }
+    vx_strings_free(&paths);
+    if (ret <= 0)
+        vx_part_set_shorten(set, before);
+    return ret == -ENOENT || ret == -EINVAL ? 0 : ret; /* a damaged part is scored again */
+}
+
+/* Progress counts the first rendition's frames. */
+static int64_t length_of(const Schedule *schedule, int part)
+{
+    const VxSpan *span = schedule->title->parts[part].spans;
+
+    return span->end - span->begin;
+}
+
+static int64_t count_frames_in(const Schedule *schedule, State state)
+{
+    int64_t count = 0;
+
+    for (int i = 0; i < schedule->title->nb_parts; i++)
+        count += schedule->states[i] == state ? length_of(schedule, i) : 0;
+    return count;
+}
+
+static void show_progress(Schedule *schedule)
+{
+    int64_t done = count_frames_in(schedule, FINISHED);
+
+    for (const Worker *worker = schedule->workers;
+         worker < schedule->workers + schedule->nb_workers; worker++) {
+        if (worker->part >= 0 && schedule->states[worker->part] == RUNNING) {
+            const int64_t frames = vx_child_count_frames(&worker->child);
+            const int64_t length = length_of(schedule, worker->part);
+
+            done += frames < length ? frames : length;
+        }
+    }
+    vx_progress_draw(&schedule->progress, done);
+}
+
+static bool is_helper(const Schedule *schedule, int worker)
+{
+    return schedule->has_helper && worker == schedule->nb_workers - 1;
+}
+
+static VxResources resources_of(const Schedule *schedule, int worker)
+{
+    const VxMachine *machine = schedule->machine;
+    const int nb_sharing = vx_min(schedule->nb_workers - schedule->has_helper, schedule->nb_left);
+    const int gpu = machine->nb_gpus ? worker % machine->nb_gpus : -1;
+
+    if (is_helper(schedule, worker))
+        return (VxResources){ .gpu = gpu, .nb_threads = schedule->helper_cores, .is_helper = true };
+    return (VxResources){ .gpu = gpu,
+                          .nvdec_inputs = schedule->nvdec_inputs,
+                          .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing };
+}
+
+static bool has_duplicate(const Schedule *schedule, const Worker *worker)
+{
+    for (const Worker *other = schedule->workers; other < schedule->workers + schedule->nb_workers;
+         other++)
+        if (other != worker && other->part == worker->part)
+            return true;
+    return false;
+}
+
+/* How fast software decodes depends on the bitrate and on what else runs, so it is only a guess. */
+static bool can_overtake_helper(const Schedule *schedule, const Worker *worker)
+{
+    const Worker *helper = &schedule->workers[schedule->nb_workers - 1];
+    double length, done;
+
+    if (!schedule->has_helper || helper->part < 0 || !worker->speed ||
+        schedule->states[helper->part] != RUNNING || has_duplicate(schedule, helper))
+        return false;
+    length = (double)length_of(schedule, helper->part);
+    done = (double)vx_child_count_frames(&helper->child);
+    return (vx_clock() - helper->start) * (length - done) >
+           (START_UP + length / worker->speed) * done;
+}
+
+/* Or -1. Short parts come last, so other workers take only those that the helper is late for. */
+static int choose_part(const Schedule *schedule, int worker)
+{
+    for (int i = 0; i < schedule->title->nb_parts; i++)
+        if (schedule->states[i] == WAITING &&
+            (!is_helper(schedule, worker) || schedule->title->parts[i].is_short))
+            return i;
+    return can_overtake_helper(schedule, &schedule->workers[worker])
+               ? schedule->workers[schedule->nb_workers - 1].part
+               : -1;
+}
+
+static int start_next(Schedule *schedule, int index, VxError *error)
+{
+    const VxTitle *title = schedule->title;
+    Worker *worker = &schedule->workers[index];
+    const int part = vx_clock() < worker->start ? -1 : choose_part(schedule, index);
+    VxPartTask task = { .title = title, .is_listed = title->nb_parts > 1 };
+
+    if (part < 0)
+        return 0;
+    task.spans = title->parts[part].spans;
+    task.is_first = !part;
+    task.is_last = part == title->nb_parts - 1;
+    task.resources = resources_of(schedule, index);
+    worker->part = part;
+    worker->start = vx_clock();
+    schedule->states[part] = RUNNING;
+    return vx_child_start(&worker->child, &task, error);
+}
+
+/* A GPU may lack the codec or the memory, or this ffmpeg NVDEC. Other faults will show again. */
+static bool falls_back(Schedule *schedule, const VxChild *child, const VxError *reason)
+{
+    if (!child->task.resources.nvdec_inputs || vx_child_was_stopped(child) ||
+        schedule->title->options->decoder == VX_DECODER_NVDEC)
+        return false;
+    if (schedule->nvdec_inputs)
+        vx_say("decoding in software from here, as a part has failed with NVDEC: %s", reason->text);
+    schedule->nvdec_inputs = 0;
+    return true;
+}
+
+/* The others can do without it. */
+static bool dismisses_helper(Worker *worker, const VxError *reason)
+{
+    if (!worker->child.task.resources.is_helper)
+        return false;
+    vx_say("going on with NVDEC alone, as a part has failed in software: %s", reason->text);
+    worker->start = INFINITY;
+    return true;
+}
+
+static int end_part(Schedule *schedule, Worker *worker, VxError *error)
+{
+    VxTitle *title = schedule->title;
+    int ret = vx_child_result(&worker->child, error);
+
+    if (ret < 0 && ret != VX_CANNOT_CUT && vx_pause(0, error) >= 0 &&
+        (dismisses_helper(worker, error) || falls_back(schedule, &worker->child, error))) {
+        schedule->states[worker->part] = has_duplicate(schedule, worker) ? RUNNING : WAITING;
+        return 0;
+    }
+    if (ret < 0 && vx_child_was_stopped(&worker->child))
+        return vx_error_context(ret, error, "part %d of %d", worker->part + 1, title->nb_parts);
+    if (ret < 0 || (ret = vx_keep_raw_parts(title, worker->part, &worker->child, error)) < 0)
+        return ret;
+    if (!(ret = vx_collect_part(title, worker->part, schedule->set, error)))
+        return vx_fail(error, "part %d cannot be read back from %s", worker->part + 1,
+                       title->folder);
+    schedule->states[worker->part] = FINISHED;
+    schedule->nb_left--;
+    worker->speed = (double)length_of(schedule, worker->part) / (vx_clock() - worker->start);
+    return ret;
+}
+
+static int tend(Schedule *schedule, int index, VxError *error)
+{
+    Worker *worker = &schedule->workers[index];
+    const bool is_overtaken = worker->part >= 0 && schedule->states[worker->part] == FINISHED;
+
+    if (is_overtaken || (worker->part >= 0 && vx_process_has_ended(&worker->child.process))) {
+        const int ret = is_overtaken ? 0 : end_part(schedule, worker, error);
+
+        vx_child_close(&worker->child);
+        worker->part = -1;
+        if (ret < 0)
+            return ret;
+    }
+    return worker->part < 0 && schedule->nb_left ? start_next(schedule, index, error) : 0;
+}
+
+static int run(Schedule *schedule, VxError *error)
+{
+    const int64_t done = count_frames_in(schedule, FINISHED);
+    int ret = 0;
+
+    schedule->progress = vx_progress_start(done + count_frames_in(schedule, WAITING), done);
+    for (int i = 0; i < schedule->nb_workers; i++)
+        schedule->workers[i] =
+            (Worker){ .part = -1,
+                      .start = schedule->nvdec_inputs ? vx_clock() + i * VX_STAGGER : 0 };
+    while (ret >= 0 && schedule->nb_left) {
+        for (int i = 0; i < schedule->nb_workers && ret >= 0; i++)
+            ret = tend(schedule, i, error);
+        if (ret >= 0 && vx_progress_is_due(&schedule->progress))
+            show_progress(schedule);
+        /* A signal from the terminal reaches ffmpeg as well, and is then the true reason. */
+        if (vx_pause(ret >= 0 && schedule->nb_left ? VX_POLL_SECONDS : 0, error) < 0)
+            ret = VX_INTERRUPTED;
+    }
+    vx_progress_erase();
+    for (int i = 0; i < schedule->nb_workers; i++)
+        vx_child_close(&schedule->workers[i].child);
+    return vx_min(ret, 0);
+}
+
+static void announce(const Schedule *schedule, int nb_asked)
+{
+    const int nb_kept = nb_asked - schedule->nb_left;
+    const char *decoder = schedule->nvdec_inputs ? "with NVDEC" : "in software";
+
+    if (nb_kept)
+        vx_say("keeping %d of %d parts from an earlier run", nb_kept, nb_asked);
+    if (schedule->nb_left == 1)
+        vx_say("scoring 1 part, decoded %s", decoder);
+    else if (schedule->nb_left)
+        vx_say("scoring %d parts, %d at a time, decoded %s", schedule->nb_left,
+               vx_min(schedule->nb_workers, schedule->nb_left),
+               schedule->has_helper ? "with NVDEC and in software" : decoder);
+}
+
+static int find_work(Schedule *schedule, int first, int last, VxError *error)
+{
+    const VxWorkers workers = vx_choose_workers(schedule->machine, schedule->title);
+    bool has_short_parts = false;
+
+    for (int i = first; i <= last; i++) {
+        const int ret = vx_collect_part(schedule->title, i, schedule->set, error);
+
+        if (ret < 0)
+            return ret;
+        schedule->states[i] = ret ? FINISHED : WAITING;
+        schedule->nb_left += !ret;
+        has_short_parts |= !ret && schedule->title->parts[i].is_short;
+    }
+    schedule->nvdec_inputs = workers.nvdec_inputs;
+    schedule->helper_cores = workers.helper_cores;
+    schedule->has_helper =
+        workers.helper_share && has_short_parts && schedule->nb_left > workers.count;
+    schedule->nb_workers = workers.count + schedule->has_helper;
+    schedule->workers = calloc(schedule->nb_workers, sizeof(*schedule->workers));
+    return schedule->workers ? 0 : vx_fail_memory(error);
+}
+
+int vx_run_parts(VxTitle *title, const VxMachine *machine, int first, int last, VxPartSet *set,
+                 VxError *error)
+{
+    Schedule schedule = { .title = title, .machine = machine, .set = set };
+    int ret;
+
+    /* Each connection lengthens the start of a CUDA context, and contexts start one at a time. */
+    if (setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false) ||
+        !(schedule.states = calloc(title->nb_parts, sizeof(*schedule.states))))
+        return vx_fail_memory(error);
+    if ((ret = find_work(&schedule, first, last, error)) >= 0) {
+        announce(&schedule, last - first + 1);
+        ret = run(&schedule, error);
+    }
+    free(schedule.workers);
+    free(schedule.states);
+    return ret;
+}

@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/stages.h"
+
+#include <unistd.h>
+
+#include "host/command/console.h"
+#include "host/command/merge/merge.h"
+#include "host/command/report/report.h"
+#include "host/command/score/plan_file.h"
+#include "host/command/score/planning.h"
+#include "host/command/score/playlist.h"
+#include "host/command/score/schedule.h"
+#include "host/command/score/slurm.h"
+
+#define REPORT "report.html"
+
+/* Of a set that has all of the title's parts. */
+static int write_results(const VxTitle *title, VxPartSet *set, VxError *error)
+{
+    VxReportLog logs[VX_MAX_RENDITIONS] = { 0 };
+    VxReportOptions report = { .logs = logs, .nb_logs = title->nb_renditions };
+    VxStrings paths = { 0 };
+    int ret, verdict = 0;
+
+    for (int i = 0; i < title->nb_renditions; i++)
+        logs[i].path = vx_strings_add(&paths, "%s%s.json", title->out, title->inputs[i].label);
+    report.out = vx_strings_add(&paths, "%s" REPORT, title->out);
+    if ((ret = vx_strings_check(&paths, error)) >= 0 &&
+        (ret = vx_part_set_check(set, error)) >= 0 &&
+        (ret = verdict = vx_merge(set, (const char *const *)paths.items, error)) >= 0 &&
+        (ret = vx_write_report(&report, error)) >= 0)
+        vx_say("the report is %s", report.out);
+    vx_strings_free(&paths);
+    return ret < 0 ? ret : verdict;
+}
+
+/* The parts go too, since nothing would show the change once the files were put back. */
+static int check_playlists(const VxTitle *title, VxError *error)
+{
+    int ret = vx_playlists_have_changed(title, error);
+
+    if (ret <= 0 || (ret = vx_plan_remove_parts(title, error)) < 0)
+        return ret;
+    return vx_fail(error, "files that a playlist names have changed while it was being scored");
+}
+
+static int follow_plan(VxTitle *title, const VxMachine *machine, VxError *error)
+{
+    VxPartSet set = { 0 };
+    int ret = vx_run_parts(title, machine, 0, title->nb_parts - 1, &set, error);
+
+    if (ret >= 0 && (ret = check_playlists(title, error)) >= 0)
+        ret = write_results(title, &set, error);
+    vx_part_set_free(&set);
+    return ret;
+}
+
+static int start_over(VxTitle *title, const VxMachine *machine, VxError *error)
+{
+    const int ret = vx_plan_one_pass(title, error);
+
+    return ret < 0 ? ret : follow_plan(title, machine, error);
+}
+
+int vx_score_here(VxTitle *title, VxError *error)
+{
+    VxMachine machine;
+    int ret;
+
+    if ((ret = vx_title_claim(title, error)) < 0 ||
+        (ret = vx_plan_title(title, &machine, error)) < 0)
+        return ret;
+    if ((ret = follow_plan(title, &machine, error)) == VX_CANNOT_CUT &&
+        (ret = vx_plan_again(title, &machine, error)) >= 0)
+        ret = follow_plan(title, &machine, error);
+    return ret == VX_CANNOT_CUT ? start_over(title, &machine, error) : ret;
+}
+
+void vx_warn_of_old_results(const VxTitle *title)
+{
+    VxStrings strings = { 0 };
+    const char *report = vx_strings_add(&strings, "%s" REPORT, title->out);
+
+    if (!access(report, F_OK))
+        vx_say("%s is still that of an earlier run, and the logs may be too", report);
+    vx_strings_free(&strings);
+}
+
+int vx_score_on_cluster(VxTitle *title, long *merge_job, VxError *error)
+{
+    int ret;
+
+    if ((ret = vx_title_claim(title, error)) < 0 || (ret = vx_plan_title(title, NULL, error)) < 0 ||
+        (ret = vx_plan_save(title, error)) < 0)
+        return ret;
+    return vx_slurm_submit(title, merge_job, error);
+}
+
+static int load_submitted_plan(VxTitle *title, VxError *error)
+{
+    const int ret = vx_plan_load(title, error);
+
+    if (ret < 0 || title->is_saved)
+        return ret;
+    return vx_fail(error, "an input, a model or %s has changed since the jobs were submitted",
+                   title->folder);
+}
+
+int vx_stage_part(VxTitle *title, VxError *error)
+{
+    VxPartSet set = { 0 };
+    VxMachine machine;
+    int ret, part;
+
+    if ((ret = load_submitted_plan(title, error)) < 0 ||
+        (ret = vx_slurm_find_part(title, &part, error)) < 0 ||
+        (ret = vx_machine_find(&machine, title->options, error)) < 0)
+        return ret;
+    if ((ret = vx_plan_check_alive(title, error)) >= 0)
+        ret = vx_run_parts(title, &machine, part, part, &set, error);
+    vx_part_set_free(&set);
+    if (ret != VX_CANNOT_CUT)
+        return ret;
+    vx_say("the merge will make one pass, as the title cannot be cut safely: %s", error->text);
+    return vx_plan_give_up(title, error->text, error);
+}
+
+static int merge_finished(VxTitle *title, VxError *error)
+{
+    VxPartSet set = { 0 };
+    int ret, nb_missing = 0, missing = 0;
+
+    if ((ret = vx_title_claim(title, error)) < 0 || (ret = load_submitted_plan(title, error)) < 0 ||
+        (ret = check_playlists(title, error)) < 0 || (ret = vx_plan_check_alive(title, error)) < 0)
+        return ret;
+    for (int i = 0; i < title->nb_parts && ret >= 0; i++)
+        if (!(ret = vx_collect_part(title, i, &set, error)) && !nb_missing++)
+            missing = i + 1;
+    if (ret >= 0 && nb_missing)
+        ret = vx_fail(error,
+                      "%d of %d parts did not finish; see %sslurm-part-%d-*.out. The same command "
+                      "submits only what is missing",
+                      nb_missing, title->nb_parts, title->folder, missing);
+    else if (ret >= 0)
+        ret = write_results(title, &set, error);
+    vx_part_set_free(&set);
+    return ret;
+}
+
+int vx_stage_merge(VxTitle *title, VxError *error)
+{
+    VxMachine machine;
+    VxError reason;
+    int ret = merge_finished(title, error);
+
+    if (ret != VX_CANNOT_CUT)
+        return ret;
+    reason = *error;
+    if ((ret = vx_machine_find(&machine, title->options, error)) < 0)
+        return ret;
+    *error = reason;
+    return start_over(title, &machine, error);
+}
+
+int vx_stage_outcome(VxTitle *title, VxError *error)
+{
+    const int ret = merge_finished(title, error);
+
+    if (ret != VX_CANNOT_CUT)
+        return ret;
+    return vx_error_context(ret, error, "the one pass did not finish; see %sslurm-merge-*.out",
+                            title->folder);
+}

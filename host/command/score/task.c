@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/task.h"
+
+#include <inttypes.h>
+
+#include "host/command/score/probe.h"
+
+#define MOST_THREADS   16 /* of a decoder, as FFmpeg advises */
+#define NVDEC_THREADS  4  /* each queues a frame, so that the engine need not wait for the host */
+#define HELPER_THREADS 2  /* of its filter, which only uploads */
+
+/* FFmpeg takes backslashes off twice: in the graph, and then in a filter's options. */
+#define SPECIAL_IN_OPTIONS "\\':= \t\r\n"
+#define SPECIAL_IN_GRAPH   "\\'[],; \t\r\n"
+
+static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
+{
+    const VxInput *input = &task->title->inputs[index];
+    const VxSpan *span = &task->spans[index];
+    const bool uses_nvdec = task->resources.nvdec_inputs >> index & 1;
+
+    /* A new graph would start the part again. The filter refuses a picture of another kind. */
+    vx_strings_add_words(arguments, "-reinit_filter 0 -threads");
+    vx_strings_add(arguments, "%d",
+                   uses_nvdec ? NVDEC_THREADS : vx_min(task->resources.nb_threads, MOST_THREADS));
+    if (uses_nvdec)
+        vx_strings_add_words(arguments,
+                             "-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
+
+    if (input->is_raw && span->first) { /* -ss would read up to there */
+        vx_strings_add_words(arguments, "-skip_initial_bytes");
+        vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
+    } else if (span->seek) { /* the filter drops what comes too early */
+        vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
+        vx_strings_add(arguments, "%" PRId64 "us", span->seek);
+    }
+    vx_add_input_arguments(arguments, input);
+}
+
+typedef struct Graph {
+    const char *text;
+    VxStrings strings;
+} Graph;
+
+static void set_text(Graph *graph, const char *option, const char *value)
+{
+    VxStrings *strings = &graph->strings;
+
+    if (!value)
+        return;
+    value = vx_strings_escape(strings, value, SPECIAL_IN_OPTIONS);
+    value = vx_strings_escape(strings, value, SPECIAL_IN_GRAPH);
+    graph->text = vx_strings_add(strings, "%s:%s=%s", graph->text, option, value);
+}
+
+static void set_number(Graph *graph, const char *option, int value)
+{
+    set_text(graph, option, vx_strings_add(&graph->strings, "%d", value));
+}
+
+static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *path,
+                      const char *raw_parts)
+{
+    const VxTitle *title = task->title;
+    const VxOptions *options = title->options;
+    const char *backend = task->resources.gpu < 0 || options->backend == VX_BACKEND_CPU ? "cpu"
+                          : options->backend == VX_BACKEND_CUDA                         ? "cuda"
+                                                                                        : "auto";
+    const char *labels = NULL;
+    Graph graph = { .text = "" };
+
+    for (int i = 0; i <= title->nb_renditions; i++)
+        graph.text = vx_strings_add(&graph.strings, "%s[%d:V:0]", graph.text, i);
+    graph.text = vx_strings_add(&graph.strings, "%svmafx=backend=%s", graph.text, backend);
+    for (int i = 0; i < title->nb_renditions; i++)
+        vx_append_item(&graph.strings, &labels, title->inputs[i].label);
+
+    set_text(&graph, "renditions", labels);
+    set_text(&graph, "part", path);
+    set_text(&graph, "log_path", raw_parts);
+    set_text(&graph, "model", options->model);
+    set_text(&graph, "feature", options->feature);
+    set_text(&graph, "fail_if", options->fail_if); /* so that a wrong gate shows at once */
+    set_text(&graph, "pair", options->pair);
+    set_text(&graph, "scale", options->scale);
+    if (options->finds_offset)
+        set_text(&graph, "offset", "auto");
+    else
+        set_number(&graph, "offset", options->offset);
+    set_number(&graph, "n_subsample", options->n_subsample);
+    set_number(&graph, "n_threads",
+               task->resources.is_helper ? HELPER_THREADS : task->resources.nb_threads);
+    set_number(&graph, "device", task->resources.gpu);
+
+    vx_strings_add_words(arguments, "-lavfi");
+    vx_strings_add(arguments, "%s", graph.text);
+    arguments->failed |= graph.strings.failed;
+    vx_strings_free(&graph.strings);
+}
+
+void vx_task_arguments(const VxPartTask *task, const char *path, const char *raw_parts,
+                       VxStrings *arguments)
+{
+    vx_strings_add(arguments, "%s", task->title->options->ffmpeg);
+    vx_strings_add_words(arguments, "-nostdin -v error -progress pipe:1 -stats_period 0.2");
+    if (task->is_listed)
+        vx_strings_add_words(arguments, "-copyts");
+    if (task->resources.nvdec_inputs) {
+        vx_strings_add_words(arguments, "-init_hw_device");
+        vx_strings_add(arguments, "cuda=gpu:%d", task->resources.gpu);
+    }
+    for (int i = 0; i <= task->title->nb_renditions; i++)
+        add_input(arguments, task, i);
+    add_graph(arguments, task, path, raw_parts);
+    vx_strings_add_words(arguments, "-an -sn -dn -fps_mode passthrough -f null -");
+}

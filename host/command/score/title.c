@@ -1,0 +1,279 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/title.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/command/merge/part_file.h"
+#include "host/score/metrics.h"
+#include "host/util/sha256.h"
+
+#define MAX_LABEL 200 /* bytes, which leaves room in a file's name */
+
+static bool has_raw_extension(const char *path)
+{
+    const char *dot = strrchr(vx_file_name(path), '.');
+
+    return dot && (!strcasecmp(dot, ".yuv") || !strcasecmp(dot, ".raw"));
+}
+
+static const char *unless_empty(const char *text)
+{
+    return text && *text ? text : NULL;
+}
+
+static VxSource tidy_source(const VxSource *given)
+{
+    return (VxSource){ given->path, unless_empty(given->size), unless_empty(given->pix_fmt),
+                       unless_empty(given->rate) };
+}
+
+/* Files are raw by their extensions. If none is, --size can only mean that all are. */
+static int find_raw_inputs(VxTitle *title, VxError *error)
+{
+    VxInput *end = title->inputs + title->nb_renditions + 1;
+    bool goes_by_extension = false;
+
+    for (VxInput *input = title->inputs; input < end; input++)
+        goes_by_extension |= has_raw_extension(input->source.path);
+    for (VxInput *input = title->inputs; input < end; input++) {
+        const VxSource *source = &input->source;
+
+        input->is_raw = goes_by_extension ? has_raw_extension(source->path)
+                                          : source->size || source->pix_fmt || source->rate;
+        if (input->is_raw && !source->size)
+            return vx_fail(error, "%s is taken for raw YUV, which needs --size WIDTHxHEIGHT",
+                           source->path);
+    }
+    return 0;
+}
+
+typedef enum Naming { BY_STEM, BY_FILE, BY_FOLDER, BY_NUMBER } Naming;
+
+static const char *make_label(VxTitle *title, int index, Naming naming)
+{
+    const char *path = title->inputs[index].source.path;
+    const char *start = vx_file_name(path), *dot = strrchr(start, '.');
+    const char *end = dot && dot > start && naming != BY_FILE ? dot : strchr(start, 0);
+    char label[MAX_LABEL + 16];
+
+    if (naming == BY_FOLDER && start > path)
+        for (start--; start > path && start[-1] != '/';)
+            start--;
+    snprintf(label, sizeof(label), naming == BY_NUMBER ? "%.*s-%d" : "%.*s",
+             vx_min((int)(end - start), MAX_LABEL), start, index + 1);
+    for (char *slash = label; (slash = strchr(slash, '/'));)
+        *slash = '-';
+    if (*label == '.') /* a shell's * would miss its log */
+        *label = '_';
+    return vx_strings_clean(&title->strings, label, "|");
+}
+
+static bool are_labels_distinct(const VxTitle *title)
+{
+    for (int i = 0; i < title->nb_renditions; i++)
+        for (int k = 0; k < i; k++)
+            if (!strcasecmp(title->inputs[i].label, title->inputs[k].label))
+                return false;
+    return true;
+}
+
+/* In the plainest way that tells them all apart. */
+static void name_inputs(VxTitle *title)
+{
+    Naming naming = BY_STEM;
+
+    do {
+        for (int i = 0; i < title->nb_renditions; i++)
+            title->inputs[i].label = make_label(title, i, naming);
+    } while (!are_labels_distinct(title) && naming++ != BY_NUMBER);
+    title->inputs[title->nb_renditions].label = "reference";
+    for (int i = 0; i <= title->nb_renditions; i++)
+        title->inputs[i].file =
+            vx_strings_clean(&title->strings, vx_file_name(title->inputs[i].source.path), "");
+}
+
+static int check_gates(const VxTitle *title, VxError *error)
+{
+    const VmafxLogger logger = vx_error_keeper(error);
+    const char *labels[VX_MAX_RENDITIONS];
+    VmafxGates *gates = NULL;
+    int ret;
+
+    if (!title->options->fail_if)
+        return 0;
+    for (int i = 0; i < title->nb_renditions; i++)
+        labels[i] = title->inputs[i].label;
+    ret = vmafx_gates_parse(&gates, title->options->fail_if, labels, title->nb_renditions, &logger);
+    vmafx_gates_free(&gates);
+    return ret;
+}
+
+static void put_text(FILE *facts, const char *text)
+{
+    fputs(text ? text : "", facts);
+    fputc(0, facts);
+}
+
+/* Unlike the time of the last write, that of the last change cannot be set back. */
+static int put_input(FILE *facts, const VxInput *input, VxError *error)
+{
+    const VxSource *source = &input->source;
+    char path[PATH_MAX];
+    struct stat status;
+
+    if (stat(source->path, &status) || access(source->path, R_OK))
+        return vx_fail_errno(error, "cannot read %s", source->path);
+    if (!S_ISREG(status.st_mode) || !realpath(source->path, path))
+        return vx_fail(error, "%s is not a plain file; the filter itself can score a stream",
+                       source->path);
+    put_text(facts, path);
+    put_text(facts, input->label);
+    put_text(facts, input->is_raw ? source->size : NULL);
+    put_text(facts, input->is_raw ? source->pix_fmt : NULL);
+    put_text(facts, input->is_raw ? source->rate : NULL);
+    fprintf(facts, "%lld %lld.%ld %lld.%ld\n", (long long)status.st_size,
+            (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+            (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    return 0;
+}
+
+/* All that can change a log's numbers or verdicts. The decoder and the backend cannot. */
+static int put_options(FILE *facts, const VxOptions *options, VxError *error)
+{
+    const VmafxLogger logger = vx_error_keeper(error);
+    const char *const texts[] = { vmafx_version(),  options->model, options->feature,
+                                  options->fail_if, options->pair,  options->scale };
+    VmafxMetrics *metrics;
+    const int ret = vmafx_metrics_parse(&metrics, options->model, options->feature, &logger);
+
+    for (int i = 0; ret >= 0 && i < metrics->nb_models; i++)
+        put_text(facts, metrics->models[i].sha256);
+    vmafx_metrics_free(&metrics);
+    for (int i = 0; i < VX_COUNT(texts); i++)
+        put_text(facts, texts[i]);
+    fprintf(facts, "%d %d %d %d %a\n", options->n_subsample, options->log_precision,
+            options->offset, options->finds_offset, options->window);
+    return ret;
+}
+
+static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *facts = open_memstream(&text, &size);
+    int ret = 0;
+
+    if (!facts)
+        return vx_fail_memory(error);
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
+        ret = put_input(facts, &title->inputs[i], error);
+    if (ret >= 0)
+        ret = put_options(facts, title->options, error);
+    if ((ferror(facts) | fclose(facts) || !text) && ret >= 0)
+        ret = vx_fail_memory(error);
+    if (ret >= 0)
+        vx_sha256(key, text, size);
+    free(text);
+    return ret;
+}
+
+int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArguments *arguments,
+                  VxError *error)
+{
+    int length = (int)strlen(arguments->out), ret;
+
+    while (length && arguments->out[length - 1] == '/')
+        length--;
+    *title = (VxTitle){ .options = options, .nb_renditions = arguments->nb_renditions, .lock = -1 };
+    title->out = vx_strings_add(&title->strings, "%.*s/", length, arguments->out);
+    title->folder = vx_strings_add(&title->strings, "%sparts/", title->out);
+    for (int i = 0; i < arguments->nb_renditions; i++)
+        title->inputs[i].source = tidy_source(&arguments->renditions[i]);
+    title->inputs[arguments->nb_renditions].source = tidy_source(&arguments->reference);
+    name_inputs(title);
+    if ((ret = vx_strings_check(&title->strings, error)) < 0 ||
+        (ret = find_raw_inputs(title, error)) < 0 ||
+        (ret = make_key(title, title->arguments_key, error)) < 0)
+        return ret;
+    if (!are_labels_distinct(title))
+        return vx_fail(error, "the renditions' names are too much alike");
+    return check_gates(title, error);
+}
+
+int vx_title_check_unchanged(const VxTitle *title, VxError *error)
+{
+    char key[VX_KEY_SIZE];
+    const int ret = make_key(title, key, error);
+
+    if (ret >= 0 && strcmp(key, title->arguments_key) != 0)
+        return vx_fail(error, "an input or a model has changed while it was being scored");
+    return ret;
+}
+
+int vx_title_claim(VxTitle *title, VxError *error)
+{
+    char path[PATH_MAX];
+
+    for (const char *slash = title->folder; (slash = strchr(slash + 1, '/'));) {
+        snprintf(path, sizeof(path), "%.*s", (int)(slash - title->folder), title->folder);
+        if (mkdir(path, 0777) && access(path, F_OK))
+            return vx_fail_errno(error, "cannot make the folder %s", path);
+    }
+    if (access(title->out, W_OK) || access(title->folder, W_OK) ||
+        (title->lock = open(title->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+        return vx_fail_errno(error, "cannot write in %s", title->folder);
+    /* Some network file systems have no locks. Parts are whole and checked even so. */
+    if (flock(title->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+        return vx_fail(error, "another vmafx is at work in %s", title->out);
+    return 0;
+}
+
+const char *vx_title_part_path(const VxTitle *title, int rendition, int part, VxStrings *list)
+{
+    return vx_strings_add(list, "%s" VX_PART_NAME, title->folder, title->inputs[rendition].label,
+                          part + 1, title->nb_parts);
+}
+
+void vx_stream_forget_frames(VxStream *stream)
+{
+    free(stream->timestamps);
+    free(stream->keyframes);
+    stream->timestamps = NULL;
+    stream->keyframes = NULL;
+    stream->nb_frames = stream->nb_keyframes = 0;
+}
+
+void vx_title_forget_plan(VxTitle *title)
+{
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        vx_stream_forget_frames(&title->inputs[i].stream);
+        title->inputs[i].stream = (VxStream){ 0 };
+    }
+    free(title->parts);
+    title->parts = NULL;
+    title->nb_parts = 0;
+    title->is_saved = false;
+}
+
+void vx_title_release(VxTitle *title)
+{
+    if (title->lock >= 0)
+        close(title->lock);
+    title->lock = -1;
+}
+
+void vx_title_close(VxTitle *title)
+{
+    vx_title_forget_plan(title);
+    vx_title_release(title);
+    vx_strings_free(&title->strings);
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One source and its renditions: their names, what identifies them, and how they are cut. */
+
+#ifndef VMAFX_HOST_COMMAND_SCORE_TITLE_H
+#define VMAFX_HOST_COMMAND_SCORE_TITLE_H
+
+#include "host/command/score/options.h"
+
+#define VX_KEY_SIZE 65 /* SHA-256, as a string */
+
+typedef struct VxKeyframe {
+    int64_t frame; /* the first that is sure to be decoded from it */
+    int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
+} VxKeyframe;
+
+typedef enum VxNvdecKind {
+    VX_NOT_FOR_NVDEC,
+    VX_NVDEC_H264,
+    VX_NVDEC_AV1,
+    VX_NVDEC_OTHER
+} VxNvdecKind;
+
+/* What probing has found out. */
+typedef struct VxStream {
+    int width, height;
+    int time_base_num, time_base_den;
+    int64_t bitrate;    /* or 0 */
+    int64_t frame_size; /* in bytes, of raw YUV */
+    VxNvdecKind nvdec;
+    bool may_have_fields; /* and so two packets for a frame */
+    bool is_playlist;     /* its pictures lie in other files */
+    int64_t nb_frames;    /* by its packets */
+    int64_t *timestamps;  /* of each, rising; NULL if they cannot be known */
+
+    /* A saved plan no longer needs these. */
+    double rate; /* as labelled, or 0 */
+    int rate_num, rate_den;
+    const char *flaw; /* why there are no timestamps */
+    VxKeyframe *keyframes;
+    int64_t nb_keyframes;
+} VxStream;
+
+static inline double vx_stream_pixels(const VxStream *stream)
+{
+    return (double)stream->nb_frames * stream->width * stream->height;
+}
+
+void vx_stream_forget_frames(VxStream *stream);
+
+typedef struct VxInput {
+    VxSource source;
+    bool is_raw;
+    const char *label; /* the rendition's name, or "reference" */
+    const char *file;  /* its name as logs give it */
+    VxStream stream;
+} VxInput;
+
+/* What one part reads of one input, in frames. The reference has only `first` and `seek`. */
+typedef struct VxSpan {
+    int64_t first, stop; /* what is scored at least, with the overlap */
+    int64_t begin, end;  /* what is logged */
+    int64_t seek;        /* as in a keyframe; 0 to start at the beginning */
+} VxSpan;
+
+typedef struct VxPartPlan {
+    VxSpan spans[VX_MAX_INPUTS];
+    bool is_short; /* so that software decoding can do it while NVDEC does a whole one */
+} VxPartPlan;
+
+typedef struct VxTitle {
+    const VxOptions *options;
+    const char *out, *folder;      /* the second is that of the parts */
+    VxInput inputs[VX_MAX_INPUTS]; /* the reference comes last */
+    int nb_renditions;
+    char arguments_key[VX_KEY_SIZE]; /* a digest of the options, and of the files that were named */
+    int lock;                        /* a descriptor, or -1 */
+
+    /* The plan. A single part is a plain pass, which needs no timestamps. */
+    char key[VX_KEY_SIZE]; /* of its parts: the arguments', and what playlists hold */
+    VxPartPlan *parts;
+    int nb_parts;
+    int offsets[VX_MAX_RENDITIONS];
+    bool is_saved;
+
+    VxStrings strings;
+} VxTitle;
+
+/* Checks all that needs no ffmpeg, and writes nothing. The caller closes the title in any case. */
+int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArguments *arguments,
+                  VxError *error);
+
+/* Makes its folders, and keeps other commands out of them. */
+int vx_title_claim(VxTitle *title, VxError *error);
+void vx_title_release(VxTitle *title);
+
+/* Fails if an input or a model has changed since the title was opened. */
+int vx_title_check_unchanged(const VxTitle *title, VxError *error);
+
+/* Parts count from 0 here, and from 1 in their names. The path is added to the list. */
+const char *vx_title_part_path(const VxTitle *title, int rendition, int part, VxStrings *list);
+
+static inline const VxInput *vx_title_reference(const VxTitle *title)
+{
+    return &title->inputs[title->nb_renditions];
+}
+
+/* And what probing has found. */
+void vx_title_forget_plan(VxTitle *title);
+
+void vx_title_close(VxTitle *title);
+
+#endif /* VMAFX_HOST_COMMAND_SCORE_TITLE_H */
