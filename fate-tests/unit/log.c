@@ -127,6 +127,57 @@ static void links_and_devices_are_written_through(void **state)
     assert_contains(last_message, "No space left");
 }
 
+static void a_link_keeps_the_old_log_and_stays_a_link(void **state)
+{
+    struct stat status;
+
+    assert_int_equal(symlink("log", "link"), 0);
+    assert_int_equal(write_log("link", "csv", NULL, false), 0);
+    assert_int_not_equal(access("log", F_OK), 0);
+    assert_int_equal(write_log("link", "csv", NULL, true), 0);
+    assert_int_equal(write_log("link", "xml", NULL, false), 0);
+    assert_contains(contents("log"), "Frame,");
+    assert_int_equal(write_log("link", "xml", NULL, true), 0);
+    assert_contains(contents("log"), "</VMAF>");
+    assert_int_equal(lstat("link", &status), 0);
+    assert_true(S_ISLNK(status.st_mode));
+}
+
+static void a_hard_link_gets_the_log_under_both_names(void **state)
+{
+    assert_int_equal(write_log("log", "xml", NULL, true), 0);
+    assert_int_equal(link("log", "link"), 0);
+    assert_int_equal(write_log("link", "csv", NULL, true), 0);
+    assert_string_equal(contents("log"), "Frame,psnr_y,\n0,48.130804,\n1,60.000000,\n");
+}
+
+/* This is what log_path=/dev/stdout meets when stdout is redirected to a file. */
+static void a_descriptor_gets_the_log(void **state)
+{
+    FILE *file = fopen("log", "w+");
+    char text[32] = "", path[32];
+
+    assert_non_null(file);
+    snprintf(path, sizeof(path), "/dev/fd/%d", fileno(file));
+    assert_int_equal(write_log(path, "csv", NULL, true), 0);
+    assert_true(pread(fileno(file), text, sizeof(text) - 1, 0) > 0);
+    assert_contains(text, "Frame,");
+    fclose(file);
+}
+
+/* Root may write to any folder, so this test proves more for other users. */
+static void a_file_in_a_read_only_folder_gets_the_log(void **state)
+{
+    int ret;
+
+    assert_int_equal(write_log("log", "xml", NULL, true), 0);
+    assert_int_equal(chmod(".", 0500), 0);
+    ret = write_log("log", "csv", NULL, true);
+    assert_int_equal(chmod(".", 0700), 0);
+    assert_int_equal(ret, 0);
+    assert_string_equal(contents("log"), "Frame,psnr_y,\n0,48.130804,\n1,60.000000,\n");
+}
+
 static void bad_paths_fail_at_once(void **state)
 {
     static const char *const paths[] = { "", ".", "missing/log", "missing/", "link" };
@@ -150,6 +201,10 @@ int test_log(void)
         IN_FOLDER(a_locale_with_commas_changes_nothing),
         IN_FOLDER(an_old_log_stays_until_the_new_one_is_whole),
         IN_FOLDER(links_and_devices_are_written_through),
+        IN_FOLDER(a_link_keeps_the_old_log_and_stays_a_link),
+        IN_FOLDER(a_hard_link_gets_the_log_under_both_names),
+        IN_FOLDER(a_descriptor_gets_the_log),
+        IN_FOLDER(a_file_in_a_read_only_folder_gets_the_log),
         IN_FOLDER(bad_paths_fail_at_once),
     };
 

@@ -18,105 +18,110 @@ int vx_destination_fail(const VxDestination *destination, VxError *error)
     return vx_fail_errno(error, "cannot write the log '%s'", destination->path);
 }
 
-/* Not mkstemp(), whose files only their owner can read. Sets errno if it returns NULL. */
-static FILE *create_unique(const char *folder, int length, char **path, mode_t mode)
+/*
+ * Creates a hidden file in the folder whose path is the first `length` bytes of `folder`. It does
+ * not use mkstemp(), whose files only their owner can read. Returns NULL, and sets errno, on
+ * failure.
+ */
+static FILE *create_temporary(char path[PATH_MAX], const char *folder, int length, mode_t mode)
 {
-    const size_t size = (size_t)length + 64;
     FILE *file = NULL;
-    int fd = -1, reason;
+    int fd = -1;
 
-    if (!(*path = malloc(size)))
-        return NULL;
-    for (int i = 0; fd < 0 && (!i || errno == EEXIST) && i < MAX_ATTEMPTS; i++) {
-        snprintf(*path, size, "%.*s/.vmafx-%ld-%d.tmp", length, folder, (long)getpid(), i);
-        fd = open(*path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    for (int i = 0; i < MAX_ATTEMPTS; i++) {
+        if (snprintf(path, PATH_MAX, "%.*s/.vmafx-%ld-%d.tmp", length, folder, (long)getpid(), i) >=
+            PATH_MAX) {
+            errno = ENAMETOOLONG;
+            break;
+        }
+        fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (fd >= 0 || errno != EEXIST)
+            break;
     }
-    if (fd >= 0 && (file = fdopen(fd, "w+")))
-        return file;
-
-    reason = errno;
-    if (fd >= 0) {
+    if (fd >= 0 && !(file = fdopen(fd, "w+"))) {
         close(fd);
-        unlink(*path);
+        unlink(path);
     }
-    free(*path);
-    *path = NULL;
-    errno = reason;
-    return NULL;
+    if (!file)
+        path[0] = 0;
+    return file;
 }
 
-static FILE *create_beside(const char *neighbour, char **path, mode_t mode)
+static FILE *create_beside(char path[PATH_MAX], const char *target, mode_t mode)
 {
-    const char *slash = strrchr(neighbour, '/');
+    const char *slash = strrchr(target, '/');
 
-    return create_unique(slash ? neighbour : ".", slash ? (int)(slash - neighbour) : 1, path, mode);
+    if (!slash)
+        return create_temporary(path, ".", 1, mode);
+    return create_temporary(path, target, (int)(slash - target), mode);
 }
 
-static FILE *create_nameless(const VxDestination *destination)
+static FILE *create_unlinked(const VxDestination *destination)
 {
     const char *folder = getenv("TMPDIR");
-    char *path;
+    char path[PATH_MAX];
     FILE *file;
 
     if (!folder || !*folder)
         folder = "/tmp";
-    file = destination->kind == VX_DESTINATION_REPLACE
-               ? create_beside(destination->path, &path, 0600)
-               : create_unique(folder, (int)strlen(folder), &path, 0600);
-    if (file) {
+    if (destination->target[0])
+        file = create_beside(path, destination->target, 0600);
+    else
+        file = create_temporary(path, folder, (int)strlen(folder), 0600);
+    if (file)
         unlink(path);
-        free(path);
-    }
     return file;
 }
 
-/* For a symbolic link to a file that is not there yet. */
-static bool can_create_target(const char *link)
+/* Follows a symbolic link. realpath() needs the file to exist, so a missing one is made briefly. */
+static bool resolve_link(char target[PATH_MAX], const char *link, bool exists)
 {
-    FILE *trial = fopen(link, "ae");
-    char *target;
+    const int fd = open(link, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 
-    if (!trial)
+    if (fd < 0 || close(fd) || !realpath(link, target))
         return false;
-    fclose(trial);
-    if ((target = realpath(link, NULL)))
-        unlink(target);
-    free(target);
-    return true;
+    return exists || !unlink(target);
+}
+
+/* Links such as /dev/stdout and /dev/fd/3 stand for an open file, whose holder must see the log. */
+static bool is_descriptor_link(const char *link)
+{
+    return !strncmp(link, "/dev/", strlen("/dev/")) || !strncmp(link, "/proc/", strlen("/proc/"));
 }
 
 int vx_destination_init(VxDestination *destination, const char *path, VxError *error)
 {
     struct stat status;
-    bool exists;
+    bool exists, is_link;
     FILE *trial;
 
     if (!(destination->path = strdup(path)))
         return vx_fail_memory(error);
-    if (!strcmp(path, "-")) {
-        destination->kind = VX_DESTINATION_STDOUT;
+    if (!strcmp(path, "-"))
         return 0;
-    }
 
+    is_link = !lstat(path, &status) && S_ISLNK(status.st_mode);
     exists = !stat(path, &status);
     if (exists && S_ISDIR(status.st_mode)) {
         errno = EISDIR;
         return vx_destination_fail(destination, error);
     }
-    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+    if (access(path, W_OK) && errno != ENOENT)
         return vx_destination_fail(destination, error);
 
-    /* Renaming would cut a link, or put a file where a device was. */
-    destination->kind =
-        exists && !S_ISREG(status.st_mode) ? VX_DESTINATION_STREAM : VX_DESTINATION_OVERWRITE;
-    if (!lstat(path, &status) && (!S_ISREG(status.st_mode) || status.st_nlink > 1))
-        return exists || can_create_target(path) ? 0 : vx_destination_fail(destination, error);
+    /* A rename would put a file in place of a device or pipe, or break a hard link. */
+    if (exists &&
+        (!S_ISREG(status.st_mode) || status.st_nlink > 1 || (is_link && is_descriptor_link(path))))
+        return 0;
+    if (!is_link)
+        snprintf(destination->target, PATH_MAX, "%s", path);
+    else if (!resolve_link(destination->target, path, exists))
+        return vx_destination_fail(destination, error);
 
-    destination->kind = VX_DESTINATION_REPLACE;
-    if ((trial = create_nameless(destination)))
+    if ((trial = create_unlinked(destination)))
         fclose(trial);
     else if (exists)
-        destination->kind = VX_DESTINATION_OVERWRITE;
+        destination->target[0] = 0; /* The folder is read-only, but the file is not. */
     else
         return vx_destination_fail(destination, error);
     return 0;
@@ -124,7 +129,7 @@ int vx_destination_init(VxDestination *destination, const char *path, VxError *e
 
 int vx_destination_open_spool(const VxDestination *destination, FILE **spool, VxError *error)
 {
-    if ((*spool = create_nameless(destination)))
+    if ((*spool = create_unlinked(destination)))
         return 0;
     return vx_fail_errno(error, "cannot make a temporary file for the log '%s'", destination->path);
 }
@@ -133,87 +138,62 @@ int vx_destination_begin(VxDestination *destination, bool is_live, VxError *erro
 {
     struct stat old;
 
-    if (destination->kind == VX_DESTINATION_STDOUT)
+    if (!strcmp(destination->path, "-"))
         destination->file = stdout;
-    else if (destination->kind == VX_DESTINATION_STREAM || is_live)
-        destination->file = fopen(destination->path, "we");
-    else if (destination->kind == VX_DESTINATION_OVERWRITE)
-        destination->file = create_nameless(destination);
+    else if (destination->target[0] && !is_live)
+        destination->file = create_beside(destination->tmp_path, destination->target, 0666);
     else
-        destination->file = create_beside(destination->path, &destination->tmp_path, 0666);
+        destination->file = fopen(destination->path, "we");
     if (!destination->file)
         return vx_destination_fail(destination, error);
 
     /* The new log keeps the old one's permissions, on file systems that have any. */
-    if (destination->tmp_path && !stat(destination->path, &old))
+    if (destination->tmp_path[0] && !stat(destination->target, &old))
         (void)fchmod(fileno(destination->file), old.st_mode & 0777);
     return 0;
 }
 
-/* Room is taken first, so that a full disk leaves the old contents as they are. */
-static bool reserve(int fd, off_t size)
+/* Returns false, and sets errno, on failure. */
+static bool replace_target(VxDestination *destination)
 {
-    struct stat old;
-    int status;
+    FILE *target;
+    bool copied;
 
-    if (fstat(fd, &old))
+    /* Some file systems report a full disk only when a file is synchronised. */
+    if (fsync(fileno(destination->file)) && errno != EINVAL && errno != EOPNOTSUPP)
         return false;
-    if (size <= old.st_size || !(status = posix_fallocate(fd, old.st_size, size - old.st_size)) ||
-        status == EOPNOTSUPP || status == EINVAL)
+    if (!rename(destination->tmp_path, destination->target)) {
+        destination->tmp_path[0] = 0;
         return true;
-    if (!ftruncate(fd, old.st_size))
-        errno = status;
-    return false;
-}
+    }
 
-static bool overwrite(const char *path, FILE *complete)
-{
-    const off_t size = ftello(complete);
-    const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
-    const bool copied = file && reserve(fd, size) && vx_copy_file(file, complete) &&
-                        !fflush(file) && !ftruncate(fd, size);
-    const int reason = errno;
-
-    if (file ? fclose(file) : fd >= 0 && close(fd))
+    /* A file that is bind-mounted by itself, as in a container, can only be written through. */
+    if (!(target = fopen(destination->target, "we")))
         return false;
-    errno = reason;
-    return copied;
-}
-
-/* Some file systems tell of a full disk only when a file is synchronised. */
-static bool is_stored(FILE *file)
-{
-    return !fsync(fileno(file)) || errno == EINVAL || errno == EOPNOTSUPP;
+    copied = vx_copy_file(target, destination->file);
+    return !fclose(target) && copied;
 }
 
 int vx_destination_commit(VxDestination *destination, VxError *error)
 {
     FILE *file = destination->file;
 
-    if (fflush(file) || ferror(file) || (destination->tmp_path && !is_stored(file)))
+    if (fflush(file) || ferror(file) || (destination->tmp_path[0] && !replace_target(destination)))
         return vx_destination_fail(destination, error);
-    if (destination->kind == VX_DESTINATION_STDOUT)
+    if (file == stdout)
         return 0;
-    if (destination->kind == VX_DESTINATION_STREAM) {
-        destination->file = NULL; /* its reader is waiting for the end */
-        return fclose(file) ? vx_destination_fail(destination, error) : 0;
-    }
-    /* A file that is mounted by itself, as in a container, cannot be replaced by another. */
-    if (!destination->tmp_path || rename(destination->tmp_path, destination->path))
-        return overwrite(destination->path, file) ? 0 : vx_destination_fail(destination, error);
-    free(destination->tmp_path);
-    destination->tmp_path = NULL;
-    return 0;
+
+    /* The reader of a pipe is waiting for it to be closed. */
+    destination->file = NULL;
+    return fclose(file) ? vx_destination_fail(destination, error) : 0;
 }
 
 void vx_destination_free(VxDestination *destination)
 {
     if (destination->file && destination->file != stdout)
         fclose(destination->file);
-    if (destination->tmp_path)
+    if (destination->tmp_path[0])
         unlink(destination->tmp_path);
-    free(destination->tmp_path);
     free(destination->path);
 }
 
