@@ -38,10 +38,11 @@ if HAVE_LINKER_WRAP
 check_PROGRAMS += fate-tests/faults/faults
 endif
 wrapped = malloc calloc aligned_alloc realloc strdup strndup free pthread_create clock_gettime \
-	dlopen dlsym dlclose
+	dlopen dlsym dlclose vx_features
 fate_tests_faults_faults_LDFLAGS = $(wrapped:%=-Wl,--wrap=%)
 fate_tests_faults_faults_LDADD = host/libinternal.la
 fate_tests_faults_faults_SOURCES = \
+	fate-tests/faults/cpu_feature.c \
 	fate-tests/faults/faults.c \
 	fate-tests/faults/inject.c \
 	fate-tests/faults/inject.h \

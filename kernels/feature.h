@@ -172,7 +172,10 @@ struct VxFeature {
 
     void (*run_cpu)(const VxPass *pass, const VxTask *task);
 
-    /* Returns 0 or the error of batch->launch(). */
+    /*
+     * Returns 0 or the error of batch->launch(). A feature without a .cu file leaves out these four
+     * members, and runs on the CPU only.
+     */
     int (*run_cuda)(const VxPass *pass, const VxBatch *batch);
     const char *cuda_module; /* the name of the .cu file */
     const char *const *cuda_kernels;

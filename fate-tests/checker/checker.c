@@ -90,15 +90,29 @@ static void print_message(void *opaque, VmafxLevel level, const char *message)
 
 static const VmafxLogger logger = { print_message, NULL };
 
-static void report(Checker *checker, int backend, const char *name, bool passed)
+/* With a reason to skip it, the test counts as passed. */
+static void print_result(Checker *checker, int backend, const char *name, bool passed,
+                         const char *skip_reason)
 {
-    const bool skipped =
-        !checker->backends[backend] && strcmp(backend_names[backend], checker->need) != 0;
-
-    passed = skipped || (passed && checker->backends[backend]);
+    if (!checker->backends[backend]) {
+        passed = false;
+        skip_reason =
+            strcmp(backend_names[backend], checker->need) != 0 ? "it cannot run here" : NULL;
+    }
+    passed |= skip_reason != NULL;
     checker->nb_failed += !passed;
-    printf("%sok %d - %s: %s%s\n", passed ? "" : "not ", ++checker->nb_tests,
-           backend_names[backend], name, skipped ? " # SKIP it cannot run here" : "");
+    printf("%sok %d - %s: %s%s%s\n", passed ? "" : "not ", ++checker->nb_tests,
+           backend_names[backend], name, skip_reason ? " # SKIP " : "",
+           skip_reason ? skip_reason : "");
+}
+
+/* A feature that declares CUDA kernels must have them: its test fails if the build lacks them. */
+static bool is_cpu_only(const VmafxMetrics *metrics)
+{
+    for (int i = 0; i < metrics->nb_requests; i++)
+        if (!metrics->requests[i].feature->run_cuda)
+            return true;
+    return false;
 }
 
 /* Mostly small, for borders and tails; some span several strips, blocks and tiles. */
@@ -186,10 +200,11 @@ static void check_subject(Checker *checker, int index)
     Random random = { (checker->seed * 100 + index) << 32 };
     VmafxMetrics *metrics;
     const bool parsed = !vmafx_metrics_parse(&metrics, NULL, subject->features, &logger);
+    const bool skips_cuda = parsed && is_cpu_only(metrics);
     Verdict verdict = { 0 };
 
     for (int i = 0; i < NB_BACKENDS; i++)
-        verdict.passed[i] = parsed;
+        verdict.passed[i] = parsed && !(i == CUDA && skips_cuda);
     for (int i = 0; parsed && i < nb_trials; i++)
         check_trial(checker, subject, metrics, i, &random, &verdict);
     /* A short run may not have met a pattern that this feature sees. */
@@ -198,7 +213,8 @@ static void check_subject(Checker *checker, int index)
     if (!verdict.sums_vary)
         printf("# the sums never varied\n");
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++)
-        report(checker, i, subject->features, verdict.passed[i] && verdict.sums_vary);
+        print_result(checker, i, subject->features, verdict.passed[i] && verdict.sums_vary,
+                     i == CUDA && skips_cuda ? "it has no CUDA kernel" : NULL);
     vmafx_metrics_free(&metrics);
 }
 
@@ -269,7 +285,8 @@ int main(int argc, char **argv)
         if (!checker.only || strstr(subjects[i].features, checker.only))
             check_subject(&checker, i);
     if (!checker.only && checker.nb_trials >= ALL_TRIALS)
-        report(&checker, CUDA, "every kernel ran", launched_every_kernel((void *)backends[CUDA]));
+        print_result(&checker, CUDA, "every kernel ran",
+                     launched_every_kernel((void *)backends[CUDA]), NULL);
     printf("1..%d\n", checker.nb_tests);
 
     for (int i = 0; i < NB_BACKENDS; i++)

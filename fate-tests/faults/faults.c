@@ -5,6 +5,7 @@
  * error and its message, or with the right scores, and hold nothing afterwards. It prints TAP.
  */
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,7 +50,7 @@ typedef struct Run {
     VmafxLog *logs[NB_SCORERS];
     VmafxLogger logger;
     int nb_errors, nb_pictures;
-    char error[256];
+    char error[256], info[256]; /* the last message of each level */
     double checksum;
 } Run;
 
@@ -59,6 +60,9 @@ static uint8_t samples[2 * SIDE * SIDE];
 static void keep_error(void *opaque, VmafxLevel level, const char *message)
 {
     Run *run = opaque;
+
+    if (level == VMAFX_INFO)
+        snprintf(run->info, sizeof(run->info), "%s", message);
 
     if (level != VMAFX_ERROR)
         return;
@@ -224,6 +228,29 @@ static bool survives(const Scenario *scenario)
     return nb_errors > 0;
 }
 
+/* The other scenarios show that the CUDA backend opens, and runs the features that have kernels. */
+static bool runs_only_on_the_cpu(const char *features, const char *message)
+{
+    Scenario scenario = { .where = CPU, .nb_frames = 40, .features = features };
+    Run cpu, run;
+
+    if (play(&cpu, &scenario, 0) < 0)
+        return false;
+
+    scenario.where = CUDA;
+    if (play(&run, &scenario, 0) != -ENOSYS || !strstr(run.error, message) || injector.nb_held) {
+        printf("# on CUDA: '%s'\n", run.error);
+        return false;
+    }
+
+    scenario.where = AUTO;
+    if (play(&run, &scenario, 0) < 0 || !strstr(run.info, message) || injector.nb_driver_loads) {
+        printf("# with auto: '%s', after %ld starts of CUDA\n", run.info, injector.nb_driver_loads);
+        return false;
+    }
+    return run.checksum == cpu.checksum;
+}
+
 /* PSNR stands in for a model: as the leading metric, it keeps every value for its percentiles. */
 static bool a_million_frames_take_16_bytes_each(void)
 {
@@ -269,9 +296,13 @@ int main(void)
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < sizeof(samples); i++)
         samples[i] = (uint8_t)(i * i >> 7);
-    printf("1..%d\n", VX_COUNT(scenarios) + 1);
+    printf("1..%d\n", VX_COUNT(scenarios) + 3);
     for (int i = 0; i < VX_COUNT(scenarios); i++)
         passed &= report(survives(&scenarios[i]), scenarios[i].name);
+    passed &= report(runs_only_on_the_cpu("psnr|brightness", "brightness has no CUDA kernel"),
+                     "a feature in plain C only");
+    passed &= report(runs_only_on_the_cpu("ssim|psnr", "float_ssim has no CUDA kernel"),
+                     "a feature whose kernels were not built");
     passed &= report(a_million_frames_take_16_bytes_each(), "a million frames");
     unlink(log_path);
     return !passed;

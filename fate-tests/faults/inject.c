@@ -20,6 +20,7 @@ void inject_at(long n)
 {
     is_foreground = true;
     injector.countdown = n;
+    injector.nb_driver_loads = 0;
     injector.has_struck = false;
     injector.struck_in_background = false;
     injector.most_bytes = injector.nb_bytes;
@@ -109,6 +110,7 @@ WRAP(int, clock_gettime, (clockid_t clock, struct timespec *time))
 WRAP(Pointer, dlopen, (const char *name, int flags))
 {
     (void)name, (void)flags;
+    injector.nb_driver_loads++;
     return inject_now() ? NULL : &injector;
 }
 

@@ -17,6 +17,7 @@ typedef struct Injector {
     atomic_bool has_struck, struck_in_background;
     atomic_long nb_held; /* blocks of memory, driver objects and pushed contexts */
     atomic_long nb_bytes, most_bytes;
+    atomic_long nb_driver_loads; /* since inject_at() */
 } Injector;
 
 extern Injector injector;

@@ -11,11 +11,10 @@
 
 #define FAILURE 999
 
-/* In place of the build's own, which may be none. */
+/* These replace the build's own kernels, which may be none. SSIM's are left out on purpose. */
 const VxEmbedded vx_embedded_fatbins[] = {
-    { "adm", "", 0 },    { "cambi", "", 0 }, { "ciede", "", 0 },    { "fingerprint", "", 0 },
-    { "motion", "", 0 }, { "psnr", "", 0 },  { "psnr_hvs", "", 0 }, { "scale", "", 0 },
-    { "speed", "", 0 },  { "ssim", "", 0 },  { "vif", "", 0 },      { NULL, NULL, 0 },
+    { "adm", "", 0 },   { "fingerprint", "", 0 }, { "motion", "", 0 }, { "psnr", "", 0 },
+    { "scale", "", 0 }, { "vif", "", 0 },         { NULL, NULL, 0 },
 };
 
 static int attempt(void)

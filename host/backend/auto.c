@@ -6,8 +6,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "host/backend/backend.h"
+#include "host/backend/cuda/backend.h"
 #include "host/util/clock.h"
+#include "host/util/embedded.h"
 #include "host/util/message.h"
 
 /*
@@ -73,6 +74,17 @@ static void close_gpu(AutoQueue *queue)
     vmafx_backend_close(&queue->gpu.backend);
 }
 
+/* A build without any kernels has no feature to blame, and fails in start_gpu() instead. */
+static void stay_if_a_kernel_is_missing(AutoQueue *queue)
+{
+    VxError reason;
+
+    if (!vx_embedded_fatbins->name || vx_cuda_check_plan(queue->base.plan, &reason) >= 0)
+        return;
+    queue->state = STAYING;
+    vx_message(&queue->automatic->logger, VMAFX_INFO, "staying on the CPU: %s", reason.text);
+}
+
 static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
 {
     AutoQueue *queue = calloc(1, sizeof(*queue));
@@ -84,9 +96,11 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     queue->automatic = (const AutoBackend *)backend;
     queue->cpu.backend = queue->automatic->cpu;
     ret = queue->cpu.backend->ops->open_queue(queue->cpu.backend, plan, &queue->cpu.queue, error);
-    if (ret >= 0)
-        queue->base = *queue->cpu.queue;
-    return ret;
+    if (ret < 0)
+        return ret;
+    queue->base = *queue->cpu.queue;
+    stay_if_a_kernel_is_missing(queue);
+    return 0;
 }
 
 static int hand_over(AutoQueue *queue, const VxJob *job, VxError *error)

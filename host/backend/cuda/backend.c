@@ -9,6 +9,26 @@
 #include "host/util/embedded.h"
 #include "host/util/message.h"
 
+/* Returns the feature's compiled kernels, or NULL if this build has none. */
+static const VxEmbedded *find_fatbin(const VxFeature *feature)
+{
+    return feature->run_cuda ? vx_embedded_find(vx_embedded_fatbins, feature->cuda_module) : NULL;
+}
+
+int vx_cuda_check_plan(const VxPlan *plan, VxError *error)
+{
+    for (int i = 0; i < plan->nb_passes; i++) {
+        const VxFeature *feature = plan->passes[i].feature;
+
+        if (!find_fatbin(feature)) {
+            vx_fail(error, "the feature %s has no CUDA kernel, so it needs the CPU backend",
+                    feature->name);
+            return -ENOSYS;
+        }
+    }
+    return 0;
+}
+
 int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,
                         CUfunction *kernel, VxError *error)
 {
@@ -95,10 +115,12 @@ static int load_modules(VxCudaBackend *cuda, VxError *error)
 
     for (int i = 0; vx_features[i]; i++) {
         const VxFeature *feature = cuda->modules[i].feature = vx_features[i];
-        const VxEmbedded *fatbin = vx_embedded_find(vx_embedded_fatbins, feature->cuda_module);
+        const VxEmbedded *fatbin = find_fatbin(feature);
 
-        if (!fatbin || feature->nb_cuda_kernels > VX_MAX_KERNELS)
-            return vx_fail(error, "this build lacks kernels for %s", feature->name);
+        if (!fatbin)
+            continue;
+        if (feature->nb_cuda_kernels > VX_MAX_KERNELS)
+            return vx_fail(error, "%s has more than %d kernels", feature->name, VX_MAX_KERNELS);
         ret = VX_CU(cuda->driver, error, cuModuleLoadData, &cuda->modules[i].handle, fatbin->data);
         if (ret < 0)
             return vx_error_context(ret, error, "the kernels do not load on %s with this driver",

@@ -12,7 +12,7 @@
 
 typedef struct VxCudaModule {
     const VxFeature *feature;
-    CUmodule handle;
+    CUmodule handle;                    /* NULL if the feature has no kernels */
     CUfunction kernels[VX_MAX_KERNELS]; /* looked up at their first launch, which loads them */
 } VxCudaModule;
 
@@ -27,6 +27,12 @@ typedef struct VxCudaBackend {
     int nb_threads;
     VxCudaModule modules[]; /* in the order of vx_features */
 } VxCudaBackend;
+
+/*
+ * Returns -ENOSYS, and names the feature, if the plan needs one that has no CUDA kernel in this
+ * build. It does not load the driver.
+ */
+int vx_cuda_check_plan(const VxPlan *plan, VxError *error);
 
 /* The context must be current. */
 int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,

@@ -98,7 +98,8 @@ int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resu
     CudaQueue *queue;
     int ret;
 
-    if ((ret = vx_cuda_self_test((VxCudaBackend *)backend, plan, error)) < 0)
+    if ((ret = vx_cuda_check_plan(plan, error)) < 0 ||
+        (ret = vx_cuda_self_test((VxCudaBackend *)backend, plan, error)) < 0)
         return ret;
     if (!(queue = calloc(1, sizeof(*queue))))
         return vx_fail_memory(error);
