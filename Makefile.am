@@ -10,8 +10,7 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc NOTICE README.md doc sc
 	$(srcdir)/libavfilter/*.[ch]
 
 # Built on request.
-EXTRA_PROGRAMS = benchmarks/stages
-benchmarks_stages_LDADD = host/libinternal.la
+EXTRA_PROGRAMS =
 
 exampledir = $(docdir)/examples
 dist_example_DATA = doc/examples/score.c

@@ -3,6 +3,8 @@ TESTS = $(check_PROGRAMS)
 
 fate_tests_checker_checker_LDADD = host/libinternal.la
 fate_tests_checker_checker_SOURCES = \
+	fate-tests/checker/bench.c \
+	fate-tests/checker/bench.h \
 	fate-tests/checker/checker.c \
 	fate-tests/checker/pictures.c \
 	fate-tests/checker/pictures.h \

@@ -2,9 +2,8 @@
 
 /*
  * Compares the integer sums of the vector and CUDA kernels with those of plain C, which must be
- * equal, on random and extreme pictures. It prints TAP.
- *
- * Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need=cuda]
+ * equal, on random and extreme pictures. It prints TAP. With --bench it times the features instead;
+ * see bench.c.
  */
 
 #include <inttypes.h>
@@ -13,8 +12,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "fate-tests/checker/bench.h"
 #include "fate-tests/checker/trial.h"
 #include "host/backend/cuda/backend.h"
+
+#define CHECK_USAGE "checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need=cuda]"
 
 #define ALL_TRIALS 63  /* each pattern meets each kind of size */
 #define ALL_WIDTHS 264 /* every remainder of the widest vector, at the smallest scale too */
@@ -258,11 +260,11 @@ int main(int argc, char **argv)
     };
     VmafxBackend **backends = checker.backends;
 
+    if (argc > 1 && !strcmp(argv[1], "--bench"))
+        return bench_main(argc - 2, argv + 2, &logger);
     for (int i = 1; i < argc; i++) {
         if (!parse_argument(&checker, argv[i])) {
-            fputs(
-                "Usage: checker [--seed=N] [--trials=N] [--widths=N] [--only=TEXT] [--need=cuda]\n",
-                stderr);
+            fputs("Usage: " CHECK_USAGE "\n       " BENCH_USAGE "\n", stderr);
             return 2;
         }
     }
