@@ -61,6 +61,11 @@ host_libinternal_la_SOURCES = \
 	host/results/pool.h \
 	host/results/results.c \
 	host/results/results.h \
+	host/results/stats.h \
+	host/results/summary.c \
+	host/results/summary.h \
+	host/results/warnings.c \
+	host/results/warnings.h \
 	host/results/window.c \
 	host/results/window.h \
 	host/score/metrics.c \

@@ -97,7 +97,7 @@ test_files_that_are_no_whole_parts() {
 # Parts in format 1, which every release must read. The log is the filter's, in one pass.
 test_stored_parts() {
     exits 0 "$VMAFX" merge "$HERE"/stored/*-of-*.json --out scores.json
-    sed -i '/^  "version"/d' scores.json
+    sed -i '/^  "version"/d; /"warning_codes"/,/]/d' scores.json
     sed '/^  "version"/d' "$HERE/stored/one-pass.json" >one.json
     same_bytes scores.json
 }

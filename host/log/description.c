@@ -29,7 +29,7 @@ static void put_input(VxWriter *writer, const char *role, const VxInputInfo *inp
     vx_json_close(writer, '}');
 }
 
-static void put_pairing(VxWriter *writer, const VmafxRunReport *stats)
+static void put_pairing(VxWriter *writer, const VxStats *stats)
 {
     vx_json_open_flat(writer, "frames");
     vx_json_integer(writer, "scored", writer->results->nb_scored);
@@ -41,7 +41,7 @@ static void put_pairing(VxWriter *writer, const VmafxRunReport *stats)
     vx_json_integer(writer, "offset", stats->offset);
 }
 
-void vx_describe_run(VxWriter *writer, const VmafxRunReport *stats)
+void vx_describe_run(VxWriter *writer, const VxStats *stats)
 {
     const VxResults *results = writer->results;
 

@@ -8,6 +8,6 @@
 #include "host/log/format.h"
 
 /* Adds its entries to the innermost object. */
-void vx_describe_run(VxWriter *writer, const VmafxRunReport *stats);
+void vx_describe_run(VxWriter *writer, const VxStats *stats);
 
 #endif /* VMAFX_HOST_LOG_DESCRIPTION_H */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "host/results/results.h"
+#include "host/results/stats.h"
 #include "host/util/number.h"
 
 /* Write errors stick to the file, and are checked by the caller. */
@@ -24,7 +25,7 @@ typedef struct VxWriter {
 } VxWriter;
 
 typedef struct VxLogEnd {
-    const VmafxRunReport *stats;
+    const VxStats *stats;
     const VmafxVerdict *verdicts;
     int nb_verdicts;
     double fps;
@@ -41,7 +42,7 @@ typedef struct VxLogFormat {
     void (*head)(VxWriter *writer, const VxLogEnd *end);
     void (*frame)(VxWriter *writer, const VmafxScores *scores, bool first);
     void (*window)(VxWriter *writer, const VxWindow *window, bool first);
-    void (*warning)(VxWriter *writer, const char *text);
+    void (*warning)(VxWriter *writer, const char *code, const char *text);
     void (*tail)(VxWriter *writer, const VxLogEnd *end);
 } VxLogFormat;
 

@@ -78,11 +78,15 @@ static void put_aggregates(VxWriter *writer)
     vx_json_close(writer, '}');
 }
 
-static void put_warnings(VxWriter *writer, const VmafxRunReport *stats)
+static void put_warnings(VxWriter *writer, const VxWarnings *warnings)
 {
+    vx_json_open(writer, "warning_codes", '[');
+    for (int i = 0; i < warnings->count; i++)
+        vx_json_string(writer, NULL, warnings->items[i].code);
+    vx_json_close(writer, ']');
     vx_json_open(writer, "warnings", '[');
-    for (int i = 0; i < stats->nb_warnings; i++)
-        vx_json_string(writer, NULL, stats->warnings[i]);
+    for (int i = 0; i < warnings->count; i++)
+        vx_json_string(writer, NULL, warnings->items[i].text);
     vx_json_close(writer, ']');
 }
 
@@ -109,7 +113,7 @@ static void put_results(VxWriter *writer, const VxLogEnd *end)
     vx_json_open(writer, "vmafx", '{');
     vx_json_integer(writer, "format", FORMAT_VERSION);
     vx_describe_run(writer, end->stats);
-    put_warnings(writer, end->stats);
+    put_warnings(writer, &end->stats->warnings);
     put_gates(writer, end->verdicts, end->nb_verdicts);
     if (end->windows) {
         vx_json_open(writer, "windows", '[');
@@ -186,10 +190,11 @@ static void write_window_line(VxWriter *writer, const VxWindow *window, bool fir
     vx_json_close(writer, '}');
 }
 
-static void write_warning_line(VxWriter *writer, const char *text)
+static void write_warning_line(VxWriter *writer, const char *code, const char *text)
 {
     open_line(writer, "warning");
     vx_json_string(writer, "text", text);
+    vx_json_string(writer, "code", code);
     vx_json_close(writer, '}');
 }
 

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "host/util/clock.h"
 #include "host/log/destination.h"
 #include "host/log/part.h"
 #include "host/util/message.h"
@@ -166,25 +165,31 @@ int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *s
     return vx_log_add(log, &scorer->results, scores);
 }
 
-static int add_warning(VmafxLog *log, const VxResults *results, const char *text, VxError *error)
+static int add_warning(VmafxLog *log, const VxResults *results, const char *code, const char *text,
+                       VxError *error)
 {
     VxWriter writer;
     const int ret = begin_entry(log, results, NULL, &writer, error);
 
     if (ret < 0)
         return ret;
-    log->format->warning(&writer, text);
+    log->format->warning(&writer, code, text);
     return end_entry(log, &writer, error);
 }
 
-int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
+int vx_log_warn(VmafxLog *log, const VxResults *results, const char *code, const char *text)
 {
     VxError error;
 
     if (is_usable(log) && log->format->warning)
         log->failure =
-            vx_log_error(&log->logger, add_warning(log, &scorer->results, text, &error), &error);
+            vx_log_error(&log->logger, add_warning(log, results, code, text, &error), &error);
     return log->failure;
+}
+
+int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
+{
+    return vx_log_warn(log, &scorer->results, VX_CODE_UNKNOWN, text);
 }
 
 static int write_log(VmafxLog *log, VxResults *results, VxLogEnd *end, VxError *error)
@@ -208,7 +213,7 @@ static int write_log(VmafxLog *log, VxResults *results, VxLogEnd *end, VxError *
     return vx_destination_commit(&log->destination, error);
 }
 
-int vx_log_finish(VmafxLog *log, VxResults *results, const VmafxRunReport *stats, double fps)
+int vx_log_finish(VmafxLog *log, VxResults *results, const VxStats *stats, double fps)
 {
     VxLogEnd end = { .stats = stats, .fps = fps };
     VxError error;
@@ -219,13 +224,44 @@ int vx_log_finish(VmafxLog *log, VxResults *results, const VmafxRunReport *stats
     return log->failure;
 }
 
-int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *stats)
+/* The caller frees the warnings in any case. */
+static int read_report(VxStats *stats, const VmafxRunReport *report, VxError *error)
+{
+    int ret = 0;
+
+    *stats = (VxStats){
+        .repeated = report->repeated,
+        .skipped = report->skipped,
+        .unpaired = report->unpaired,
+        .offset = report->offset,
+        .by_index = report->by_index,
+        .nb_distorted = report->nb_distorted,
+        .nb_reference = report->nb_reference,
+    };
+    for (int i = 0; i < report->nb_warnings && ret >= 0; i++) {
+        const char *text = report->warnings[i];
+        VxFinding finding = VX_FINDING_NONE;
+
+        if (text == report->mismatch)
+            finding = VX_FINDING_MISMATCH;
+        else if (text == report->doubt)
+            finding = VX_FINDING_DOUBT;
+        ret = vx_warnings_add(&stats->warnings, VX_CODE_UNKNOWN, text, finding, error);
+    }
+    return ret;
+}
+
+int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *report)
 {
     static const VmafxRunReport uneventful = { 0 };
-    const double seconds = vx_clock() - scorer->start_time;
+    VxStats stats;
+    VxError error;
+    int ret = read_report(&stats, report ? report : &uneventful, &error);
 
-    return vx_log_finish(log, &scorer->results, stats ? stats : &uneventful,
-                         seconds > 0 ? (double)scorer->received / seconds : 0);
+    if (vx_log_error(&log->logger, ret, &error) >= 0)
+        ret = vx_log_finish(log, &scorer->results, &stats, vx_scorer_fps(scorer));
+    vx_warnings_free(&stats.warnings);
+    return ret;
 }
 
 void vmafx_log_close(VmafxLog **log)

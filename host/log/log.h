@@ -6,8 +6,10 @@
 #define VMAFX_HOST_LOG_LOG_H
 
 #include "host/results/results.h"
+#include "host/results/stats.h"
 
 int vx_log_add(VmafxLog *log, const VxResults *results, const VmafxScores *scores);
-int vx_log_finish(VmafxLog *log, VxResults *results, const VmafxRunReport *stats, double fps);
+int vx_log_warn(VmafxLog *log, const VxResults *results, const char *code, const char *text);
+int vx_log_finish(VmafxLog *log, VxResults *results, const VxStats *stats, double fps);
 
 #endif /* VMAFX_HOST_LOG_LOG_H */

@@ -49,17 +49,31 @@ static void put_totals(VxWriter *writer)
     vx_json_close(writer, ']');
 }
 
-static void put_warnings(VxWriter *writer, const VmafxRunReport *stats)
+static void put_finding(VxWriter *writer, const VxWarning *warning, const char *key,
+                        const char *code_key)
 {
-    vx_json_open(writer, "warnings", '[');
-    for (int i = 0; i < stats->nb_warnings; i++)
-        if (stats->warnings[i] != stats->mismatch && stats->warnings[i] != stats->doubt)
-            vx_json_string(writer, NULL, stats->warnings[i]);
+    if (!warning)
+        return;
+    vx_json_string(writer, key, warning->text);
+    vx_json_string(writer, code_key, warning->code);
+}
+
+/* The content check's findings stand apart, since merging keeps only one part's. */
+static void put_warnings(VxWriter *writer, const VxWarnings *warnings)
+{
+    vx_json_open(writer, "warning_codes", '[');
+    for (int i = 0; i < warnings->count; i++)
+        if (warnings->items[i].finding == VX_FINDING_NONE)
+            vx_json_string(writer, NULL, warnings->items[i].code);
     vx_json_close(writer, ']');
-    if (stats->mismatch)
-        vx_json_string(writer, "mismatch", stats->mismatch);
-    if (stats->doubt)
-        vx_json_string(writer, "doubt", stats->doubt);
+    vx_json_open(writer, "warnings", '[');
+    for (int i = 0; i < warnings->count; i++)
+        if (warnings->items[i].finding == VX_FINDING_NONE)
+            vx_json_string(writer, NULL, warnings->items[i].text);
+    vx_json_close(writer, ']');
+    put_finding(writer, vx_warnings_find(warnings, VX_FINDING_MISMATCH), "mismatch",
+                "mismatch_code");
+    put_finding(writer, vx_warnings_find(warnings, VX_FINDING_DOUBT), "doubt", "doubt_code");
 }
 
 static void write_head(VxWriter *writer, const VxLogEnd *end)
@@ -71,7 +85,7 @@ static void write_head(VxWriter *writer, const VxLogEnd *end)
     put_metrics(writer);
     vx_json_integer(writer, "pairs", writer->results->nb_pairs);
     put_totals(writer);
-    put_warnings(writer, end->stats);
+    put_warnings(writer, &end->stats->warnings);
     vx_json_open_flat(writer, "read");
     vx_json_integer(writer, "distorted", end->stats->nb_distorted);
     vx_json_integer(writer, "reference", end->stats->nb_reference);

@@ -84,10 +84,10 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 /* Only where there is something to say, so that a clean pair's log is libvmaf's to the byte. */
 static void write_own(VxWriter *writer, const VxLogEnd *end)
 {
-    const VmafxRunReport *stats = end->stats;
+    const VxWarnings *warnings = &end->stats->warnings;
     const VmafxVerdict *verdicts = end->verdicts;
 
-    if (!writer->results->label && !stats->nb_warnings && !end->nb_verdicts)
+    if (!writer->results->label && !warnings->count && !end->nb_verdicts)
         return;
     fputs("  <vmafx", writer->file);
     if (writer->results->label) {
@@ -96,9 +96,9 @@ static void write_own(VxWriter *writer, const VxLogEnd *end)
         fputc('"', writer->file);
     }
     fputs(">\n", writer->file);
-    for (int i = 0; i < stats->nb_warnings; i++) {
+    for (int i = 0; i < warnings->count; i++) {
         fputs("    <warning>", writer->file);
-        put_text(writer, stats->warnings[i]);
+        put_text(writer, warnings->items[i].text);
         fputs("</warning>\n", writer->file);
     }
     for (int i = 0; i < end->nb_verdicts; i++) {

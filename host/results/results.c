@@ -42,15 +42,19 @@ void vx_results_count(VxResults *results, int64_t nb_pairs, const VxTotal *share
 
 int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error)
 {
+    bool has_nan = false;
     int ret = 0;
 
     for (int i = 0; i < results->nb_metrics && ret >= 0; i++)
         ret = vx_series_reserve(&results->series[i], error);
     if (ret < 0 || (ret = vx_windows_add(&results->windows, scores, error)) < 0 || !scores->values)
         return ret;
-    for (int i = 0; i < results->nb_metrics; i++)
+    for (int i = 0; i < results->nb_metrics; i++) {
         vx_series_add(&results->series[i], scores->values[i], scores->origin.time);
+        has_nan |= isnan(scores->values[i]);
+    }
     results->nb_scored++;
+    results->nb_with_nan += has_nan;
     return 0;
 }
 

@@ -36,6 +36,7 @@ typedef struct VxResults {
     VxSeries *series; /* by metric */
     VxTotal *totals;  /* by aggregate */
     int64_t nb_pairs, nb_scored;
+    int64_t nb_with_nan; /* scored pairs with a value that is not a number */
     VxWindows windows;
     VxGateState gate_state;
 } VxResults;

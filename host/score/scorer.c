@@ -239,6 +239,13 @@ int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
     return 0;
 }
 
+double vx_scorer_fps(const VmafxScorer *scorer)
+{
+    const double seconds = vx_clock() - scorer->start_time;
+
+    return seconds > 0 ? (double)scorer->received / seconds : 0;
+}
+
 double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
 {
     if (metric < 0 || metric >= scorer->table.nb_metrics)

@@ -30,4 +30,7 @@ struct VmafxScorer {
     double start_time;
 };
 
+/* The pairs received for each second since the first was sent. */
+double vx_scorer_fps(const VmafxScorer *scorer);
+
 #endif /* VMAFX_HOST_SCORE_SCORER_H */

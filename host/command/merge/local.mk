@@ -5,6 +5,4 @@ host_vmafx_SOURCES += \
 	host/command/merge/part_file.c \
 	host/command/merge/part_file.h \
 	host/command/merge/part_set.c \
-	host/command/merge/part_set.h \
-	host/command/merge/summary.c \
-	host/command/merge/summary.h
+	host/command/merge/part_set.h

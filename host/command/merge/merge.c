@@ -2,26 +2,26 @@
 
 #include "host/command/merge/merge.h"
 
-#include <inttypes.h>
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/command/merge/summary.h"
+#include "host/command/console.h"
 #include "host/log/log.h"
+#include "host/results/summary.h"
 
-/* One rendition. */
+/* One rendition, as its parts are put together. */
 typedef struct Merger {
-    const VxPart *parts, *last;
-    VxResult *result;
+    const VxPart *first, *last;
+    VxResults results;
+    VxStats stats;
     VmafxLog *log;
-    int64_t nb_with_nan;
     double seconds; /* that its parts took, one after another */
 } Merger;
 
 static int add_part(Merger *merger, const VxPart *part, VxError *error)
 {
-    VxResults *results = &merger->result->results;
+    VxResults *results = &merger->results;
     int ret = 0;
 
     if (strcmp(results->backend, part->description.backend) != 0)
@@ -35,79 +35,116 @@ static int add_part(Merger *merger, const VxPart *part, VxError *error)
                         row[VX_ROW_TIME] },
             .values = row + VX_ROW_VALUES,
         };
-        bool has_nan = false;
 
         if (!vx_row_is(row, VX_ROW_IS_LOGGED))
             continue;
-        for (int k = 0; k < results->nb_metrics; k++)
-            has_nan |= isnan(scores.values[k]);
-        merger->nb_with_nan += has_nan;
         if ((ret = vx_results_add(results, &scores, error)) >= 0)
             ret = vx_log_add(merger->log, results, &scores);
     }
     return ret;
 }
 
-static void add_warning(VxStrings *warnings, const char *text)
+/* Takes NULL too, and leaves out a warning that another part has given. */
+static int add_warning(Merger *merger, const VxWarning *warning, VxError *error)
 {
-    for (int i = 0; text && i < warnings->count; i++)
-        if (!strcmp(warnings->items[i], text))
-            return;
-    if (text)
-        vx_strings_add(warnings, "%s", text);
+    VxWarnings *warnings = &merger->stats.warnings;
+
+    if (!warning || vx_warnings_contain(warnings, warning->text))
+        return 0;
+    return vx_warnings_add(warnings, warning->code, warning->text, warning->finding, error);
 }
 
-/* The first part speaks of the inputs, and the last of the counts. Any may find a mismatch. */
-static void gather_warnings(const Merger *merger, VxStrings *warnings)
+static int add_plain_warnings(Merger *merger, const VxPart *part, VxError *error)
 {
-    const char *mismatch = NULL, *doubt = NULL;
+    const VxWarnings *warnings = &part->stats.warnings;
+    int ret = 0;
 
-    for (const VxPart *part = merger->parts; part <= merger->last; part++) {
-        mismatch = mismatch ? mismatch : part->report.mismatch;
-        doubt = doubt ? doubt : part->report.doubt;
-        if (part == merger->last) {
-            add_warning(warnings, mismatch);
-            if (merger->nb_with_nan)
-                vx_strings_add(warnings, "%" PRId64 " frames have a value that is not a number",
-                               merger->nb_with_nan);
-            add_warning(warnings, mismatch ? NULL : doubt);
-        }
-        for (size_t i = 0; i < json_array_size(part->warnings); i++)
-            add_warning(warnings, json_string_value(json_array_get(part->warnings, i)));
-    }
+    for (int i = 0; i < warnings->count && ret >= 0; i++)
+        if (warnings->items[i].finding == VX_FINDING_NONE)
+            ret = add_warning(merger, &warnings->items[i], error);
+    return ret;
 }
 
-static int finish_log(const Merger *merger, VxError *error)
+static const VxWarning *find_first(const Merger *merger, VxFinding finding)
 {
-    VxResult *result = merger->result;
-    VmafxRunReport report = merger->last->report;
+    const VxWarning *warning = NULL;
 
-    gather_warnings(merger, &result->warnings);
-    if (result->warnings.failed)
-        return vx_fail_memory(error);
-    report.warnings = (const char *const *)result->warnings.items;
-    report.nb_warnings = result->warnings.count;
-    return vx_log_finish(merger->log, &result->results, &report,
-                         (double)result->results.nb_pairs / merger->seconds);
+    for (const VxPart *part = merger->first; part <= merger->last && !warning; part++)
+        warning = vx_warnings_find(&part->stats.warnings, finding);
+    return warning;
 }
 
-static int merge_rendition(const VxPart *parts, const VmafxGates *gates, const char *path,
-                           VxResult *result, VxError *error)
+/*
+ * The warnings come in the order of one pass: the first part's about the inputs, then the content
+ * check's first finding in any part, and then the last part's counts of frames.
+ */
+static int gather_warnings(Merger *merger, VxError *error)
+{
+    const VxWarning *mismatch = find_first(merger, VX_FINDING_MISMATCH);
+    int ret = 0;
+
+    for (const VxPart *part = merger->first; part < merger->last && ret >= 0; part++)
+        ret = add_plain_warnings(merger, part, error);
+    if (ret >= 0)
+        ret = add_warning(merger, mismatch, error);
+    if (ret >= 0 && merger->results.nb_with_nan)
+        ret = vx_warnings_add_nan(&merger->stats.warnings, merger->results.nb_with_nan, error);
+    if (ret >= 0 && !mismatch)
+        ret = add_warning(merger, find_first(merger, VX_FINDING_DOUBT), error);
+    return ret < 0 ? ret : add_plain_warnings(merger, merger->last, error);
+}
+
+static int merge_rendition(Merger *merger, const VxPart *parts, const VmafxGates *gates,
+                           const char *path, VxError *error)
 {
     const VmafxLogOptions options = { .path = path, .precision = parts->precision };
     const VmafxLogger logger = vx_error_keeper(error);
-    Merger merger = { .parts = parts, .last = parts + parts->nb_parts - 1, .result = result };
     int ret;
 
-    result->results = parts->description;
-    if ((ret = vx_results_init(&result->results, parts->window, gates, error)) >= 0)
-        ret = vmafx_log_open(&merger.log, &options, &logger);
-    for (const VxPart *part = parts; part <= merger.last && ret >= 0; part++)
-        ret = add_part(&merger, part, error);
+    merger->first = parts;
+    merger->last = parts + parts->nb_parts - 1;
+    merger->results = parts->description;
+    merger->stats = merger->last->stats; /* its counts run from the title's start */
+    merger->stats.warnings = (VxWarnings){ 0 };
+
+    ret = vx_results_init(&merger->results, parts->window, gates, error);
     if (ret >= 0)
-        ret = finish_log(&merger, error);
-    vmafx_log_close(&merger.log);
+        ret = vmafx_log_open(&merger->log, &options, &logger);
+    for (const VxPart *part = parts; part <= merger->last && ret >= 0; part++)
+        ret = add_part(merger, part, error);
+    if (ret >= 0)
+        ret = gather_warnings(merger, error);
+    if (ret >= 0)
+        ret = vx_log_finish(merger->log, &merger->results, &merger->stats,
+                            (double)merger->results.nb_pairs / merger->seconds);
+    vmafx_log_close(&merger->log);
     return ret;
+}
+
+static void print_line(void *file, VmafxLevel level, const char *line)
+{
+    if (level == VMAFX_INFO)
+        fprintf(file, "%s\n", line);
+    else if (level == VMAFX_ERROR)
+        vx_say("%s", line);
+}
+
+/* The table goes to the file, and the rest to stderr. Returns 0 or VX_GATE_FAILED. */
+static int print_summary(FILE *file, Merger *mergers, int count)
+{
+    const VmafxLogger logger = { print_line, file };
+    VxResults *results[VX_MAX_RENDITIONS];
+    bool all_passed = true;
+
+    for (int i = 0; i < count; i++)
+        results[i] = &mergers[i].results;
+    vx_summary_log_table(&logger, results, count);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < mergers[i].stats.warnings.count; k++)
+            vx_say("%s: warning: %s", results[i]->label, mergers[i].stats.warnings.items[k].text);
+    for (int i = 0; i < count; i++)
+        all_passed &= vx_summary_log_verdicts(&logger, results[i]);
+    return all_passed ? 0 : VX_GATE_FAILED;
 }
 
 int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error)
@@ -115,24 +152,24 @@ int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error)
     const VmafxLogger logger = vx_error_keeper(error);
     const VxPart *first = set->parts;
     const int count = vx_count_renditions(set);
-    VxResult *renditions = calloc(count, sizeof(*renditions));
+    Merger *mergers = calloc(count, sizeof(*mergers));
     VmafxGates *gates = NULL;
     int ret = 0;
 
-    if (!renditions)
+    if (!mergers)
         return vx_fail_memory(error);
     if (*first->fail_if)
         ret = vmafx_gates_parse(&gates, first->fail_if, first->labels, first->nb_labels, &logger);
     for (int i = 0; i < count && ret >= 0; i++)
-        ret = merge_rendition(first + (ptrdiff_t)i * first->nb_parts, gates, paths[i],
-                              &renditions[i], error);
+        ret = merge_rendition(&mergers[i], first + (ptrdiff_t)i * first->nb_parts, gates, paths[i],
+                              error);
     if (ret >= 0)
-        ret = vx_print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, renditions, count);
+        ret = print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, mergers, count);
     for (int i = 0; i < count; i++) {
-        vx_results_free(&renditions[i].results);
-        vx_strings_free(&renditions[i].warnings);
+        vx_results_free(&mergers[i].results);
+        vx_warnings_free(&mergers[i].stats.warnings);
     }
     vmafx_gates_free(&gates);
-    free(renditions);
+    free(mergers);
     return ret;
 }

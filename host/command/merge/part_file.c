@@ -55,33 +55,55 @@ static int read_input(const VxPart *part, const char *role, VxInputInfo *info, V
     return ret;
 }
 
+/* A part may lack the codes, and its warnings then get VX_CODE_UNKNOWN. */
+static int read_warnings(VxPart *part, VxError *error)
+{
+    VxWarnings *warnings = &part->stats.warnings;
+    const char *mismatch = NULL, *mismatch_code = NULL, *doubt = NULL, *doubt_code = NULL;
+    json_t *texts, *codes = NULL;
+    int ret =
+        vx_json_unpack(part->head, error, "{s:o, s?o, s?s, s?s, s?s, s?s}", "warnings", &texts,
+                       "warning_codes", &codes, "mismatch", &mismatch, "mismatch_code",
+                       &mismatch_code, "doubt", &doubt, "doubt_code", &doubt_code);
+
+    for (size_t i = 0; ret >= 0 && i < json_array_size(texts); i++) {
+        const char *text = json_string_value(json_array_get(texts, i));
+        const char *code = json_string_value(json_array_get(codes, i));
+
+        if (!text)
+            return vx_fail(error, "entry %zu of its \"warnings\" is not a string", i + 1);
+        ret = vx_warnings_add(warnings, code, text, VX_FINDING_NONE, error);
+    }
+    if (ret >= 0 && mismatch)
+        ret = vx_warnings_add(warnings, mismatch_code, mismatch, VX_FINDING_MISMATCH, error);
+    if (ret >= 0 && doubt)
+        ret = vx_warnings_add(warnings, doubt_code, doubt, VX_FINDING_DOUBT, error);
+    return ret;
+}
+
 static int read_run(VxPart *part, VxError *error)
 {
     VxResults *description = &part->description;
-    VmafxRunReport *report = &part->report;
+    VxStats *stats = &part->stats;
     json_int_t pairs, scored, repeated, skipped, unpaired, offset;
     const char *pair;
-    int ret = vx_json_unpack(
-        part->head, error,
-        "{s:s, s:s, s:s, s:F, s:I, s:{s:I, s:I, s:I, s:I}, s:s, s:I, s:o, s?s, s?s}", "rendition",
-        &description->label, "backend", &description->backend, "scale", &description->scaler, "fps",
-        &part->fps, "pairs", &pairs, "frames", "scored", &scored, "repeated", &repeated, "skipped",
-        &skipped, "unpaired", &unpaired, "pair", &pair, "offset", &offset, "warnings",
-        &part->warnings, "mismatch", &report->mismatch, "doubt", &report->doubt);
+    int ret = vx_json_unpack(part->head, error,
+                             "{s:s, s:s, s:s, s:F, s:I, s:{s:I, s:I, s:I, s:I}, s:s, s:I}",
+                             "rendition", &description->label, "backend", &description->backend,
+                             "scale", &description->scaler, "fps", &part->fps, "pairs", &pairs,
+                             "frames", "scored", &scored, "repeated", &repeated, "skipped",
+                             &skipped, "unpaired", &unpaired, "pair", &pair, "offset", &offset);
 
     if (ret < 0 || (ret = read_input(part, "distorted", &description->distorted, error)) < 0 ||
         (ret = read_input(part, "reference", &description->reference, error)) < 0)
         return ret;
     part->nb_pairs = pairs;
     part->nb_scored = scored;
-    report->repeated = repeated;
-    report->skipped = skipped;
-    report->unpaired = unpaired;
-    report->offset = offset;
-    report->by_index = !strcmp(pair, "index");
-    for (size_t i = 0; i < json_array_size(part->warnings); i++)
-        if (!json_is_string(json_array_get(part->warnings, i)))
-            return vx_fail(error, "a warning is no text");
+    stats->repeated = repeated;
+    stats->skipped = skipped;
+    stats->unpaired = unpaired;
+    stats->offset = offset;
+    stats->by_index = !strcmp(pair, "index");
     /* The label goes into the name of a log. */
     if (strchr(description->label, '/'))
         return vx_fail(error, "its rendition's name has a slash");
@@ -223,7 +245,8 @@ static int read_part(VxPart *part, const json_t *root, VxError *error)
     if (format != VX_PART_FORMAT)
         return vx_fail(error, "its format %d needs a later vmafx", format);
     if ((ret = read_place(part, error)) < 0 || (ret = read_run(part, error)) < 0 ||
-        (ret = read_models(part, error)) < 0 || (ret = read_metrics(part, error)) < 0)
+        (ret = read_warnings(part, error)) < 0 || (ret = read_models(part, error)) < 0 ||
+        (ret = read_metrics(part, error)) < 0)
         return ret;
     return read_rows(part, json_object_get(root, "frames"), error);
 }
@@ -244,6 +267,7 @@ void vx_part_free(VxPart *part)
 {
     free((void *)part->description.models);
     free((void *)part->description.metrics);
+    vx_warnings_free(&part->stats.warnings);
     free(part->totals);
     free(part->rows);
     json_decref(part->head);

@@ -33,8 +33,7 @@ typedef struct VxPart {
     int precision;
 
     VxResults description; /* with what the owner of results sets */
-    VmafxRunReport report; /* up to the part's end, and without the list of warnings */
-    json_t *warnings;      /* of strings */
+    VxStats stats; /* the counts run from the title's start, and the warnings are the part's own */
     double fps;
     int64_t nb_pairs, nb_scored;
     VxTotal *totals;

@@ -36,9 +36,12 @@ static void close_raw_part(RawPart *raw_part)
 static int warn(const RawPart *raw_part, const char *text, VxError *error)
 {
     VxStrings strings = { 0 };
-    const bool failed = json_array_append_new(json_object_get(raw_part->head, "warnings"),
-                                              json_string(vx_strings_clean(&strings, text, ""))) ||
-                        strings.failed;
+    json_t *codes = json_object_get(raw_part->head, "warning_codes");
+    json_t *texts = json_object_get(raw_part->head, "warnings");
+    const bool failed =
+        (codes && json_array_append_new(codes, json_string(VX_CODE_DAMAGED))) ||
+        json_array_append_new(texts, json_string(vx_strings_clean(&strings, text, ""))) ||
+        strings.failed;
 
     vx_strings_free(&strings);
     return failed ? vx_fail_memory(error) : 0;

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What a log says of a rendition besides its scores: how frames were paired, and the warnings. */
+
+#ifndef VMAFX_HOST_RESULTS_STATS_H
+#define VMAFX_HOST_RESULTS_STATS_H
+
+#include "host/results/warnings.h"
+
+typedef struct VxStats {
+    int64_t repeated; /* pairs whose reference frame had been used already */
+    int64_t skipped;  /* reference frames between two pairs that no pair used */
+    int64_t unpaired; /* frames of either input before the first pair or after the last */
+    int64_t offset;   /* distorted frame i shows reference frame i + offset */
+    bool by_index;    /* frames were paired by their numbers, not by their timestamps */
+
+    /* A part also logs how many frames each input had up to the part's end, or -1 if unknown. */
+    int64_t nb_distorted, nb_reference;
+
+    VxWarnings warnings;
+} VxStats;
+
+#endif /* VMAFX_HOST_RESULTS_STATS_H */

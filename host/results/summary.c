@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/results/summary.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "host/util/message.h"
+#include "host/util/number.h"
+
+#define LEAST_NAME_WIDTH 10
+
+/* In a ladder, each line about one rendition starts with its label. */
+#define LABEL_FORMAT   "%s%s"
+#define LABEL(results) ((results)->label ? (results)->label : ""), ((results)->label ? ": " : "")
+
+/* Scripts look for the first "VMAF score: ", and take the number that ends its line. */
+void vx_summary_log_scores(const VmafxLogger *logger, VxResults *results, VmafxPool pool,
+                           VmafxDialect dialect)
+{
+    const VmafxPool mean = { .method = VMAFX_POOL_MEAN };
+    const bool is_own = dialect == VMAFX_DIALECT_OWN;
+    char text[VMAFX_SCORE_TEXT_SIZE];
+    int nb_models = 0;
+
+    for (int i = 0; i < results->nb_metrics; i++) {
+        const VmafxMetric *metric = &results->metrics[i];
+
+        if (metric->kind == VMAFX_METRIC_MODEL) {
+            vmafx_score_text(text, vx_series_pool(&results->series[i], pool));
+            if (nb_models++ && is_own)
+                vx_message(logger, VMAFX_INFO, LABEL_FORMAT "VMAF score: %s (%s)", LABEL(results),
+                           text, metric->name);
+            else
+                vx_message(logger, VMAFX_INFO, LABEL_FORMAT "VMAF score: %s", LABEL(results), text);
+        } else if (is_own && (metric->kind == VMAFX_METRIC_FEATURE ||
+                              metric->kind == VMAFX_METRIC_STATISTIC)) {
+            vmafx_score_text(text, vx_series_pool(&results->series[i], mean));
+            vx_message(logger, VMAFX_INFO, LABEL_FORMAT "mean %s: %s", LABEL(results), metric->name,
+                       text);
+        }
+    }
+}
+
+/* Counts UTF-8 characters, which is near enough to columns. */
+static int width_of(const char *name)
+{
+    int width = 0;
+
+    for (; *name; name++)
+        width += (*name & 0xc0) != 0x80;
+    return width;
+}
+
+static const char *pooled_text(VxNumberText *buffer, VxResults *results, VmafxPoolMethod method,
+                               double percent)
+{
+    const double value =
+        vx_series_pool(&results->series[results->leading], (VmafxPool){ method, percent });
+
+    return isnan(value) ? "nan" : vx_format_fixed(buffer, value, 3);
+}
+
+static void log_row(const VmafxLogger *logger, VxResults *results, int name_width)
+{
+    const VmafxFormat *format = &results->distorted.format;
+    const bool lower_is_better = results->metrics[results->leading].lower_is_better;
+    const long long ms = llround(1000 * fmax(vx_results_worst_time(results, results->leading), 0));
+    VxNumberText cells[4];
+    char size[32];
+    const char *name = results->label ? results->label : size;
+
+    snprintf(size, sizeof(size), "%dx%d", format->width, format->height);
+    vx_message(
+        logger, VMAFX_INFO, "%s%*s %9s %9s %9s %9s  %02lld:%02lld:%02lld.%03lld", name,
+        vx_max(name_width - width_of(name), 0), "",
+        pooled_text(&cells[0], results, VMAFX_POOL_MEAN, 0),
+        pooled_text(&cells[1], results, VMAFX_POOL_HARMONIC_MEAN, 0),
+        pooled_text(&cells[2], results, VMAFX_POOL_PERCENTILE, lower_is_better ? 99 : 1),
+        pooled_text(&cells[3], results, lower_is_better ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0),
+        ms / 3600000, ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+}
+
+void vx_summary_log_table(const VmafxLogger *logger, VxResults *const *renditions, int count)
+{
+    const VmafxMetric *metric = &renditions[0]->metrics[renditions[0]->leading];
+    int width = vx_max(width_of(metric->name), LEAST_NAME_WIDTH);
+
+    for (int i = 0; i < count; i++)
+        if (renditions[i]->label)
+            width = vx_max(width, width_of(renditions[i]->label));
+    vx_message(logger, VMAFX_INFO, "%s%*s %9s %9s %9s %9s  worst frame", metric->name,
+               width - width_of(metric->name), "", "mean", "harmonic",
+               metric->lower_is_better ? "p99" : "p1", metric->lower_is_better ? "max" : "min");
+    for (int i = 0; i < count; i++)
+        log_row(logger, renditions[i], width);
+}
+
+bool vx_summary_log_verdicts(const VmafxLogger *logger, VxResults *results)
+{
+    int count;
+    const VmafxVerdict *verdicts = vx_gate_state_verdicts(&results->gate_state, &count);
+    bool all_passed = true;
+
+    for (int i = 0; i < count; i++) {
+        const VmafxVerdict *verdict = &verdicts[i];
+        char value[VMAFX_SCORE_TEXT_SIZE];
+        VxNumberText limit;
+
+        vmafx_score_text(value, verdict->value);
+        vx_message(logger, verdict->passed ? VMAFX_VERBOSE : VMAFX_ERROR,
+                   LABEL_FORMAT "%s the gate %s: the value is %s and the limit %s", LABEL(results),
+                   verdict->passed ? "passed" : "failed", verdict->gate, value,
+                   vx_format_general(&limit, verdict->limit));
+        all_passed &= verdict->passed;
+    }
+    return all_passed;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The lines that end a run on the console, the same for the filter and for the command. */
+
+#ifndef VMAFX_HOST_RESULTS_SUMMARY_H
+#define VMAFX_HOST_RESULTS_SUMMARY_H
+
+#include "host/results/results.h"
+
+/* Logs each model's score under the given pool, and the mean of each feature that was asked for. */
+void vx_summary_log_scores(const VmafxLogger *logger, VxResults *results, VmafxPool pool,
+                           VmafxDialect dialect);
+
+/* Logs a table of the leading metric, with a row for each of at least one rendition. */
+void vx_summary_log_table(const VmafxLogger *logger, VxResults *const *renditions, int count);
+
+/* Logs a failed gate as an error and a passed one as verbose. Returns whether all have passed. */
+bool vx_summary_log_verdicts(const VmafxLogger *logger, VxResults *results);
+
+#endif /* VMAFX_HOST_RESULTS_SUMMARY_H */
