@@ -33,10 +33,10 @@ typedef struct VxBatch {
     int nb_frames;
     VxBatchPlanes ref[VX_MAX_PLANES], dis[VX_MAX_PLANES];
     VxBatchPlanes earlier;          /* the reference's luma, pass->lag frames before */
-    VxBatchPlanes unscaled, scaled; /* instead of those, for a pass of the scaler */
-    VxBatchSums sums;               /* the pass's, zeroed */
+    VxBatchPlanes unscaled, scaled; /* for a pass of the scaler, in place of ref and dis */
+    VxBatchSums sums;               /* this pass's sums, zeroed */
     const void *constants;          /* a copy of pass->cuda_constants */
-    uint8_t *scratch;               /* nb_frames times pass->cuda_scratch bytes of anything */
+    uint8_t *scratch;               /* nb_frames * pass->cuda_scratch bytes, not initialised */
 
     int (*launch)(const struct VxBatch *batch, const VxLaunch *launch);
     void *opaque;
@@ -61,7 +61,7 @@ VX_INLINE void vx_batch_take_planes(VxBatchPlanes *planes, VxArena *arena, int n
     }
 }
 
-/* Whether a kernel for 8-bit samples can read both. The one for 16 bits reads any plane. */
+/* Whether both planes suit a kernel for 8-bit samples. A 16-bit kernel reads any plane. */
 VX_INLINE bool vx_batch_is_8bit(const VxBatchPlanes *a, const VxBatchPlanes *b)
 {
     return a->frame[0].bytes == 1 && b->frame[0].bytes == 1;

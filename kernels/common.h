@@ -63,7 +63,7 @@ VX_INLINE uint64_t vx_round_shift_unsigned(uint64_t value, int bits)
     return (value + (((uint64_t)1 << bits) >> 1)) >> bits;
 }
 
-/* The rows or columns from begin up to, but without, end. */
+/* A range of rows or columns. It includes `begin` and excludes `end`. */
 typedef struct VxRange {
     int begin, end;
 } VxRange;
@@ -89,13 +89,13 @@ VX_INLINE VxRange vx_range_intersect(VxRange a, VxRange b)
     return vx_range(vx_max(a.begin, b.begin), vx_min(a.end, b.end));
 }
 
-/* The part that lies on an axis of the given length. */
+/* Returns the part of the range that lies between 0 and `length`. */
 VX_INLINE VxRange vx_range_clip(VxRange range, int length)
 {
     return vx_range_intersect(range, vx_range(0, length));
 }
 
-/* Wider by margin at both ends; an empty range stays empty. */
+/* Widens the range by `margin` at both ends. An empty range stays empty. */
 VX_INLINE VxRange vx_range_grow(VxRange range, int margin)
 {
     return vx_range_length(range) ? vx_range(range.begin - margin, range.end + margin) : range;

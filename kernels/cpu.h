@@ -5,7 +5,7 @@
 #ifndef VMAFX_KERNELS_CPU_H
 #define VMAFX_KERNELS_CPU_H
 
-/* The sets that kernels are compiled for. A higher bit is a better one. */
+/* The instruction sets that kernels are compiled for. A higher bit is preferred. */
 enum {
     VX_CPU_NEON = 1 << 0,
     VX_CPU_AVX2 = 1 << 1, /* with FMA3 */
@@ -14,20 +14,20 @@ enum {
     VX_CPU_AVX512_VNNI = 1 << 4,
 };
 
-/* Those that this build has code for and this processor runs. */
+/* Returns the instruction sets that this build has code for and this processor supports. */
 unsigned vx_cpu_flags(void);
 
-/* Names the best of them. */
+/* Names the best instruction set among the flags. */
 const char *vx_cpu_name(unsigned flags);
 
-/* The declarators of a kernel's versions, for a function type. */
+/* Declares a kernel's version for each instruction set. Put its function type in front. */
 #define VX_VERSIONS(stem)                                                                          \
     stem##_c, stem##_neon, stem##_avx2, stem##_avx2_vnni, stem##_avx512, stem##_avx512_vnni
 
 #ifndef __CUDACC__
 #include "config.h"
 
-/* The best version. Only those that are built are referred to. */
+/* Selects a kernel's best version. It refers only to the versions that are built. */
 /* clang-format off */
 #if HAVE_AVX512
 #define VX_SELECT(flags, stem)                           \

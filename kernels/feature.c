@@ -2,7 +2,6 @@
 
 #include "kernels/feature.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 

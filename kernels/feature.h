@@ -11,6 +11,8 @@
 #ifndef VMAFX_KERNELS_FEATURE_H
 #define VMAFX_KERNELS_FEATURE_H
 
+#include <errno.h>
+
 #include "kernels/batch.h"
 #include "kernels/cpu.h"
 #include "kernels/plane.h"
@@ -22,10 +24,10 @@
 
 typedef struct VxFeature VxFeature;
 
-/* Why something was refused, for the user. */
+/* The reason for a failure, in words for the user. */
 typedef struct VxError {
     char text[512];
-    bool is_ignorable; /* libvmaf would go on, without the setting that is at fault */
+    bool is_ignorable; /* libvmaf would ignore the faulty setting and go on */
 } VxError;
 
 /* Sets the text and returns -EINVAL. */
@@ -46,15 +48,16 @@ typedef struct VxOption {
     const char *name;
     const char *suffix; /* added to the outputs' names unless at the default, or NULL */
     VxOptionType type;
-    double fallback, min, max; /* a fallback outside the range stands for "not set" */
+    double fallback, min, max; /* `fallback` is the default; outside the range it means "not set" */
 } VxOption;
 
 enum {
     VX_OUTPUT_LATE = 1 << 0,       /* logged after the other features' outputs, as libvmaf does */
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
-    VX_OUTPUT_AGGREGATE = 1 << 2,  /* the PSNR of the whole clip; a frame gives a share, no value */
-    VX_OUTPUT_NO_SUFFIX = 1 << 3,  /* its name is the same with any options */
-    VX_OUTPUT_LOWER_IS_BETTER = 1 << 4, /* lower is better */
+    /* One value for the whole clip, such as APSNR. Each frame only adds its share. */
+    VX_OUTPUT_AGGREGATE = 1 << 2,
+    VX_OUTPUT_NO_SUFFIX = 1 << 3, /* its name is the same with any options */
+    VX_OUTPUT_LOWER_IS_BETTER = 1 << 4,
 };
 
 typedef struct VxOutput {
@@ -63,13 +66,13 @@ typedef struct VxOutput {
     unsigned flags;
 } VxOutput;
 
-/* What planning knows of the two inputs, after any scaling, and the machine. */
+/* The pictures as features see them, after any scaling, and the CPU's instruction sets. */
 typedef struct VxSetup {
     int width, height;
-    int depth;                       /* of the deeper input */
+    int depth;                       /* bits per sample, the higher of the two inputs' */
     int chroma_width, chroma_height; /* rounded down, as libvmaf does */
     int log2_chroma_w, log2_chroma_h;
-    int nb_in_colour; /* of the two inputs */
+    int nb_in_colour; /* how many of the two inputs have chroma */
     unsigned cpu_flags;
 } VxSetup;
 
@@ -82,12 +85,12 @@ typedef struct VxPass {
     void *priv;   /* pass_size bytes, zeroed at first */
     void *tables; /* what join() has allocated, if anything; the plan frees it */
     int nb_instances;
-    int first_sum; /* among the sums of a frame */
+    int first_sum; /* the index of its first sum among those of a frame */
 
     /* Set by join(). */
     int nb_sums;       /* 0 if there is nothing to run */
-    int nb_planes;     /* that it reads: 1 or 3 */
-    int lag;           /* it also reads the reference so many frames back; skipped before */
+    int nb_planes;     /* planes that the pass reads: 1 or 3 */
+    int lag;           /* it also reads the reference this many frames back, once there is one */
     bool whole_chroma; /* it also reads the chroma sample past an odd edge, which views leave out */
     bool reference_only;        /* it does not read the distorted picture */
     bool every_frame;           /* it runs on frames that subsampling leaves out, too */
@@ -98,7 +101,7 @@ typedef struct VxPass {
     size_t cuda_constants_size;
 } VxPass;
 
-/* The squared error of a plane, over one frame or many. A whole clip's outgrows 64 bits. */
+/* The squared error of a plane, over one frame or many. A whole clip needs more than 64 bits. */
 typedef struct VxTotal {
     uint64_t low, high;
     double peak, samples; /* the largest value of a sample, and their count in a frame */
@@ -117,13 +120,13 @@ typedef struct VxInstance {
 typedef struct VxTask {
     const VxPlane *ref, *dis;         /* pass->nb_planes of each */
     const VxPlane *earlier;           /* the reference's luma, pass->lag frames before */
-    const VxPlane *unscaled, *scaled; /* instead of those, for a pass of the scaler */
+    const VxPlane *unscaled, *scaled; /* for a pass of the scaler, in place of ref and dis */
     int strip, nb_strips;
-    uint8_t *scratch; /* pass->cpu_scratch bytes of anything */
+    uint8_t *scratch; /* pass->cpu_scratch bytes, not initialised */
     uint64_t *sums;   /* zeroed */
 } VxTask;
 
-/* The task's share of some rows. */
+/* Returns the part of `rows` that belongs to the task's strip. */
 VX_INLINE VxRange vx_task_rows(const VxTask *task, VxRange rows)
 {
     const VxRange part = vx_range_part(vx_range_length(rows), task->nb_strips, task->strip);
@@ -137,21 +140,24 @@ typedef struct VxHistory {
     const uint64_t *sums[2 * VX_MAX_LAG + 1];
 } VxHistory;
 
-/* From -VX_MAX_LAG to pass->lag frames away; NULL past either end of the clip. */
+/*
+ * Returns the sums of the frame `offset` frames away, from -VX_MAX_LAG to pass->lag, or NULL past
+ * either end of the clip.
+ */
 VX_INLINE const uint64_t *vx_history_sums(const VxHistory *history, int offset)
 {
     return history->sums[VX_MAX_LAG + offset];
 }
 
-#define VX_PASS_UNSUITED 1
+#define VX_PASS_UNSUITED (-EBUSY)
 
 struct VxFeature {
     const char *name;     /* libvmaf's name for the extractor */
     const char *alias;    /* a shorter one, or NULL */
-    int min_size;         /* of a side */
-    bool needs_true_size; /* a smaller picture would not try out the same work */
+    int min_size;         /* the minimum width and height */
+    bool needs_true_size; /* the GPU's self-test must not shrink the pictures */
 
-    const VxOption *options; /* those with a suffix in the order of the suffixes */
+    const VxOption *options; /* options with a suffix must be in the order of the suffixes */
     int nb_options;
     const char *const *choices;
     const VxOutput *outputs; /* in log order */
@@ -161,12 +167,16 @@ struct VxFeature {
     /* Refuses options that are each in range but wrong together. Optional. */
     int (*check)(const double *options, VxError *error);
 
-    /* The outputs that exist with these options and pictures. Optional if all always do. */
+    /*
+     * Returns the mask of the outputs that exist with these options and pictures. Optional if all
+     * of them always exist.
+     */
     uint32_t (*available)(const double *options, const VxSetup *setup);
 
     /*
-     * Makes the pass serve this instance as well. Returns 0, a negative errno, or VX_PASS_UNSUITED
-     * with the pass unchanged; a pass with no instances yet always suits.
+     * Makes the pass serve this instance as well. Returns 0 or a negative errno. VX_PASS_UNSUITED
+     * leaves the pass unchanged, and the planner tries another. A pass without instances must not
+     * return it.
      */
     int (*join)(VxPass *pass, VxInstance *instance, VxError *error);
 
@@ -188,7 +198,7 @@ struct VxFeature {
     void (*finish)(VxInstance *instance, const VxHistory *history, double *values);
 };
 
-/* Ends with NULL. Those without outputs serve the engine, and cannot be asked for. */
+/* The list ends with NULL. Features without outputs are the engine's own, and hidden from users. */
 extern const VxFeature *const vx_features[];
 
 /* The mask of the outputs from `first` to `last`. */

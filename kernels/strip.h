@@ -17,7 +17,7 @@
 /* Samples before and after every row that may be read and written. */
 #define VX_ROW_PADDING 64
 
-/* One padded row; returns its column 0. */
+/* Takes one padded row from the arena, and returns the address of its column 0. */
 void *vx_row_take(VxArena *arena, int width, int bytes);
 
 /* Scales one row of a plane to 16 bits. Reads nothing outside the row. */
@@ -39,7 +39,7 @@ typedef struct VxRing {
 VxRing vx_ring_take(VxArena *arena, int width, int height, int bytes, int nb_slots,
                     VxMirror mirror);
 
-/* Past the top and the bottom, the row that is mirrored there. */
+/* Returns row y. Above and below the plane, it returns the row that is mirrored there. */
 VX_INLINE void *vx_ring_row(const VxRing *ring, int y)
 {
     if (y < 0 || y >= ring->height)

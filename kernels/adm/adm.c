@@ -73,7 +73,8 @@ static const VxOutput outputs[] = {
 
 typedef struct AdmInstance {
     AdmWeights weights;
-    int restored_mask, additive_mask; /* among the pass's; the latter is -1 without aim */
+    /* Indices into the pass's masks. additive_mask is -1 if aim is not measured. */
+    int restored_mask, additive_mask;
 } AdmInstance;
 
 static int find_weights(AdmWeights *weights, const double *values, VxError *error)
@@ -186,7 +187,7 @@ static float masked_norm(const AdmScale *scale, const uint64_t *sums, int mask, 
         const AdmCube cube = scale->masked_cube[band];
         const uint64_t sum = sums[ADM_BANDS * (1 + mask) + band];
 
-        /* Scale 0 rounds twice. */
+        /* At scale 0 the sum is rounded twice, to binary64 and then to binary32. */
         cubes[band] = ldexpf(scale->index ? (float)sum : (float)(double)sum,
                              cube.row_shift + cube.term_shift - fraction_bits[scale->index][band]);
     }

@@ -12,7 +12,7 @@ constexpr int WARPS = ADM_THREADS / VX_WARP;
 
 static_assert(ADM_WARP_COLUMNS == COLUMNS * (VX_WARP - 2));
 
-/* One position under one mask. */
+/* The weighted values of one position, for one mask. */
 struct Weighted {
     int32_t signal[ADM_BANDS];
     int32_t spread, centre; /* as in AdmWeighted */
@@ -141,7 +141,7 @@ __device__ __forceinline__ void walk(const AdmKernelArgs &args, const Source<BYT
             mask_row<SCALE>(sums + ADM_BANDS * (1 + mask), waiting[mask], weighted[mask], scale, x,
                             y, pooled);
 
-        /* The masked sums are those of the row before. */
+        /* The masked sums lag one row behind, since a threshold needs the row below. */
         const uint64_t total = add_lanes(sums);
         const int row = lane < 3 * ADM_BANDS ? y : y - 1;
 
@@ -156,7 +156,7 @@ __device__ __forceinline__ void measure(const AdmKernelArgs &args)
     const int x = args.columns.begin + blockIdx.x * ADM_WARP_COLUMNS + COLUMNS * (lane_index() - 1);
     const int top = args.rows.begin + (blockIdx.y * WARPS + warp_index()) * args.warp_rows;
     const VxRange rows = vx_range(top, min(top + args.warp_rows, args.rows.end));
-    /* Lanes that nothing depends on read a place that is easy to read. */
+    /* Lanes whose results are unused read column 0, which needs no border handling. */
     const int source_x = x < args.columns.end + 2 ? 2 * x : 0;
     const Source<BYTES> sources[2] = { { args.ref.frame[blockIdx.z], source_x, ADM_MIRROR },
                                        { args.dis.frame[blockIdx.z], source_x, ADM_MIRROR } };

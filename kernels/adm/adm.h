@@ -17,7 +17,7 @@
 
 #define ADM_SCALES    4
 #define ADM_TAPS      4
-#define ADM_MAX_MASKS 8 /* that one pass serves: those of all built-in models */
+#define ADM_MAX_MASKS 8 /* in one pass; enough for all built-in models at once */
 #define ADM_MIRROR    VX_MIRROR_REPEAT_HIGH
 
 enum { ADM_H, ADM_V, ADM_D, ADM_BANDS };
@@ -42,7 +42,7 @@ typedef struct AdmScale {
 /* One masked norm. */
 typedef struct AdmMask {
     double gain_limit;
-    uint32_t whole_gain; /* the same if it is a whole number, else 0 */
+    uint32_t whole_gain; /* the gain limit if it is a whole number, else 0 */
     uint32_t gain_cap;   /* from this magnitude on, the product exceeds every coefficient */
     int32_t weights[ADM_SCALES][ADM_BANDS];
     bool additive; /* the additive part is the signal and r the masker, not the reverse */
@@ -85,11 +85,17 @@ VX_INLINE bool adm_aligned(int64_t o_h, int64_t o_v, int64_t t_h, int64_t t_v)
     return dot >= 0 && dot * dot >= cos_squared * o_norm * t_norm;
 }
 
-/* In binary32, |cross product| / dot product settles that test unless it lies between these. */
+/*
+ * A binary32 estimate of |cross product| / dot product decides adm_aligned(), unless it lies
+ * between these two bounds.
+ */
 #define ADM_SURELY_ALIGNED 0.01744f
 #define ADM_MAYBE_ALIGNED  0.01747f
 
-/* t clamped between 0 and o, or o times the gain limit where aligned, up to rounding. */
+/*
+ * Returns the restored part r. Up to rounding, that is t clamped between 0 and o, or between 0 and
+ * o times the gain limit where the coefficients are aligned.
+ */
 VX_INLINE int32_t adm_restore(int32_t o, int32_t t, bool aligned, double gain_limit)
 {
     int excess_bits = 0;
@@ -111,7 +117,7 @@ VX_INLINE int32_t adm_restore(int32_t o, int32_t t, bool aligned, double gain_li
     return (o > 0 ? amplified < t : amplified > t) ? (int32_t)amplified : t;
 }
 
-/* Up to this magnitude of o, at scale 0, that rounding changes nothing. */
+/* At scale 0, adm_restore()'s rounding changes nothing while |o| is at most this. */
 #define ADM_EXACT_RATIO 16384
 
 /* Masking */
@@ -122,7 +128,7 @@ VX_INLINE int32_t adm_signal(int scale, int32_t weight, int32_t value)
     return vx_abs(scale ? (int32_t)vx_round_shift((int64_t)weight * value, 28) : weight * value);
 }
 
-/* That of the part that masks. The odd bias of band D is libvmaf's. */
+/* The weighted magnitude of the part that masks. The odd bias of band D is libvmaf's. */
 VX_INLINE int32_t adm_masker(int scale, int band, int32_t weight, int32_t value)
 {
     if (scale)
@@ -202,7 +208,7 @@ typedef struct AdmWeighing {
 typedef void AdmTransform(const AdmWavelet *wavelet);
 typedef void AdmWeigh(const AdmWeighing *weighing);
 
-/* These two give the sums of the pooled columns, before the row's rounding. */
+/* The next two kernels give the sums of the pooled columns, before the row's rounding. */
 typedef void AdmSumReference(uint64_t sums[ADM_BANDS], const AdmBands *ref, const AdmScale *scale);
 typedef void AdmSumMasked(uint64_t sums[ADM_BANDS], const AdmWeighted *const rows[3],
                           const AdmScale *scale);
@@ -214,7 +220,7 @@ AdmSumMasked VX_VERSIONS(vx_adm_sum_masked);
 
 /* CUDA kernels: one per scale leaves sums of parts of rows, and a last one pools those */
 
-#define ADM_KERNEL_MASKS 2 /* that the registers hold; more masks take more launches */
+#define ADM_KERNEL_MASKS 2 /* as many as fit in registers; more masks take more launches */
 #define ADM_KERNEL_SUMS  (ADM_BANDS * (1 + ADM_KERNEL_MASKS))
 #define ADM_WARP_COLUMNS 60
 #define ADM_THREADS      128
@@ -236,7 +242,7 @@ typedef struct AdmKernelArgs {
     VxBatchPlanes ref, dis;
     VxBatchPlanes next_ref, next_dis; /* after scale 0, 16 bits plus 32768; then 32 bits */
     AdmScale scale;
-    VxRange columns, rows; /* to transform; the first column is even */
+    VxRange columns, rows; /* the area to transform; its first column is even */
     int warp_rows;
     AdmMask masks[ADM_KERNEL_MASKS];
     AdmPartials partials;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every rounding to binary32 here, of the constants too, shows in the scores. */
+/* Each rounding to binary32 in this file, the constants' too, affects the scores. */
 
 #include "kernels/adm/adm_csf.h"
 
@@ -8,7 +8,10 @@
 
 #define DEFAULT_DISTANCE 3240 /* in pixels: three times 1080 */
 
-/* The weights of scale 0 at that distance, two or three above the formula's, and the largest. */
+/*
+ * libvmaf's weights for scale 0 at the default distance. They are two or three units above the
+ * formula's, and are the largest weights that the kernels take.
+ */
 static const int32_t default_weights[ADM_BANDS] = { 36453, 36453, 49417 };
 
 static const struct Blend {

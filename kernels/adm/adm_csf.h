@@ -12,7 +12,7 @@ typedef struct AdmViewing {
     int mode;        /* 0 Watson, 1 Barten, 2 and 3 tabulated blends */
     double distance; /* in display heights */
     int display_height;
-    double scale, diagonal_scale; /* of mode 1 */
+    double scale, diagonal_scale; /* used by mode 1 only */
 } AdmViewing;
 
 typedef struct AdmWeights {

@@ -11,7 +11,7 @@ static uint8_t ceil_log2(int64_t value)
     return bits;
 }
 
-/* About a tenth is left out at both ends. */
+/* Returns the part of an axis that is pooled. About a tenth is left out at each end. */
 static VxRange pooled(int length)
 {
     const int margin = vx_max(length - 5, 0) / 10;
@@ -49,13 +49,16 @@ static AdmScale describe_scale(const VxSetup *setup, int index)
     return scale;
 }
 
-/* Thresholds look one coefficient further. */
+/* Widens a range by one, since a threshold reads the neighbouring coefficients. */
 static VxRange with_neighbours(VxRange range, int length)
 {
     return vx_range_clip(vx_range_grow(range, 1), length);
 }
 
-/* Turns what each scale pools along an axis into what it transforms, for itself and the next. */
+/*
+ * Takes the range that each scale pools along an axis, and widens it to the range that must be
+ * transformed for that scale and the next.
+ */
 static void widen_to_needed(VxRange ranges[ADM_SCALES], int picture_length)
 {
     VxRange sources = { 0, 0 };
@@ -74,7 +77,7 @@ static void widen_to_needed(VxRange ranges[ADM_SCALES], int picture_length)
  * scale calls for them, and pooled on the way.
  */
 
-#define LEAST_STRIP_ROWS 8 /* of the last scale */
+#define LEAST_STRIP_ROWS 8 /* rows of the last scale */
 #define MIRROR_REACH     2
 
 typedef struct ScaleRows {
@@ -87,7 +90,7 @@ typedef struct Workspace {
     const AdmPass *adm;
     const VxTask *task;
     ScaleRows scales[ADM_SCALES];
-    int nb_fetched; /* rows of the pictures, those above the strip counted in */
+    int nb_fetched; /* the next picture row to fetch, counted from the picture's top */
     AdmBands details[2];
     int32_t *temp[2], *last_approximation;
 } Workspace;
@@ -182,7 +185,7 @@ static void weigh_row(Workspace *work, const AdmScale *scale, int y)
         vx_row_mirror(weighing.dst[mask].spread, scale->width, sizeof(int32_t), 1, ADM_MIRROR);
 }
 
-/* Which is 0 for the reference's sums, then one for each mask's. */
+/* `which` is 0 for the reference's sums, and 1 + i for those of mask i. */
 static void add_row(const Workspace *work, int index, ptrdiff_t which,
                     const uint64_t row[ADM_BANDS], AdmCube cube)
 {

@@ -12,7 +12,7 @@ typedef struct AdmPass {
     AdmMask masks[ADM_MAX_MASKS];
     int nb_masks;
     AdmScale scales[ADM_SCALES];
-    VxRange columns[ADM_SCALES]; /* that are transformed */
+    VxRange columns[ADM_SCALES]; /* the columns of each scale that are transformed */
 
     VxFetchRow *fetch_row;
     AdmTransform *transform;
@@ -24,7 +24,7 @@ typedef struct AdmPass {
 #define ADM_NB_CUDA_KERNELS 9
 extern const char *const vx_adm_cuda_kernels[ADM_NB_CUDA_KERNELS];
 
-/* Sets up all but the masks. */
+/* Sets up everything in the pass except its masks. */
 void vx_adm_init_pass(VxPass *pass);
 
 void vx_adm_run_cpu(const VxPass *pass, const VxTask *task);

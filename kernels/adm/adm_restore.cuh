@@ -7,7 +7,7 @@
 
 #include "kernels/adm/adm_wavelet.cuh"
 
-/* The definitions, which need binary64, for the rare cases that the shortcuts leave. */
+/* The exact functions need binary64. They serve the rare cases that the shortcuts cannot decide. */
 
 __device__ __noinline__ bool aligned_exactly(int32_t o_h, int32_t o_v, int32_t t_h, int32_t t_v)
 {
@@ -43,7 +43,7 @@ __device__ __forceinline__ uint32_t reciprocal(uint32_t divisor)
 /* adm_restore() for whole gain limits, which share most of the work. */
 template <int SCALE> struct Restorer {
     int32_t o, t;
-    uint32_t along; /* t along o */
+    uint32_t along; /* t times the sign of o, and at least 0 */
     int32_t unamplified;
 
     __device__ __forceinline__ Restorer(int32_t o, int32_t t)
@@ -52,7 +52,7 @@ template <int SCALE> struct Restorer {
         const uint32_t size = abs(o);
         const int excess_bits = max(17 - __clz(size), 0);
         const uint32_t leading = ((2 * size >> excess_bits) + 1) / 2;
-        /* From twice o on, the ratio is clamped anyway. */
+        /* Values beyond 2|o| can be cut off, since the ratio is clamped anyway. */
         const uint32_t scaled = min(along, 2 * size) << (16 - excess_bits);
         const int32_t ratio = min(
             (uint32_t)vx_round_shift_unsigned((uint64_t)reciprocal(leading) * scaled, 31), 32768u);

@@ -102,7 +102,7 @@ VX_INLINE void filter_band_columns(const AdmWavelet *wavelet, int scale, int nb_
     }
 }
 
-/* Of dst_high, NULL means that it is not wanted. */
+/* dst_high may be NULL if the high band is not needed. */
 VX_INLINE void filter_row(const AdmWavelet *wavelet, int scale, int vertical, int32_t *dst_low,
                           int32_t *dst_high)
 {
@@ -192,7 +192,10 @@ VX_INLINE VecI32 restore(VecI32 o, VecI32 t)
     const VecI32 excess_bits = vec_max(((VecI32)vec_to_float(size >> 15) >> 23) - 126, zero);
     const VecI32 leading =
         (VecI32)((VecU32)(vec_shift_right_unsigned(size << 1, excess_bits) + 1) >> 1);
-    /* t along o. From twice o on, the ratio is clamped anyway. */
+    /*
+     * This is t times the sign of o. Values beyond 2|o| can be cut off, since the ratio is clamped
+     * anyway.
+     */
     const VecI32 along = vec_max(vec_times_sign(t, o), zero);
     const VecI32 scaled = vec_shift_left(vec_min_unsigned(along, size << 1), 16 - excess_bits);
     const VecI32 ratio =
@@ -201,13 +204,16 @@ VX_INLINE VecI32 restore(VecI32 o, VecI32 t)
     return vec_mul_shift(ratio, o, 1 << 14, 15);
 }
 
-/* The same where ADM_EXACT_RATIO holds. */
+/* A faster restore(), for |o| up to ADM_EXACT_RATIO. */
 VX_INLINE VecI32 restore_small(VecI32 o, VecI32 t)
 {
     return vec_min(vec_max(t, vec_min(o, vec_splat(0))), vec_max(o, vec_splat(0)));
 }
 
-/* What a whole gain limit makes of that where they are aligned. It has the sign of t, or is 0. */
+/*
+ * Applies a whole-number gain limit to the restored part of aligned coefficients. The result has
+ * the sign of t, or is 0.
+ */
 VX_INLINE VecI32 amplify(VecI32 restored, VecI32 t, const AdmMask *mask, bool first_scale)
 {
     const VecI32 gain = vec_splat((int32_t)mask->whole_gain);
@@ -246,7 +252,7 @@ VX_INLINE Weighted weigh_later_scale(VecI32 weight, VecI32 measured, VecI32 mask
     };
 }
 
-/* What the masks have in common. */
+/* The results of decoupling, which are the same for all masks. */
 typedef struct Decoupled {
     VecI32 t[ADM_BANDS], restored[ADM_BANDS], aligned;
     bool small;
@@ -275,7 +281,7 @@ VX_INLINE Decoupled decouple(const AdmWeighing *row, int x, bool first_scale, bo
 VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, const AdmMask *mask,
                           int scale, bool first_scale)
 {
-    /* Few coefficients are aligned. */
+    /* Few coefficients are aligned, so most vectors skip the amplification. */
     const bool amplifies = !(in->small && mask->whole_gain == 1) && vec_any(in->aligned);
     VecI32 spread = { 0 }, own = { 0 };
 

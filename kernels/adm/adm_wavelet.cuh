@@ -46,7 +46,7 @@ template <int SCALE, int BYTES, bool EASY> struct Wavelet {
             rows[k] = reader.template read<EASY>(2 * y - 1 + k);
     }
 
-    /* Two taps at a time. The sum is 256 times smaller than that of scaled samples. */
+    /* Filters 8-bit samples, two taps at a time. The sum is 1/256 of that of 16-bit samples. */
     __device__ __forceinline__ int32_t filter_bytes(int which, int i) const
     {
         int32_t sum = 128;

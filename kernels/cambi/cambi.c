@@ -55,7 +55,7 @@ static const VxOutput outputs[] = {
 };
 
 #define LEAST_LONG_SIDE 216
-#define MAX_PIXELS      (1 << 26) /* of a scale, so that its sum fits */
+#define MAX_PIXELS      (1 << 26) /* in one scale, so that its sum fits 64 bits */
 
 static uint32_t available(const double *values, const VxSetup *setup)
 {
@@ -200,7 +200,7 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 
 const VxFeature vx_cambi = {
     .name = "cambi",
-    .min_size = 1, /* join() knows the longer side's */
+    .min_size = 1, /* join() checks the longer side */
     .needs_true_size = true,
     .options = options,
     .nb_options = VX_COUNT(options),

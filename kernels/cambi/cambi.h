@@ -24,13 +24,13 @@
 #define CAMBI_FLAT_RADIUS 3
 #define CAMBI_FLAT_TAPS   (2 * CAMBI_FLAT_RADIUS + 1)
 #define CAMBI_FLAT        0x8000  /* a pixel is its level, plus this if it is masked in */
-#define CAMBI_ONE         0x1p24f /* in the sums; a strength is 0, or from 1/2 to 2^14 */
+#define CAMBI_ONE         0x1p24f /* 1.0 in the sums; a strength is 0, or 1/2 to 2^14 */
 
 enum { CAMBI_DISTORTED, CAMBI_REFERENCE };
 
 typedef struct CambiScale {
     int width, height;
-    int nb_pooled; /* the strongest pixels */
+    int nb_pooled; /* how many of the strongest pixels are averaged */
 } CambiScale;
 
 /* How one of the two pictures is analysed. */
@@ -38,7 +38,7 @@ typedef struct CambiGeometry {
     int width, height; /* after resizing */
     int radius;
     int flat_threshold;
-    int first_index; /* in the tables */
+    int first_index; /* where its picked columns and rows begin; see cambi_picked() */
     CambiScale scales[CAMBI_SCALES];
 } CambiGeometry;
 
@@ -51,7 +51,10 @@ typedef struct CambiSetup {
 typedef struct CambiTables {
     float reciprocals[CAMBI_MAX_WINDOW * CAMBI_MAX_WINDOW + 1];
     uint32_t steps[CAMBI_MAX_KEYS + 1]; /* by key: bit d - 1 is set if a step of d is visible */
-    /* For each picture, the columns and then the rows that resizing picks, follow. */
+    /*
+     * The struct is followed in memory by the columns, and then the rows, that resizing picks from
+     * each picture.
+     */
 } CambiTables;
 
 VX_INLINE const uint16_t *cambi_picked(const CambiTables *tables, const CambiGeometry *geometry)
@@ -64,7 +67,10 @@ VX_INLINE int cambi_level(int sample)
     return (sample + 32) >> 6;
 }
 
-/* The level that occurs twice, else the least. The middle pixel stays masked as it was. */
+/*
+ * The mode filter gives the level that occurs twice, or else the lowest. The result keeps the
+ * middle pixel's CAMBI_FLAT flag.
+ */
 VX_INLINE int cambi_mode(int before, int middle, int after)
 {
     const int a = before & ~CAMBI_FLAT, b = middle & ~CAMBI_FLAT, c = after & ~CAMBI_FLAT;
@@ -72,7 +78,7 @@ VX_INLINE int cambi_mode(int before, int middle, int after)
     return (a == b || a == c ? a : b == c ? b : vx_min(a, vx_min(b, c))) | (middle & CAMBI_FLAT);
 }
 
-/* nb_keys stands for a pixel that does not count. */
+/* Returns a pixel's key, or nb_keys for a pixel that is not counted. */
 VX_INLINE int cambi_key(const CambiSetup *setup, int pixel)
 {
     return vx_min((uint16_t)(pixel - CAMBI_FLAT - setup->lowest), setup->nb_keys);
@@ -83,7 +89,10 @@ VX_INLINE int cambi_step_weight(int step)
     return step < 4 ? step : 4 + (step > 5) + (step > 7) + (step > 11) + (step > 15) + (step > 22);
 }
 
-/* From the pixels of the own level, and those of the more frequent level that is `step` away. */
+/*
+ * Returns a pixel's banding strength. `own` counts the window's pixels of the same level, and
+ * `other` those of the more frequent of the two levels that are `step` away.
+ */
 VX_INLINE float cambi_strength(const CambiTables *tables, int step, int own, int other)
 {
     return (float)(cambi_step_weight(step) * own * other) * tables->reciprocals[own + other];
@@ -108,7 +117,10 @@ VX_INLINE int cambi_rank(float strength)
     return vx_max(bits - CAMBI_LEAST_BITS, 0);
 }
 
-/* The digit of the wanted-th largest value. It takes those with higher digits off `wanted`. */
+/*
+ * Returns the digit of the wanted-th largest value, and subtracts the number of values with higher
+ * digits from `wanted`.
+ */
 VX_INLINE int cambi_boundary_digit(const int counts[CAMBI_DIGITS], int *wanted)
 {
     int digit = CAMBI_DIGITS - 1;
@@ -120,7 +132,7 @@ VX_INLINE int cambi_boundary_digit(const int counts[CAMBI_DIGITS], int *wanted)
 
 /* CPU kernels, on padded rows */
 
-/* Pixels of one key, side by side. */
+/* A horizontal run of pixels with the same key. */
 typedef struct CambiRun {
     uint16_t begin, end, key;
 } CambiRun;
@@ -132,13 +144,19 @@ typedef struct CambiCounts {
     int width, radius;
 } CambiCounts;
 
-/* Levels from samples; if there is a row below, from the mean of 2 x 2. Both have a border. */
+/*
+ * Converts samples to levels. With a row `below`, each level is the mean of 2 x 2 samples. Both
+ * rows have borders.
+ */
 typedef void CambiConvert(uint16_t *dst, const uint16_t *samples, const uint16_t *below, int width);
 
-/* 1 where a level equals its neighbours to the right and below, else 0. */
+/* Writes 1 where a level equals its neighbours to the right and below, and 0 elsewhere. */
 typedef void CambiCompare(uint16_t *dst, const uint16_t *levels, const uint16_t *below, int width);
 
-/* Masks in the levels that have more than `threshold` of those around. Their borders are 0. */
+/*
+ * Sets CAMBI_FLAT where the surrounding flags in `equal` add up to more than `threshold`. The
+ * borders of those rows are 0.
+ */
 typedef void CambiMask(uint16_t *dst, const uint16_t *levels,
                        const uint16_t *const equal[CAMBI_FLAT_TAPS], int threshold, int width);
 

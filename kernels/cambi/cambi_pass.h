@@ -11,11 +11,11 @@
 /* What makes a step between two levels visible. */
 typedef struct CambiViewing {
     bool is_pq;             /* else BT.1886 */
-    double least_contrast;  /* relative */
+    double least_contrast;  /* as a fraction of the luminance */
     double least_luminance; /* in cd/m^2 */
 } CambiViewing;
 
-/* Its tables are CambiTables. Its sums are those of the pooled strengths, by picture and scale. */
+/* pass->tables is a CambiTables. The pass's sums are the pooled strengths, by picture and scale. */
 typedef struct CambiPass {
     CambiSetup setup;
     CambiViewing viewing;

@@ -88,7 +88,10 @@ struct Pixel {
     float strength;
 };
 
-/* Gives the key's counts to the thread's pixels, where they are their own or a step away. */
+/*
+ * Counts one key in the windows of the thread's pixels, and stores the count in those whose own key
+ * is that one or a step away from it.
+ */
 __device__ __forceinline__ void count_columns(Pixel (&pixels)[OWN_ROWS], const uint8_t *column,
                                               int key, int radius, int first)
 {

@@ -52,7 +52,7 @@ void VEC_NAME(vx_cambi_compare)(uint16_t *dst, const uint16_t *levels, const uin
     }
 }
 
-/* Vectors of dst hold the sums of the columns at first, one radius to the left. */
+/* dst first serves as scratch for the column sums, shifted by one radius. */
 void VEC_NAME(vx_cambi_mask)(uint16_t *dst, const uint16_t *levels,
                              const uint16_t *const equal[CAMBI_FLAT_TAPS], int threshold, int width)
 {
@@ -137,7 +137,7 @@ void VEC_NAME(vx_cambi_count)(const CambiCounts *shared, const CambiRun *runs, i
         uint16_t *row = counts.data + run->key * counts.pitch;
 
         for (int x = vx_max(first, 0) & -VEC_WORDS; x < vx_min(end, counts.width); x += VEC_WORDS) {
-            /* Before the first column this wraps, and there too nothing is left. */
+            /* Left of the first column this wraps to a large value, so nothing is added. */
             const VecU16 passed = word_index + splat_words(x - first);
             const VecU16 left = length - vec_min_words(passed, length);
             const VecU16 added = vec_min_words(vec_min_words(passed + 1, left), plateau);

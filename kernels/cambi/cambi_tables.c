@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What CAMBI can work out before it sees a picture. */
+/* CAMBI's tables, which depend only on the options and the picture's size. */
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #define BLACK 64
 #define WHITE 940
 
-/* In cd/m^2. BT.1886 is taken for a display from 0.01 to 300. */
+/* Returns a level's luminance in cd/m^2. BT.1886 assumes a display from 0.01 to 300 cd/m^2. */
 static double luminance(const CambiViewing *viewing, int level)
 {
     const double x = (double)(vx_clamp(level, BLACK, WHITE) - BLACK) / (WHITE - BLACK);
@@ -29,7 +29,7 @@ static bool is_visible(const CambiViewing *viewing, int level, int step)
     return luminance(viewing, level + step) - below > viewing->least_contrast * below;
 }
 
-/* The highest level from which a step counts. */
+/* Returns the brightest level at which a step of this size is still visible. */
 static int bright_limit(const CambiViewing *viewing, int step)
 {
     int level = BLACK;
@@ -58,7 +58,7 @@ static void find_steps(CambiTables *tables, CambiSetup *setup, const CambiViewin
     VxRange counted[CAMBI_MAX_STEP], read = { 0, 0 };
 
     for (int step = 1; step <= setup->max_step; step++) {
-        /* libvmaf adds the largest step here, beside the step itself. */
+        /* As in libvmaf, the dark limit is widened by the largest step as well as by this step. */
         counted[step - 1] =
             vx_range(vx_max(dark - setup->max_step - step + 1, 0), bright_limit(viewing, step) + 1);
         read = vx_range_hull(read, vx_range_grow(counted[step - 1], step));

@@ -8,7 +8,7 @@
 #include "kernels/batch.h"
 #include "kernels/strip.h"
 
-#define CIEDE_ONE 0x1p22f /* in the sum; a difference stays below 512 */
+#define CIEDE_ONE 0x1p22f /* 1.0 in the sum; a difference stays below 512 */
 
 /* CPU kernel */
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The elementary functions of CIEDE2000, good to a few units in the last place of binary32. Those
- * of libm differ from machine to machine. Include a vocabulary first.
+ * The elementary functions of CIEDE2000, good to a few units in the last place of binary32. libm's
+ * are not used, since they differ from machine to machine. Include simd/vec.h or simd/scalar.h
+ * first.
  */
 
 #ifndef VMAFX_KERNELS_CIEDE_MATH_H
@@ -18,7 +19,7 @@ VX_INLINE VecF32 affine(float a, VecF32 x, float b)
     return vec_fma(vec_splat_float(a), x, vec_splat_float(b));
 }
 
-/* The highest power comes first. */
+/* Evaluates a polynomial whose terms begin with the highest power. */
 VX_INLINE VecF32 horner(VecF32 x, const float *terms, int count)
 {
     VecF32 sum = vec_splat_float(terms[0]);
@@ -38,7 +39,7 @@ VX_INLINE VecF32 guess_inverse_root(VecF32 x, float n)
         vec_truncate(affine(-1 / n, vec_to_float(vec_float_bits(x)), one + one / n)));
 }
 
-/* Both roots refine a guess r by the binomial series in e = 1 - x r^n. For a positive x. */
+/* Both roots need a positive x. They refine a guess r by the binomial series in e = 1 - x r^n. */
 
 VX_INLINE VecF32 cube_root(VecF32 x)
 {
@@ -64,7 +65,7 @@ VX_INLINE VecF32 power_2_4(VecF32 x)
     return vec_fma(power * e, affine(12.0f / 25, e, 3.0f / 5), power);
 }
 
-/* The rest are Taylor series. These two are for angles up to a right one. */
+/* The remaining functions are Taylor series. Sine and cosine take angles up to 90 degrees. */
 
 VX_INLINE VecF32 sine(VecF32 x)
 {
@@ -97,7 +98,7 @@ VX_INLINE VecF32 direction(VecF32 x, VecF32 y)
     const VecI32 steep = up > across;
     const VecF32 less = vec_select_float(steep, across, up);
     const VecF32 more = vec_max_float(vec_max_float(across, up), vec_splat_float(1e-30f));
-    /* From 22.5 degrees on, it is measured from the diagonal. */
+    /* Angles of 22.5 degrees and more are measured from the diagonal. */
     const VecI32 diagonal = less > 0.41421356f * more;
     const VecF32 tangent = vec_select_float(diagonal, less - more, less) /
                            vec_select_float(diagonal, less + more, more);
@@ -109,7 +110,7 @@ VX_INLINE VecF32 direction(VecF32 x, VecF32 y)
     return vec_select_float(y < 0, 2 * PI_F - angle, angle);
 }
 
-/* For x up to 0. It stops falling at -30, well before denormal numbers. */
+/* Returns e^x for x up to 0. x is limited to -30, which avoids denormal numbers. */
 VX_INLINE VecF32 exponential(VecF32 x)
 {
     const float terms[] = { 1.0f / 720, 1.0f / 120, 1.0f / 24, 1.0f / 6, 1.0f / 2, 1, 1 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The colour difference of a pixel, for every backend. Include a vocabulary first. */
+/* A pixel's colour difference, for every backend. Include simd/vec.h or simd/scalar.h first. */
 
 #ifndef VMAFX_KERNELS_CIEDE_PIXEL_H
 #define VMAFX_KERNELS_CIEDE_PIXEL_H
@@ -34,7 +34,9 @@ VX_INLINE VecF32 to_perceived(const VecF32 rgb[3], double red, double green, dou
                             affine(24389.0f / 27 / 116, t, 16.0f / 116));
 }
 
-/* From 16-bit samples in limited range. The matrix is that of analogue YUV, as in libvmaf. */
+/*
+ * Converts 16-bit limited-range YUV to L*a*b*. The matrix is that of analogue YUV, as in libvmaf.
+ */
 VX_INLINE CiedeLab ciede_lab(const VecI32 samples[VX_MAX_PLANES])
 {
     const VecF32 y = vec_to_float(samples[0] - 16 * 256) * (1.0f / (219 * 256));
@@ -68,7 +70,7 @@ VX_INLINE VecF32 vividness(VecF32 chroma)
     return vec_sqrt(seventh / (seventh + 1));
 }
 
-/* T, from the multiples of the mean hue. */
+/* The formula's term T, from the multiples of the mean hue. */
 VX_INLINE VecF32 hue_weight(VecF32 hue)
 {
     const VecI32 half_turns = vec_round(hue * (1 / PI_F));
@@ -85,7 +87,7 @@ VX_INLINE VecF32 hue_weight(VecF32 hue)
            0.2f * (0.4539905f * c4 + 0.891006524f * s4);
 }
 
-/* R_T, which turns the ellipses in the blue region. */
+/* The formula's term R_T, which rotates the tolerance ellipses in the blue region. */
 VX_INLINE VecF32 rotation(VecF32 hue, VecF32 chroma)
 {
     const VecF32 z = affine(180 / PI_F / 25, hue, -275.0f / 25);
@@ -93,7 +95,10 @@ VX_INLINE VecF32 rotation(VecF32 hue, VecF32 chroma)
     return -2 * vividness(chroma) * sine(PI_F / 3 * exponential(-z * z));
 }
 
-/* With libvmaf's weights, 0.65, 1 and 4, in units of 1 / CIEDE_ONE. Equal colours give 0. */
+/*
+ * Returns the colour difference in units of 1 / CIEDE_ONE, with libvmaf's weights of 0.65, 1 and 4.
+ * Equal colours give 0.
+ */
 VX_INLINE VecI32 ciede_difference(CiedeLab p, CiedeLab q)
 {
     const VecF32 stretch =

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Within one unit in the last place. */
+/* The result is accurate to one unit in the last place. */
 __device__ __forceinline__ float fast_reciprocal(float value)
 {
     float result;
@@ -16,7 +16,7 @@ __device__ __forceinline__ float fast_reciprocal(float value)
     return result;
 }
 
-/* In one instruction, where the compiler would multiply all 64 bits. */
+/* Adds rows * pitch in one instruction. The compiler would use a 64-bit multiplication. */
 __device__ __forceinline__ const uint8_t *offset_rows(const uint8_t *start, int rows, int pitch)
 {
     asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(start) : "r"(rows), "r"(pitch));

@@ -25,7 +25,7 @@ template <int BYTES, int COUNT> struct alignas(BYTES *COUNT) Samples {
                                 BYTES == 1 ? 0x4440 + i % 4 : 0x4410 + i % 2 * 0x22);
     }
 
-    /* Scaled to 16 bits in either case. */
+    /* Returns sample i scaled to 16 bits, whether BYTES is 1 or 2. */
     __device__ __forceinline__ int scaled(int i) const
     {
         return BYTES == 1 ? (int)__byte_perm(word[i / 4], 0, 0x4404 + i % 4 * 0x10) : (*this)[i];
@@ -49,7 +49,7 @@ template <int BYTES, int COUNT> struct Reader {
     {
     }
 
-    /* Whether the whole warp can read these rows with EASY set, which is much less work. */
+    /* Whether the whole warp can read these rows with EASY set, the fast path without borders. */
     __device__ __forceinline__ bool is_easy(int first, int last) const
     {
         return __all_sync(ALL_LANES, direct) && first >= 0 && last < plane.height;

@@ -9,7 +9,7 @@
 
 #define ALL_LANES 0xffffffffu
 
-/* min_blocks, per multiprocessor, caps the registers. */
+/* min_blocks is the number of blocks that must fit a multiprocessor, which limits the registers. */
 #define KERNEL(name, Args, threads, min_blocks)                                                    \
     extern "C" __global__ __launch_bounds__(threads, min_blocks) void name(                        \
         const __grid_constant__ Args args)
@@ -19,7 +19,7 @@ __device__ __forceinline__ int lane_index()
     return threadIdx.x % VX_WARP;
 }
 
-/* By way of lane 0, so that the compiler knows that the lanes agree. */
+/* The index is broadcast from lane 0, so that the compiler knows that all lanes have the same. */
 __device__ __forceinline__ int warp_index()
 {
     return __shfl_sync(ALL_LANES, (int)threadIdx.x / VX_WARP, 0);

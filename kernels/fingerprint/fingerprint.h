@@ -14,9 +14,9 @@
 #define FINGERPRINT_POINTS  8  /* sampled along each side of a patch */
 #define FINGERPRINT_CELLS   (FINGERPRINT_GRID * FINGERPRINT_GRID)
 #define FINGERPRINT_LINES   (FINGERPRINT_GRID * FINGERPRINT_POINTS)
-#define FINGERPRINT_NB_SUMS (FINGERPRINT_CELLS / 4) /* which hold the means as 16-bit words */
+#define FINGERPRINT_NB_SUMS (FINGERPRINT_CELLS / 4) /* each sum holds four 16-bit means */
 
-/* Of a sampled row or column. A patch covers half of each side of its cell. */
+/* Returns the position of a sampled row or column. A patch is half as wide and high as its cell. */
 VX_INLINE int fingerprint_position(int line, int length)
 {
     const int cell = line / FINGERPRINT_POINTS, point = line % FINGERPRINT_POINTS;

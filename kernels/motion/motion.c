@@ -146,7 +146,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     return 0;
 }
 
-/* The three scores of the frame `offset` away from the one that is being finished. */
+/* The next three functions score the frame `offset` frames from the one being finished. */
 
 static double frame_score(const VxInstance *instance, const VxHistory *history, int offset)
 {
@@ -176,7 +176,7 @@ static double smaller_score(const VxInstance *instance, const VxHistory *history
                 frame_score(instance, history, offset + 1));
 }
 
-/* The first frames take the first difference that there is. */
+/* A frame that has no earlier frame to compare with takes the clip's first difference. */
 static double blended_score(const VxInstance *instance, const VxHistory *history, int offset)
 {
     const double *values = instance->options, factor = values[OPTION_BLEND_FACTOR];

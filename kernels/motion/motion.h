@@ -28,7 +28,7 @@ typedef struct MotionRow {
     int16_t *high, *low;
 } MotionRow;
 
-/* The older row minus the newer, with borders. The order affects the rounding. */
+/* Subtracts the newer row from the older, with borders. The order affects the rounding. */
 typedef void MotionSubtract(MotionRow dst, const uint16_t *older, const uint16_t *newer, int width,
                             bool all_even);
 

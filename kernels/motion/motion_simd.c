@@ -32,7 +32,7 @@ VX_INLINE VecI32 blur_columns(VecI32 sum, const MotionRow *rows, int x, bool low
     return vec_dot2(sum, vec_zip(in[4], in[4], half), vec_taps(OUTER, 0));
 }
 
-/* For the even or the odd columns from `row` on. */
+/* Blurs the even or the odd columns horizontally, and adds them to the sum. */
 VX_INLINE VecI32 blur_row(VecI32 sum, const int16_t *row, bool odd)
 {
     sum = vec_dot2(sum, vec_load(row - 2), odd ? vec_taps(0, OUTER) : vec_taps(OUTER, INNER));

@@ -17,9 +17,9 @@ __device__ __forceinline__ int phase_of(const VxPlane &plane)
 }
 
 /*
- * The samples at the start of each row that can be read in whole chunks: of planes that are laid
- * out alike, by themselves or between another's, as NV12's chroma is. The last sample may have no
- * neighbour after it.
+ * Counts the samples at the start of each row that can be read in whole chunks. Both planes must
+ * have the same layout, either planar or interleaved with one other, as NV12's chroma is. The
+ * memory after a row's last sample may not exist.
  */
 template <int BYTES>
 __device__ __forceinline__ int count_chunked(const VxPlane &a, const VxPlane &b)
@@ -34,7 +34,7 @@ __device__ __forceinline__ int count_chunked(const VxPlane &a, const VxPlane &b)
     return 0;
 }
 
-/* Of the bits that `keep` selects in each word, for samples scaled to 16 bits. */
+/* Returns a chunk's squared error at 16 bits. `keep` selects the plane's bits in each word. */
 template <int BYTES>
 __device__ __forceinline__ uint64_t chunk_error(const VxPlane &ref, const VxPlane &dis, int offset,
                                                 int y, uint32_t keep)

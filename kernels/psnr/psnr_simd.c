@@ -5,7 +5,7 @@
 #include "kernels/simd/vec.h"
 #include "kernels/psnr/psnr.h"
 
-/* Errors are cut into bytes, so a lane's sums hold the longest row. */
+/* Errors are split into bytes, so that a lane's 32-bit sums cannot overflow in any row. */
 uint64_t VEC_NAME(vx_psnr_error)(const uint16_t *ref, const uint16_t *dis, int width)
 {
     VecI32 highs = { 0 }, mixed = { 0 }, lows = { 0 };

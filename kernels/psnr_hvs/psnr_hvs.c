@@ -202,7 +202,7 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 
 const VxFeature vx_psnr_hvs = {
     .name = "psnr_hvs",
-    .min_size = 1, /* join() knows the chroma's */
+    .min_size = 1, /* join() checks the size of the chroma planes */
     .outputs = outputs,
     .nb_outputs = VX_COUNT(outputs),
     .pass_size = sizeof(HvsPass),

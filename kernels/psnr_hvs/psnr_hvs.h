@@ -15,16 +15,16 @@
 #define HVS_STEP      7
 #define HVS_MAX_DEPTH 12 /* with more, the transform would overflow */
 
-/* A block's error reaches 2^33 and counts down to 2^-26, so a plane has two sums. */
+/* A block's error needs bits from 2^33 down to 2^-26, so each plane has two sums. */
 enum { HVS_SUM_HIGH, HVS_SUM_LOW, HVS_NB_SUMS };
 #define HVS_HIGH_UNIT 0x1p4f
 #define HVS_LOW_UNIT  0x1p-26f
 
-/* Of one plane, by vertical and horizontal frequency. */
+/* One plane's weights, by vertical and horizontal frequency. */
 typedef struct HvsTables {
     float sensitivity[HVS_SIDE][HVS_SIDE];
     float masking[HVS_SIDE][HVS_SIDE]; /* how much a coefficient masks; 0 for the mean */
-    float masked[HVS_SIDE][HVS_SIDE];  /* how much of it is masked; likewise */
+    float masked[HVS_SIDE][HVS_SIDE];  /* how much of it is masked; 0 for the mean */
 } HvsTables;
 
 VX_INLINE int hvs_count_blocks(int length)
@@ -37,7 +37,7 @@ VX_INLINE int hvs_count_blocks(int length)
 typedef struct HvsRow {
     const uint16_t *samples[2][HVS_SIDE];
     int nb_blocks;
-    int shift; /* down to the true depth */
+    int shift; /* the right shift from 16 bits to the pictures' depth */
     const HvsTables *tables;
 } HvsRow;
 

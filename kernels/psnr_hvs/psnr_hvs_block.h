@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The error of a block, for every backend. A lane is a block. Include a vocabulary first. */
+/*
+ * The error of a block, for every backend. Each lane holds one block. Include simd/vec.h or
+ * simd/scalar.h first.
+ */
 
 #ifndef VMAFX_KERNELS_PSNR_HVS_BLOCK_H
 #define VMAFX_KERNELS_PSNR_HVS_BLOCK_H
@@ -11,7 +14,7 @@ typedef struct HvsBlock {
     VecI32 at[HVS_SIDE][HVS_SIDE];
 } HvsBlock;
 
-/* Times a factor with 15 fractional bits. Its sign is applied after the rounding. */
+/* Multiplies by a factor with 15 fractional bits, whose sign is applied after the rounding. */
 VX_INLINE VecI32 times(VecI32 value, int factor)
 {
     const VecI32 product = (value * vx_abs(factor) + 16384) >> 15;
@@ -102,7 +105,7 @@ VX_INLINE VecF32 hvs_transform(HvsBlock *block, const HvsTables *tables)
     return vec_sqrt(energy * share) * (1.0f / 32);
 }
 
-/* Of two transformed blocks, with the larger of their strengths. */
+/* Finds the error between two transformed blocks. `strength` is the stronger one's masking. */
 VX_INLINE void hvs_error(VecI32 parts[HVS_NB_SUMS], const HvsBlock *ref, const HvsBlock *dis,
                          VecF32 strength, const HvsTables *tables)
 {

@@ -10,7 +10,7 @@
 
 #define LEAST_STRIP_ROWS 64
 
-/* Its tables are those of the two axes. */
+/* pass->tables holds the tables of both axes. */
 typedef struct ScalePass {
     ScaleAxis x, y;
     VxFetchRow *fetch_row;

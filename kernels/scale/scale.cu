@@ -31,7 +31,7 @@ KERNEL(scale_rows, ScaleKernelArgs, SCALE_THREADS, 8)
             plane_row<int16_t>(to, top + i)[x] = (int16_t)scale_finish_row(sums[i]);
 }
 
-/* Both planes are ours, with aligned and padded rows. */
+/* The engine has allocated both planes, so their rows are aligned and padded. */
 KERNEL(scale_columns, ScaleKernelArgs, SCALE_THREADS, 8)
 {
     const VxPlane &from = args.from.frame[blockIdx.z], &to = args.to.frame[blockIdx.z];

@@ -4,7 +4,7 @@
  * Resizes one plane, rows first and then columns, with the centres of the two grids aligned. It is
  * a pass without sums, which runs before the others and gives them the plane that they read.
  *
- * People have their baselines from FFmpeg's scale filter on x86, and VMAF moves by up to 0.1 with
+ * Users have baselines made with FFmpeg's scale filter on x86, and VMAF moves by up to 0.1 with
  * the way a scaler rounds. So the number formats are that filter's: taps of 14 bits, samples of 15
  * bits and a sign, taps of 12 bits, and for 8-bit video products that are cut to eighths of a
  * level.
@@ -16,18 +16,21 @@
 #include "kernels/batch.h"
 #include "kernels/cpu.h"
 
-/* The taps of an output sum to 1 << these. */
+/* The taps of one output sample add up to 1 << SCALE_ROW_BITS or 1 << SCALE_COLUMN_BITS. */
 #define SCALE_ROW_BITS    14
 #define SCALE_COLUMN_BITS 12
 
-#define SCALE_SUM_BITS (15 + SCALE_COLUMN_BITS) /* of the full range after the second step */
+#define SCALE_SUM_BITS (15 + SCALE_COLUMN_BITS) /* bits of a sum after the second step */
 
 typedef enum ScaleMethod { SCALE_BICUBIC, SCALE_LANCZOS, SCALE_BILINEAR } ScaleMethod;
 
-/* Its table has a row of first inputs, and then one row for each pair of taps, as two words. */
+/*
+ * One axis of the scaler. The table's first row holds each output's first input sample. Each
+ * further row holds a pair of 16-bit taps for each output.
+ */
 typedef struct ScaleAxis {
     const int32_t *table;
-    int stride; /* of those rows: the outputs, filled up to whole vectors with the last one */
+    int stride; /* Entries in a table row. The last output is repeated to fill whole vectors. */
     int length, source_length;
     int nb_pairs; /* only a tap of 0 may lie past the source's end */
 } ScaleAxis;
@@ -47,7 +50,10 @@ VX_INLINE int scale_finish_row(int sum)
     return vx_min(sum >> 15, INT16_MAX);
 }
 
-/* What the second step's sum starts with. It also makes up for what 8-bit products lose. */
+/*
+ * Returns the rounding term of the second step. At 8 bits it also makes up for the bits that each
+ * product loses.
+ */
 VX_INLINE int scale_rounding(int depth, int nb_pairs)
 {
     return depth == 8 ? (3 + nb_pairs) << 16 : 1 << (SCALE_SUM_BITS - 1 - depth);
@@ -60,7 +66,7 @@ VX_INLINE int scale_weigh_column(int32_t pair, int first, int second, int depth)
     return ((int16_t)pair * first & keep) + ((pair >> 16) * second & keep);
 }
 
-/* The sample at the top of 16 bits. What lies below its depth is left for readers to mask. */
+/* Returns the sample scaled to 16 bits. Readers mask the bits below its depth. */
 VX_INLINE unsigned scale_finish_column(int sum)
 {
     return vx_clamp(sum >> (SCALE_SUM_BITS - 16), 0, UINT16_MAX);

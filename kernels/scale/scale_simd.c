@@ -11,7 +11,8 @@ VX_INLINE VecI32 filter_row(const uint16_t *src, const ScaleAxis *axis, int x, i
                             bool near)
 {
     const int32_t *first = axis->table + x, *taps = first;
-    VecI32 sum = vec_splat(32768 << SCALE_ROW_BITS); /* which samples lose to be signed */
+    /* The start value undoes the 32768 that is subtracted to make samples signed. */
+    VecI32 sum = vec_splat(32768 << SCALE_ROW_BITS);
 
     for (int k = 0; k < nb_pairs; k++, src += 2) {
         const VecI32 pair =

@@ -9,7 +9,7 @@
 
 #define WIDEST_VECTOR 32 /* words */
 
-/* Of Keys's cubic: the default of FFmpeg's scale filter, from which people have their baselines. */
+/* The parameter of Keys's cubic, as in FFmpeg's scale filter, so that users' baselines hold. */
 #define SHARPNESS 0.6
 
 static const int radii[] = { [SCALE_BICUBIC] = 2, [SCALE_LANCZOS] = 3, [SCALE_BILINEAR] = 1 };
@@ -31,8 +31,10 @@ static double weight_at(ScaleMethod method, double x)
                  : -SHARPNESS * (x - 1) * (x - 2) * (x - 2);
 }
 
-/* FFmpeg's scale filter rounds it to 16 bits. The drift is a fiftieth of a sample, and VMAF sees
- * it. */
+/*
+ * Returns the distance between output samples, rounded to 16 fractional bits as in FFmpeg's scale
+ * filter. The resulting drift of a fiftieth of a sample is enough to change VMAF.
+ */
 static double step_of(const ScaleAxis *axis)
 {
     return round(65536.0 * axis->source_length / axis->length) / 65536;
@@ -49,7 +51,7 @@ static int count_taps(const ScaleAxis *axis, ScaleMethod method)
     return (int)ceil(2 * radii[method] * widening(axis));
 }
 
-/* An axis that keeps its length needs one tap, and more would round otherwise. */
+/* An axis that keeps its length must get a single tap, since more would change the rounding. */
 static ScaleMethod method_for(const ScaleAxis *axis, ScaleMethod method)
 {
     return axis->source_length == axis->length ? SCALE_BILINEAR : method;
@@ -91,7 +93,10 @@ static void fill_column(int32_t *column, const ScaleAxis *axis, ScaleMethod meth
     for (int i = begin; i < end; i++)
         total += weight_at(method, fabs(i - centre) / width);
 
-    /* Rounding the running sum keeps the whole exact. The edge sample stands for all beyond it. */
+    /*
+     * Rounding the running sum keeps the taps' total exact. Taps beyond the picture's edge go to
+     * the edge sample.
+     */
     for (int i = begin; i < end; i++) {
         int tap;
 

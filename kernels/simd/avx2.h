@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The vector vocabulary for AVX2. This is also where each word is explained. */
+/* The vector operations for AVX2. The comments here apply to every instruction set. */
 
 #ifndef VMAFX_KERNELS_SIMD_AVX2_H
 #define VMAFX_KERNELS_SIMD_AVX2_H
@@ -26,13 +26,16 @@ VX_INLINE VecI32 vec_load_widen16(const void *src)
     return (VecI32)_mm256_cvtepu16_epi32(_mm_loadu_si128(src));
 }
 
-/* 32 bits from each of these offsets, which are in bytes. */
+/* Loads 32 bits from each of these offsets, which are in bytes. */
 VX_INLINE VecI32 vec_gather(const void *base, VecI32 offsets)
 {
     return (VecI32)_mm256_i32gather_epi32(base, (__m256i)offsets, 1);
 }
 
-/* 32 bits from each of these words, whose indices rise by 2 at most. It reads a vector's worth. */
+/*
+ * Loads 32 bits from each of these word indices, which rise by at most 2 from lane to lane. It
+ * reads a whole vector of memory.
+ */
 VX_INLINE VecI32 vec_gather_near(const uint16_t *base, const int32_t *indices)
 {
     const __m256i all = (__m256i)vec_load(indices);
@@ -45,7 +48,7 @@ VX_INLINE VecI32 vec_gather_near(const uint16_t *base, const int32_t *indices)
         (__m256i)((VecI32)_mm256_shuffle_epi8((__m256i)bytes, spread) + 0x03020100));
 }
 
-/* The value, in a register. GCC would load it again for each use. */
+/* Keeps the value in a register. GCC would otherwise load it again for each use. */
 VX_INLINE VecI32 vec_hold(VecI32 value)
 {
     __asm__("" : "+x"(value));
@@ -126,7 +129,7 @@ VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
     return (VecI32)_mm256_sign_epi32((__m256i)value, (__m256i)sign);
 }
 
-/* Counts above 31 are harmless; their lanes hold anything. */
+/* A count above 31 is allowed, and gives an unspecified value in its lane. */
 VX_INLINE VecI32 vec_shift_left(VecI32 value, VecI32 counts)
 {
     return (VecI32)_mm256_sllv_epi32((__m256i)value, (__m256i)counts);
@@ -281,7 +284,7 @@ VX_INLINE VecF32 vec_to_float(VecI32 value)
     return _mm256_cvtepi32_ps((__m256i)value);
 }
 
-/* Of a positive value, with its 16 leading bits as they are: no rounding reaches them. */
+/* Converts a positive value to float so that no rounding changes its 16 leading bits. */
 VX_INLINE VecF32 vec_leading_bits(VecI32 value)
 {
     return vec_to_float(value & ~(value >> 16));
@@ -292,13 +295,13 @@ VX_INLINE VecI32 vec_truncate(VecF32 value)
     return (VecI32)_mm256_cvttps_epi32(value);
 }
 
-/* To nearest, ties to even. */
+/* Rounds to the nearest integer, with ties to even. */
 VX_INLINE VecI32 vec_round(VecF32 value)
 {
     return (VecI32)_mm256_cvtps_epi32(value);
 }
 
-/* Half 0 or 1 of a vector in memory, from where it is cheaper to convert. */
+/* Converts half 0 or 1 of a vector to double. That is cheaper from memory than from a register. */
 VX_INLINE VecF64 vec_load_double(const VecI32 *src, int half)
 {
     return _mm256_cvtepi32_pd(_mm_loadu_si128((const __m128i *)src + half));

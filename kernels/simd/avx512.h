@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The vector vocabulary for AVX-512 F, BW and DQ. avx2.h explains it. */
+/* The vector operations for AVX-512 F, BW and DQ. avx2.h explains them. */
 
 #ifndef VMAFX_KERNELS_SIMD_AVX512_H
 #define VMAFX_KERNELS_SIMD_AVX512_H

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The vector vocabulary for 64-bit Arm. avx2.h explains it. */
+/* The vector operations for 64-bit Arm. avx2.h explains them. */
 
 #ifndef VMAFX_KERNELS_SIMD_NEON_H
 #define VMAFX_KERNELS_SIMD_NEON_H

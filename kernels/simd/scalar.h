@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * A part of the vector vocabulary, with one lane. Arithmetic that is written in it serves as plain
+ * Some of the vector operations, for a single lane. Arithmetic that uses them serves as plain
  * C, as vector code and as CUDA, and cannot round differently in any of them.
  *
  * Such code keeps a comparison's result only to select by it or to combine it with & and |, since a

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The vocabulary that the *_simd.c kernels are written in, for the instruction set that the
+ * The operations that the *_simd.c kernels are written with, for the instruction set that the
  * compiler's flags allow. The build names that set in VEC_SUFFIX.
  *
  * Plain arithmetic uses the compiler's vector operators, and a cast between vector types keeps the
- * bits. Signed lanes wrap (-fwrapv): those past the end of a row hold anything. "Words" are 16-bit
+ * bits. Signed lanes wrap (-fwrapv): those past the end of a row hold any value. "Words" are 16-bit
  * lanes.
  */
 

@@ -38,7 +38,7 @@ static const VxOutput outputs[] = {
     { "speed_chroma_uv", "Speed_chroma_feature_speed_chroma_uv_score", VX_OUTPUT_LOWER_IS_BETTER },
 };
 
-/* Its tables are the prescaling taps. */
+/* pass->tables holds the prescaling taps. */
 typedef struct SpeedPass {
     SpeedSetup setup;
     double kernel_scale;
@@ -49,7 +49,7 @@ typedef struct SpeedPass {
 } SpeedPass;
 
 typedef struct SpeedInstance {
-    int observer; /* which of the pass's */
+    int observer; /* index into the pass's observers */
 } SpeedInstance;
 
 /* CPU: a strip is a channel. */
@@ -174,7 +174,7 @@ static int check_size(const VxSetup *setup, double factor, VxError *error)
                    least << setup->log2_chroma_h);
 }
 
-/* All but the filters and the observers. */
+/* Fills in everything except the filters and the observers. */
 static SpeedSetup describe_prescaling(const VxSetup *setup, const double *values)
 {
     const SpeedMethod method = (SpeedMethod)values[OPTION_METHOD];
@@ -283,7 +283,7 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 
 const VxFeature vx_speed = {
     .name = "speed_chroma",
-    .min_size = 1, /* join() knows the chroma's */
+    .min_size = 1, /* join() checks the size of the chroma planes */
     .needs_true_size = true,
     .options = options,
     .nb_options = VX_COUNT(options),

@@ -20,7 +20,7 @@
 #define SPEED_CHANNELS          2
 #define SPEED_MAX_TAPS          35
 #define SPEED_MAX_PRESCALE_TAPS 9
-#define SPEED_MAX_OBSERVERS     4 /* that one pass serves */
+#define SPEED_MAX_OBSERVERS     4 /* in one pass */
 #define SPEED_MIRROR            VX_MIRROR_PLAIN
 
 /* A channel has one sum per observer: its score's bits, or this if it has no score. */
@@ -36,7 +36,7 @@ typedef struct SpeedTap {
     float weight;
 } SpeedTap;
 
-/* The options that act only on the entropies. */
+/* An observer is one set of the options that affect only the entropies. */
 typedef struct SpeedObserver {
     float noise, least_entropy;
     int weighting;
@@ -51,7 +51,7 @@ typedef struct SpeedSetup {
     int nb_observers;
 } SpeedSetup;
 
-/* In 8-bit units, around 0. */
+/* Converts a 16-bit sample to 8-bit units, centred on 0. */
 VX_INLINE float speed_level(unsigned sample)
 {
     return (float)sample * (1.0f / 256) - 128;
@@ -108,7 +108,8 @@ VX_INLINE float speed_filter(const SpeedFilter *filter, const float *values)
 }
 
 /*
- * Patches are correlated with themselves at so many shifts; one more row of sums gives their mean.
+ * The number of shifts at which patches are correlated with themselves. One further row of sums
+ * gives their mean.
  */
 #define SPEED_SHIFTS (2 * SPEED_BLOCK * (SPEED_BLOCK - 1) + 1)
 

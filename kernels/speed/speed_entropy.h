@@ -42,7 +42,7 @@ typedef struct SpeedModel {
     double vector[SPEED_DIMENSIONS], image[SPEED_DIMENSIONS];
 } SpeedModel;
 
-/* Of a positive, normal number, by the series of atanh. That of libm differs between machines. */
+/* log2 of a positive, normal number, by the series of atanh. libm's differs between machines. */
 VX_INLINE double speed_log2(double value)
 {
     const int64_t root_half = 0x3fe6a09e667f3bcd, one_octave = (int64_t)1 << 52;
@@ -74,7 +74,7 @@ VX_INLINE SpeedShape speed_shape(const SpeedSetup *setup)
     return shape;
 }
 
-/* They overlap. */
+/* Patches overlap: one starts at every position where it fits. */
 VX_INLINE int speed_count_patches(SpeedShape shape)
 {
     return (shape.columns - (SPEED_BLOCK - 1)) * (shape.rows - (SPEED_BLOCK - 1));
@@ -101,7 +101,7 @@ VX_INLINE void high_pass(float *detail, const float *shrunk, SpeedShape shape,
     TEAM_MEET();
 }
 
-/* Shift 0 is none, and they go on through the rows of offsets from -4 to 4. */
+/* Shifts are numbered row by row from 0, which is no shift. A row has the offsets -4 to 4. */
 #define SHIFT_ROW (2 * SPEED_BLOCK - 1)
 
 /* For each shift, each row of a patch and each column: the sum of products down all patches. */
@@ -161,7 +161,7 @@ VX_INLINE void find_covariance(SpeedModel *model, const double *sums, SpeedShape
     TEAM_MEET();
 }
 
-/* Over the dimensions from `first` on. */
+/* Returns the dot product over the dimensions from `first` on. */
 VX_INLINE double dot(const double *a, const double *b, int first)
 {
     double sum = 0;
@@ -253,7 +253,7 @@ VX_INLINE double block_entropy(const SpeedModel *model, double scale, double noi
 {
     double pivot = 1, entropy = SPEED_DIMENSIONS * SPEED_LOG2_2_PI_E;
 
-    /* The product of all pivots could overflow. */
+    /* Pivots are multiplied in groups, since the product of all could overflow. */
     for (int first = 0; first < SPEED_DIMENSIONS; first += SPEED_BLOCK) {
         double product = 1;
 

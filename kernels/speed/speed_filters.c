@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every rounding to binary32 here shows in the shrunk planes. */
+/* Each rounding to binary32 in this file affects the shrunk planes, and so the scores. */
 
 #include "kernels/speed/speed_filters.h"
 
@@ -20,7 +20,7 @@ bool vx_speed_has_kernel_scale(double kernel_scale)
     return false;
 }
 
-/* Its standard deviation is `spread` times its number of taps. */
+/* The filter's standard deviation is `spread` times its number of taps. */
 static void make_gaussian(SpeedFilter *filter, float least_taps, double spread)
 {
     const int count = vx_max((int)ceilf(least_taps) | 1, 3);

@@ -21,7 +21,7 @@ void vx_speed_make_filters(SpeedSetup *setup, double kernel_scale);
 
 int vx_speed_count_taps(SpeedMethod method);
 
-/* Fills in those of each of `length` samples along an axis that had `source_length`. */
+/* Fills in the taps of each of `length` samples, along an axis that had `source_length`. */
 void vx_speed_make_taps(SpeedTap *taps, SpeedMethod method, int source_length, int length);
 
 #endif /* VMAFX_KERNELS_SPEED_FILTERS_H */

@@ -25,7 +25,7 @@ typedef struct SsimPass {
     SsimKernels kernels;
 } SsimPass;
 
-#define LEAST_STRIP_ROWS 32 /* of positions */
+#define LEAST_STRIP_ROWS 32 /* rows of window positions */
 
 typedef struct Rows {
     SsimBoxes boxes;

@@ -19,7 +19,7 @@
 #define SSIM_C1     6.50249958f
 #define SSIM_C2     58.5224953f
 #define SSIM_C3     (SSIM_C2 / 2)
-#define SSIM_ONE    0x1p30f /* in the sums */
+#define SSIM_ONE    0x1p30f /* 1.0 in the sums */
 #define SSIM_MIRROR VX_MIRROR_REPEAT_BOTH
 
 enum { SSIM_X, SSIM_Y, SSIM_XX, SSIM_YY, SSIM_XY, SSIM_MOMENTS };
@@ -27,7 +27,10 @@ enum { SSIM_X, SSIM_Y, SSIM_XX, SSIM_YY, SSIM_XY, SSIM_MOMENTS };
 /* The sums, which are signed. */
 enum { SSIM_INDEX, SSIM_LUMINANCE, SSIM_CONTRAST, SSIM_STRUCTURE, SSIM_NB_SUMS };
 
-/* From the edge to the centre. They sum to 1.000002; normalising them would move the scores. */
+/*
+ * The window's taps, from the edge to the centre. They add up to 1.000002, and normalising them
+ * would change the scores.
+ */
 VX_INLINE float ssim_tap(int k)
 {
     const float taps[] = { 0.001028f, 0.007599f, 0.036001f, 0.109361f, 0.213006f, 0.266012f };
@@ -76,7 +79,7 @@ VX_INLINE void ssim_add_position(int64_t sums[SSIM_NB_SUMS], const float m[SSIM_
 typedef struct SsimReduction {
     int factor;
     int width, height; /* of the result */
-    float unit;        /* of a box's sum */
+    float unit;        /* the factor that turns a box's sum into 8-bit units */
 } SsimReduction;
 
 VX_INLINE int ssim_box_start(const SsimReduction *reduction, int index)
@@ -90,7 +93,7 @@ VX_INLINE int ssim_reduced_length(int length, int factor)
     return factor == 1 ? length : length / factor + length % 2;
 }
 
-/* The window is used only where it fits. */
+/* Counts the window's positions along an axis. It is placed only where it fits whole. */
 VX_INLINE int ssim_positions(int length)
 {
     return length - (SSIM_TAPS - 1);
@@ -125,9 +128,7 @@ typedef struct SsimMoments {
 /* Adds a row of samples to the columns of the boxes. */
 typedef void SsimAccumulate(int32_t *columns, const uint16_t *samples, int width);
 
-/*
- * Makes a reduced row from those columns, of which the first box begins at 0. It may change them.
- */
+/* Makes a reduced row from the column sums, which it may change. The first box starts at 0. */
 typedef void SsimAddBoxes(float *dst, int32_t *columns, const SsimReduction *reduction);
 
 /* The horizontal pass, for `count` positions. */

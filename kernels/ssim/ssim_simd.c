@@ -38,7 +38,7 @@ VX_INLINE VecF32 window(const VecF32 values[SSIM_TAPS])
     return vec_fma(vec_splat_float(ssim_tap(SSIM_TAPS / 2)), values[SSIM_TAPS / 2], sum);
 }
 
-/* Of p times q, or of p alone if q is NULL. */
+/* Filters the products of p and q horizontally, or p alone if q is NULL. */
 VX_INLINE void filter(float *dst, const float *p, const float *q, int count)
 {
     for (int x = 0; x < count; x += VEC_LANES) {

@@ -68,7 +68,7 @@ int vx_ssim_launch_compare(const VxBatch *batch, const SsimKernelArgs *args);
 
 float vx_ssim_mean(uint64_t sum, const SsimReduction *size);
 
-/* NaN stays NaN. */
+/* Converts a score to decibels. NaN stays NaN. */
 double vx_ssim_decibels(double score, const VxSetup *setup, bool clip);
 
 #endif /* VMAFX_KERNELS_SSIM_STEPS_H */

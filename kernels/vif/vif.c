@@ -47,7 +47,7 @@ typedef struct VifPass {
 } VifPass;
 
 typedef struct VifInstance {
-    int limit; /* which of the pass's */
+    int limit; /* index into the pass's gain limits */
 } VifInstance;
 
 /* CPU: a level's rows are made as the next level calls for them, and measured band by band. */

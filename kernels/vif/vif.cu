@@ -15,7 +15,7 @@ static_assert(VIF_TILE_HEIGHT == STEP * VIF_THREADS / VX_WARP);
 
 enum { XX, YY, XY, PRODUCTS };
 
-/* Skipping the low bytes of a biased sum is its rounding. */
+/* The sums contain their rounding term, so dropping their low bytes rounds them. */
 template <int BYTES, int ROUND, int SKIP, int N, int M>
 __device__ __forceinline__ void filter_down(Pairs<M> (&out)[2], const Window &window,
                                             const Patch<N> &in)
@@ -29,7 +29,10 @@ __device__ __forceinline__ void filter_down(Pairs<M> (&out)[2], const Window &wi
                                             { second.word[2 * half], second.word[2 * half + 1] });
 }
 
-/* Of 16 x 16 pixels. In each half of the rows, a lane has columns g, g + 8 of rows 2t, 2t + 1. */
+/*
+ * The filtered values of 16 x 16 pixels. In each half of the rows, a lane has columns g and g + 8
+ * of rows 2t and 2t + 1.
+ */
 struct Filtered {
     Statistics half[2];
     uint2 reduced[2]; /* of each picture: column g of rows 2t and 2t + 1, in the high words */
@@ -100,7 +103,7 @@ template <int BYTES> struct Walker {
     }
 };
 
-/* The picture ends so many columns and rows after the step's first. */
+/* Clears the pixels outside the picture. `columns` and `rows` of this step lie inside it. */
 __device__ __forceinline__ void clear_outside(Filtered &filtered, int columns, int rows)
 {
     const int g = lane_index() / 4, t = lane_index() % 4;

@@ -24,7 +24,7 @@
 
 /* The sums of one level. A pixel is textured if a >= VIF_NOISE, else flat. */
 enum {
-    VIF_SUM_TEXTURED,      /* their number */
+    VIF_SUM_TEXTURED,      /* the number of textured pixels */
     VIF_SUM_FLAT_VARIANCE, /* t, over the flat pixels */
     VIF_SUM_REFERENCE,     /* log2(1 + a / noise), over the textured ones */
     VIF_SUM_INFORMATION,   /* log2(1 + signal / noise), likewise; one for each gain limit */
@@ -41,7 +41,10 @@ VX_INLINE int vif_radius(int level)
     return VIF_MAX_RADIUS >> level;
 }
 
-/* Each window sums to 65536. It is also the filter that makes its level from the one before. */
+/*
+ * Returns a tap of the level's window, whose taps add up to 65536. The same window makes the level
+ * from the one before.
+ */
 VX_INLINE int vif_tap(int level, int offset)
 {
     const uint16_t from_centre[VIF_LEVELS][VIF_MAX_RADIUS + 1] = {
@@ -54,7 +57,10 @@ VX_INLINE int vif_tap(int level, int offset)
     return vx_abs(offset) <= vif_radius(level) ? from_centre[level][vx_abs(offset)] : 0;
 }
 
-/* From a second moment with 16 fractional bits and two means with 24. Below 2^30 + 2^17. */
+/*
+ * Takes a second moment with 16 fractional bits and two means with 24. The result is below 2^30 +
+ * 2^17.
+ */
 VX_INLINE int32_t vif_covariance(uint32_t moment, uint32_t mean_p, uint32_t mean_q)
 {
     return (int32_t)(moment - (uint32_t)vx_round_shift_unsigned((uint64_t)mean_p * mean_q, 32));
@@ -103,7 +109,10 @@ typedef struct VifBand {
     int level;
     int width, nb_rows;
     bool is_8bit; /* the low byte of every sample is 0 */
-    /* With borders, from one radius above the band on. All can be read, whatever nb_rows is. */
+    /*
+     * The rows have borders, and start one radius above the band. All of them can be read, whatever
+     * nb_rows is.
+     */
     const uint16_t *ref[VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS];
     const uint16_t *dis[VIF_BAND_ROWS + 2 * VIF_MAX_RADIUS];
     const VifLimits *limits;

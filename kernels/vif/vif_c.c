@@ -16,7 +16,7 @@ void vx_vif_log_table(uint16_t table[VIF_LOG_ENTRIES])
     }
 }
 
-/* For a value of at least VIF_NOISE. */
+/* The value must be at least VIF_NOISE. */
 static int logarithm(const uint16_t *table, int32_t value)
 {
     const int exponent = 31 - __builtin_clz(value);

@@ -30,8 +30,8 @@ VX_INLINE uint32_t vif_log_from_steps(const VifLogSteps *steps, uint32_t bits)
 /* A lane's part of the band matrices of vif_filter.cuh. */
 typedef struct VifLaneBands {
     uint32_t low[4], high[4]; /* bytes of the level's taps */
-    uint32_t reducer[4];      /* both bytes of the next level's */
-    uint32_t halves[4];       /* 128; as a constant, the compiler would keep setting it afresh */
+    uint32_t reducer[4];      /* both bytes of the next level's taps */
+    uint32_t halves[4];       /* the rounding term 128; a literal would be reloaded for each use */
 } VifLaneBands;
 
 typedef struct VifConstants {

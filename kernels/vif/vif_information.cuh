@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From the statistics of pixels to VIF's sums, without binary64 but for rare cases. */
+/* Turns the pixels' statistics into VIF's sums. Only rare cases need binary64. */
 
 #ifndef VMAFX_KERNELS_VIF_INFORMATION_CUH
 #define VMAFX_KERNELS_VIF_INFORMATION_CUH
@@ -53,14 +53,15 @@ template <int LIMITS> struct Totals {
     uint64_t flat_variance;
 };
 
-/* Of a lane's four pixels. Those outside the picture have a = t = 0. */
+/* The statistics of a lane's four pixels. Those outside the picture have a = t = 0. */
 struct Statistics {
     int32_t a[4], c[4], t[4];
 };
 
 /*
- * Pixels that add nothing go the same way as the others, with stand-ins. A flat one has the least
- * textured variance, and an uncorrelated one a covariance for which c^2 / a is safely below 1.
+ * Pixels that add nothing take the same path as the others, with substitute values. A flat pixel
+ * gets the lowest textured variance, and an uncorrelated one gets a covariance for which c^2 / a is
+ * safely below 1.
  */
 constexpr int32_t NO_COVARIANCE = 256;
 constexpr uint32_t FLAT_LOGARITHM = VIF_LOG_OFFSET + VIF_LOG_NOISE + VIF_LOG_ONE;

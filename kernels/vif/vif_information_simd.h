@@ -12,7 +12,7 @@
 #define ROW_VECTORS  (TILE_WIDTH / VEC_LANES)
 #define TILE_VECTORS (VIF_BAND_ROWS * ROW_VECTORS)
 
-/* Vectors whose logarithms go in step; one alone would stall the processor. */
+/* This many vectors of logarithms are computed together. One alone would stall the processor. */
 #define LOG_GROUP 8
 
 typedef struct Statistics {

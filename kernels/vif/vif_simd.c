@@ -21,7 +21,8 @@ enum { XX, YY, XY, NB_PRODUCTS };
 enum { EVEN, ODD };
 
 /*
- * What is filtered: two samples, and the limbs of their products. 8-bit samples have no low ones.
+ * The signals to filter: both samples, and the limbs of their products. Products of 8-bit samples
+ * have no low limbs.
  */
 enum { MEAN, HIGH = MEAN + 2, LOW = HIGH + NB_PRODUCTS, NB_SIGNALS = LOW + NB_PRODUCTS };
 
@@ -31,7 +32,7 @@ typedef VecI32 RowPair[NB_SIGNALS][2];
 /* One row after the vertical pass. */
 typedef int16_t Columns[NB_SIGNALS][CARRIED + TILE_WIDTH];
 
-/* For pair k of the window of an even or odd output. */
+/* The taps for pair k of the window, for even and for odd outputs. */
 typedef struct Taps {
     VecI32 of[VIF_MAX_RADIUS + 1][2];
 } Taps;

@@ -25,7 +25,7 @@ template <int BYTES> struct alignas(16) Tile {
 
     uint8_t rows[HEIGHT][PITCH];
 
-    /* Leaves out the columns left and right of the picture. */
+    /* Copies the tile to shared memory, except for the columns left and right of the picture. */
     __device__ __forceinline__ void stage(const VxPlane &plane, int left, int top)
     {
         const int x = threadIdx.x % CHUNKS * CHUNK, first = threadIdx.x / CHUNKS;
@@ -63,7 +63,7 @@ template <int BYTES> struct alignas(16) Tile {
     }
 };
 
-/* Ends with a barrier. */
+/* This function ends with a barrier. */
 template <int BYTES>
 __device__ __forceinline__ void stage_tiles(Tile<BYTES> (&tiles)[2], const VxPlane &ref,
                                             const VxPlane &dis, int left, int top)
