@@ -34,6 +34,7 @@ extern int nb_messages;
     } while (0)
 
 /* Each returns the number of tests that failed. */
+int test_arguments(void);
 int test_cores(void);
 int test_log(void);
 int test_model(void);

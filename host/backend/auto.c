@@ -194,12 +194,13 @@ static const VxBackendOps auto_ops = {
 int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
                             const VmafxCudaOptions *cuda, const VmafxLogger *logger)
 {
-    AutoBackend *automatic = calloc(1, sizeof(*automatic));
+    AutoBackend *automatic;
     VxError error;
     int ret;
 
+    VX_REQUIRE(logger, backend != NULL);
     *backend = NULL;
-    if (!automatic)
+    if (!(automatic = calloc(1, sizeof(*automatic))))
         return vx_log_error(logger, vx_fail_memory(&error), &error);
     if ((ret = vmafx_backend_open_cpu(&automatic->cpu, cpu, logger)) < 0) {
         free(automatic);
@@ -207,7 +208,8 @@ int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
     }
     automatic->base = *automatic->cpu;
     automatic->base.ops = &auto_ops;
-    automatic->cuda_options = *cuda;
+    if (cuda)
+        automatic->cuda_options = *cuda;
     if (logger)
         automatic->logger = *logger;
     *backend = &automatic->base;

@@ -34,12 +34,13 @@ void vx_job_redirect(VxJob *job, const VxPlan *plan, const uint8_t *memory)
 
 const char *vmafx_backend_describe(const VmafxBackend *backend)
 {
-    return backend->description;
+    return backend ? backend->description : "";
 }
 
 void vmafx_backend_close(VmafxBackend **backend)
 {
-    if (*backend)
-        (*backend)->ops->close(*backend);
+    if (!backend || !*backend)
+        return;
+    (*backend)->ops->close(*backend);
     *backend = NULL;
 }

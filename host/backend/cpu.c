@@ -248,12 +248,16 @@ static unsigned usable_flags(unsigned disabled)
 int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
                            const VmafxLogger *logger)
 {
-    CpuBackend *cpu = calloc(1, sizeof(*cpu));
+    static const VmafxCpuOptions defaults = { 0 };
+    CpuBackend *cpu;
     VxError error;
     int ret;
 
+    VX_REQUIRE(logger, backend != NULL);
     *backend = NULL;
-    if (!cpu)
+    if (!options)
+        options = &defaults;
+    if (!(cpu = calloc(1, sizeof(*cpu))))
         return vx_log_error(logger, vx_fail_memory(&error), &error);
 
     cpu->nb_threads =

@@ -39,7 +39,8 @@ void vmafx_score_text(char text[VMAFX_SCORE_TEXT_SIZE], double score)
     const char *digits = isnan(score) ? "nan" : vx_format_fixed(&number, score, LIBVMAF_PRECISION);
 
     _Static_assert(sizeof(number) <= VMAFX_SCORE_TEXT_SIZE, "the text must fit");
-    memcpy(text, digits, strlen(digits) + 1);
+    if (text)
+        memcpy(text, digits, strlen(digits) + 1);
 }
 
 int vx_utf8_length(const char *text)

@@ -73,10 +73,16 @@ int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLo
     VxError error;
     int ret;
 
-    *log = calloc(1, sizeof(**log));
-    if (*log && logger)
+    VX_REQUIRE(logger, log != NULL);
+    *log = NULL;
+    VX_REQUIRE(logger, options != NULL);
+    VX_REQUIRE(logger, (unsigned)options->dialect <= VMAFX_DIALECT_LIBVMAF_CUDA);
+    if (!(*log = calloc(1, sizeof(**log))))
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+
+    if (logger)
         (*log)->logger = *logger;
-    ret = *log ? init(*log, options, &error) : vx_fail_memory(&error);
+    ret = init(*log, options, &error);
     if (ret < 0)
         vmafx_log_close(log);
     return vx_log_error(logger, ret, &error);
@@ -84,12 +90,12 @@ int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLo
 
 bool vmafx_log_is_live(const VmafxLog *log)
 {
-    return log->format->is_live;
+    return log && log->format->is_live;
 }
 
 bool vmafx_log_takes_windows(const VmafxLog *log)
 {
-    return log->destination.path && log->format->window;
+    return log && log->destination.path && log->format->window;
 }
 
 static bool is_usable(const VmafxLog *log)
@@ -162,6 +168,9 @@ int vx_log_add(VmafxLog *log, const VxResults *results, const VmafxScores *score
 
 int vmafx_log_add(VmafxLog *log, const VmafxScorer *scorer, const VmafxScores *scores)
 {
+    VX_REQUIRE(NULL, log != NULL);
+    VX_REQUIRE(&log->logger, scorer != NULL);
+    VX_REQUIRE(&log->logger, scores != NULL);
     return vx_log_add(log, &scorer->results, scores);
 }
 
@@ -189,6 +198,9 @@ int vx_log_warn(VmafxLog *log, const VxResults *results, const char *code, const
 
 int vmafx_log_warn(VmafxLog *log, const VmafxScorer *scorer, const char *text)
 {
+    VX_REQUIRE(NULL, log != NULL);
+    VX_REQUIRE(&log->logger, scorer != NULL);
+    VX_REQUIRE(&log->logger, text != NULL);
     return vx_log_warn(log, &scorer->results, VX_CODE_UNKNOWN, text);
 }
 
@@ -256,7 +268,18 @@ int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *r
     static const VmafxRunReport uneventful = { 0 };
     VxStats stats;
     VxError error;
-    int ret = read_report(&stats, report ? report : &uneventful, &error);
+    int ret;
+
+    if (!report)
+        report = &uneventful;
+    VX_REQUIRE(NULL, log != NULL);
+    VX_REQUIRE(&log->logger, scorer != NULL);
+    VX_REQUIRE(&log->logger, report->nb_warnings >= 0);
+    VX_REQUIRE(&log->logger, report->warnings != NULL || report->nb_warnings == 0);
+    for (int i = 0; i < report->nb_warnings; i++)
+        VX_REQUIRE(&log->logger, report->warnings[i] != NULL);
+
+    ret = read_report(&stats, report, &error);
 
     if (vx_log_error(&log->logger, ret, &error) >= 0)
         ret = vx_log_finish(log, &scorer->results, &stats, vx_scorer_fps(scorer));
@@ -266,7 +289,7 @@ int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *r
 
 void vmafx_log_close(VmafxLog **log)
 {
-    if (!*log)
+    if (!log || !*log)
         return;
     if ((*log)->frames)
         fclose((*log)->frames);

@@ -26,8 +26,10 @@ static const VmafxModelInfo models[] = {
 
 const VmafxModelInfo *vmafx_builtin_model(int index)
 {
+    int count = 0;
+
     for (int i = 0; i < VX_COUNT(models); i++)
-        if (vx_embedded_find(vx_embedded_models, models[i].name) && !index--)
+        if (vx_embedded_find(vx_embedded_models, models[i].name) && count++ == index)
             return &models[i];
     return NULL;
 }

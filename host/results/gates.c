@@ -93,11 +93,21 @@ int vmafx_gates_parse(VmafxGates **gates, const char *text, const char *const *l
     VxError error;
     int ret;
 
+    VX_REQUIRE(logger, gates != NULL);
+    *gates = NULL;
+    VX_REQUIRE(logger, text != NULL);
+    VX_REQUIRE(logger, nb_labels >= 0);
+    VX_REQUIRE(logger, labels != NULL || nb_labels == 0);
+    for (int i = 0; i < nb_labels; i++)
+        VX_REQUIRE(logger, labels[i] != NULL);
+
     for (const char *c = text; *c; c++)
         most += *c == '|';
     *gates = calloc(1, sizeof(**gates) + most * sizeof(VxGate));
-    ret = *gates && ((*gates)->text = strdup(text)) ? parse_gates(*gates, labels, nb_labels, &error)
-                                                    : vx_fail_memory(&error);
+    if (*gates && ((*gates)->text = strdup(text)))
+        ret = parse_gates(*gates, labels, nb_labels, &error);
+    else
+        ret = vx_fail_memory(&error);
     if (ret < 0)
         vmafx_gates_free(gates);
     return vx_log_error(logger, ret, &error);
@@ -105,7 +115,7 @@ int vmafx_gates_parse(VmafxGates **gates, const char *text, const char *const *l
 
 void vmafx_gates_free(VmafxGates **gates)
 {
-    if (!*gates)
+    if (!gates || !*gates)
         return;
     for (int i = 0; i < (*gates)->count; i++)
         free((*gates)->gates[i].metric);

@@ -36,6 +36,8 @@ int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logge
 {
     VxError error;
 
+    VX_REQUIRE(logger, pool != NULL);
+    VX_REQUIRE(logger, name != NULL);
     return vx_log_error(logger, vx_pool_parse(pool, name, &error), &error);
 }
 
@@ -135,8 +137,11 @@ double vx_series_pool(VxSeries *series, VmafxPool pool)
         return series->sum / (double)series->count;
     case VMAFX_POOL_HARMONIC_MEAN: /* of the values plus 1, since they may be 0 */
         return (double)series->count / series->inverse_sum - 1;
-    default:
+    case VMAFX_POOL_MEDIAN:
+    case VMAFX_POOL_PERCENTILE:
         return pool_by_rank(series, pool);
+    default:
+        return NAN;
     }
 }
 

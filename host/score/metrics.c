@@ -181,14 +181,18 @@ int vmafx_metrics_parse_as(VmafxMetrics **metrics, VmafxDialect dialect, const c
                            const char *features, const VmafxLogger *logger)
 {
     const VmafxLogger lenient = logger ? *logger : (VmafxLogger){ 0 };
-    Parser parser = { *metrics = calloc(1, sizeof(**metrics)),
-                      dialect == VMAFX_DIALECT_OWN ? NULL : &lenient };
+    Parser parser = { .lenient = dialect == VMAFX_DIALECT_OWN ? NULL : &lenient };
     VxError error;
     int ret;
 
-    if (*metrics)
-        (*metrics)->dialect = dialect;
-    ret = *metrics ? parse(&parser, models, features, &error) : vx_fail_memory(&error);
+    VX_REQUIRE(logger, metrics != NULL);
+    *metrics = NULL;
+    VX_REQUIRE(logger, (unsigned)dialect <= VMAFX_DIALECT_LIBVMAF_CUDA);
+    if (!(*metrics = parser.metrics = calloc(1, sizeof(**metrics))))
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+
+    parser.metrics->dialect = dialect;
+    ret = parse(&parser, models, features, &error);
     if (ret < 0)
         vmafx_metrics_free(metrics);
     return vx_log_error(logger, ret, &error);
@@ -197,12 +201,13 @@ int vmafx_metrics_parse_as(VmafxMetrics **metrics, VmafxDialect dialect, const c
 int vmafx_metrics_parse(VmafxMetrics **metrics, const char *models, const char *features,
                         const VmafxLogger *logger)
 {
+    VX_REQUIRE(logger, metrics != NULL);
     return vmafx_metrics_parse_as(metrics, VMAFX_DIALECT_OWN, models, features, logger);
 }
 
 void vmafx_metrics_free(VmafxMetrics **metrics)
 {
-    if (!*metrics)
+    if (!metrics || !*metrics)
         return;
     for (int i = 0; i < (*metrics)->nb_models; i++)
         vx_model_free(&(*metrics)->models[i]);

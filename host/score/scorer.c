@@ -77,10 +77,17 @@ int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
     VxError error;
     int ret;
 
-    *scorer = calloc(1, sizeof(**scorer));
-    if (*scorer && logger)
+    VX_REQUIRE(logger, scorer != NULL);
+    *scorer = NULL;
+    VX_REQUIRE(logger, options != NULL);
+    VX_REQUIRE(logger, options->backend != NULL);
+    VX_REQUIRE(logger, options->metrics != NULL || options->fingerprints);
+    if (!(*scorer = calloc(1, sizeof(**scorer))))
+        return vx_log_error(logger, vx_fail_memory(&error), &error);
+
+    if (logger)
         (*scorer)->logger = *logger;
-    ret = *scorer ? init(*scorer, options, &error) : vx_fail_memory(&error);
+    ret = init(*scorer, options, &error);
     if (ret < 0)
         vmafx_scorer_close(scorer);
     return vx_log_error(logger, ret, &error);
@@ -88,8 +95,9 @@ int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
 
 const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
 {
-    *count = scorer->table.nb_metrics;
-    return scorer->table.metrics;
+    if (count)
+        *count = scorer ? scorer->table.nb_metrics : 0;
+    return scorer ? scorer->table.metrics : NULL;
 }
 
 /* NULL outside the frames sent so far. */
@@ -106,7 +114,7 @@ static int fail(VmafxScorer *scorer, int status, const VxError *error)
 
 bool vmafx_scorer_is_full(const VmafxScorer *scorer)
 {
-    return scorer->sent - scorer->received >= scorer->queue->depth + scorer->plan.lag;
+    return scorer && scorer->sent - scorer->received >= scorer->queue->depth + scorer->plan.lag;
 }
 
 static int check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error)
@@ -145,22 +153,30 @@ static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
     return job;
 }
 
+/* Releases the pictures of a pair that will not be scored, and returns status. */
+static int refuse_pair(const VmafxPair *pair, int status)
+{
+    VmafxPair refused = *pair;
+
+    vx_picture_release(&refused.distorted);
+    vx_picture_release(&refused.reference);
+    return status;
+}
+
 int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
 {
     VxError error;
     int ret;
 
-    if (!scorer->failure && vmafx_scorer_is_full(scorer))
+    VX_REQUIRE(scorer ? &scorer->logger : NULL, pair != NULL);
+    if (!scorer)
+        return refuse_pair(pair, -EINVAL);
+    if (scorer->failure)
+        return refuse_pair(pair, scorer->failure);
+    if (vmafx_scorer_is_full(scorer))
         return -EAGAIN;
-    if (!scorer->failure && (ret = check_pair(scorer, pair, &error)) < 0)
-        fail(scorer, ret, &error);
-    if (scorer->failure) {
-        VmafxPair refused = *pair;
-
-        vx_picture_release(&refused.distorted);
-        vx_picture_release(&refused.reference);
-        return scorer->failure;
-    }
+    if ((ret = check_pair(scorer, pair, &error)) < 0)
+        return refuse_pair(pair, fail(scorer, ret, &error));
 
     if (!scorer->sent)
         scorer->start_time = vx_clock();
@@ -170,7 +186,8 @@ int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
 
 void vmafx_scorer_end(VmafxScorer *scorer)
 {
-    scorer->ended = true;
+    if (scorer)
+        scorer->ended = true;
 }
 
 static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
@@ -205,13 +222,18 @@ static const VmafxFingerprint *take_fingerprint(VmafxScorer *scorer, const VxJob
 
 int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
 {
-    const VxJob *around[2 * VX_MAX_LAG + 1], *job = job_of(scorer, scorer->received);
-    int64_t needed = scorer->received + 1 + scorer->plan.lag;
+    const VxJob *around[2 * VX_MAX_LAG + 1], *job;
+    int64_t needed;
     VxError error;
     int ret;
 
+    VX_REQUIRE(NULL, scorer != NULL);
+    VX_REQUIRE(&scorer->logger, scores != NULL);
     if (scorer->failure)
         return scorer->failure;
+
+    job = job_of(scorer, scorer->received);
+    needed = scorer->received + 1 + scorer->plan.lag;
     if (needed > scorer->sent && scorer->ended)
         needed = scorer->sent;
     if (!job || needed > scorer->sent)
@@ -246,33 +268,45 @@ double vx_scorer_fps(const VmafxScorer *scorer)
     return seconds > 0 ? (double)scorer->received / seconds : 0;
 }
 
+static bool has_metric(const VmafxScorer *scorer, int metric)
+{
+    return scorer && metric >= 0 && metric < scorer->table.nb_metrics;
+}
+
 double vmafx_scorer_pool(VmafxScorer *scorer, int metric, VmafxPool pool)
 {
-    if (metric < 0 || metric >= scorer->table.nb_metrics)
+    if (!has_metric(scorer, metric))
         return NAN;
     return vx_series_pool(&scorer->results.series[metric], pool);
 }
 
 int vmafx_scorer_leading_metric(const VmafxScorer *scorer)
 {
-    return scorer->results.leading;
+    return scorer ? scorer->results.leading : -1;
 }
 
 double vmafx_scorer_worst_time(const VmafxScorer *scorer, int metric)
 {
-    if (metric < 0 || metric >= scorer->table.nb_metrics)
+    if (!has_metric(scorer, metric))
         return NAN;
     return vx_results_worst_time(&scorer->results, metric);
 }
 
 const VmafxVerdict *vmafx_scorer_verdicts(VmafxScorer *scorer, int *count)
 {
-    return vx_gate_state_verdicts(&scorer->results.gate_state, count);
+    const VmafxVerdict *verdicts = NULL;
+    int nb_verdicts = 0;
+
+    if (scorer)
+        verdicts = vx_gate_state_verdicts(&scorer->results.gate_state, &nb_verdicts);
+    if (count)
+        *count = nb_verdicts;
+    return verdicts;
 }
 
 void vmafx_scorer_close(VmafxScorer **handle)
 {
-    VmafxScorer *scorer = *handle;
+    VmafxScorer *scorer = handle ? *handle : NULL;
 
     if (!scorer)
         return;

@@ -150,12 +150,16 @@ static int init(VxCudaBackend *cuda, const VmafxCudaOptions *options, VxError *e
 int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *options,
                             const VmafxLogger *logger)
 {
+    static const VmafxCudaOptions defaults = { 0 };
     size_t nb_features = 0;
     VxCudaBackend *cuda;
     VxError error;
     int ret;
 
+    VX_REQUIRE(logger, backend != NULL);
     *backend = NULL;
+    if (!options)
+        options = &defaults;
     while (vx_features[nb_features])
         nb_features++;
     if (!(cuda = calloc(1, sizeof(*cuda) + nb_features * sizeof(*cuda->modules))))
