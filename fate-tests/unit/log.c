@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <errno.h>
 #include <jansson.h>
 #include <locale.h>
 #include <stdio.h>
@@ -191,6 +192,70 @@ static void bad_paths_fail_at_once(void **state)
                            &logger) < 0);
 }
 
+/* Logs one frame of a new clip, and finishes the log. */
+static void add_clip(VmafxLog *log, FlatClip *clip, VmafxScores *scores)
+{
+    flat_clip_open(clip, "psnr", 1, 1);
+    flat_clip_send(clip, 10, 11);
+    assert_int_equal(vmafx_scorer_receive(clip->scorer, scores, true), 0);
+    assert_int_equal(vmafx_log_add(log, clip->scorer, scores), 0);
+    assert_int_equal(vmafx_log_finish(log, clip->scorer, NULL), 0);
+}
+
+static void assert_finished(VmafxLog *log, const FlatClip *clip, const VmafxScores *scores)
+{
+    nb_messages = 0;
+    assert_int_equal(vmafx_log_finish(log, clip->scorer, NULL), -EINVAL);
+    assert_int_equal(vmafx_log_add(log, clip->scorer, scores), -EINVAL);
+    assert_int_equal(vmafx_log_warn(log, clip->scorer, "late"), -EINVAL);
+    assert_int_equal(nb_messages, 3);
+    assert_contains(last_message, "has been finished");
+}
+
+static void a_finished_log_takes_nothing_more(void **state)
+{
+    VmafxScores scores;
+    FlatClip clip, other;
+    VmafxLog *log;
+    json_t *root;
+
+    assert_int_equal(vmafx_log_open(&log, &(VmafxLogOptions){ .path = "log" }, &logger), 0);
+    add_clip(log, &clip, &scores);
+    assert_finished(log, &clip, &scores);
+    flat_clip_open(&other, "psnr", 1, 1);
+    assert_finished(log, &other, &scores);
+    vmafx_log_close(&log);
+    flat_clip_close(&other);
+    flat_clip_close(&clip);
+
+    root = json_load_file("log", JSON_REJECT_DUPLICATES, NULL);
+    assert_int_equal(json_array_size(json_object_get(root, "frames")), 1);
+    json_decref(root);
+}
+
+/* Each scorer is closed before the next is opened, and so tends to get the same address. */
+static void each_scorer_finishes_a_live_log_once(void **state)
+{
+    const VmafxLogOptions options = { .path = "log", .format = "jsonl" };
+    int nb_lines = 0;
+    VmafxLog *log;
+
+    assert_int_equal(vmafx_log_open(&log, &options, &logger), 0);
+    for (int i = 0; i < 4; i++) {
+        VmafxScores scores;
+        FlatClip clip;
+
+        add_clip(log, &clip, &scores);
+        assert_finished(log, &clip, &scores);
+        flat_clip_close(&clip);
+    }
+    vmafx_log_close(&log);
+
+    for (const char *c = contents("log"); *c; c++)
+        nb_lines += *c == '\n';
+    assert_int_equal(nb_lines, 4 * 2); /* a frame and a summary for each */
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int test_log(void)
@@ -206,6 +271,8 @@ int test_log(void)
         IN_FOLDER(a_descriptor_gets_the_log),
         IN_FOLDER(a_file_in_a_read_only_folder_gets_the_log),
         IN_FOLDER(bad_paths_fail_at_once),
+        IN_FOLDER(a_finished_log_takes_nothing_more),
+        IN_FOLDER(each_scorer_finishes_a_live_log_once),
     };
 
     return cmocka_run_group_tests_name("log", tests, NULL, NULL);

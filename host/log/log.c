@@ -16,6 +16,12 @@
 
 #define MAX_PRECISION 17
 
+/* A closed scorer's address may be reused, so its results are known by their start time as well. */
+typedef struct Finisher {
+    uintptr_t address;
+    double start_time;
+} Finisher;
+
 struct VmafxLog {
     VmafxLogger logger;
     const VxLogFormat *format;
@@ -24,7 +30,9 @@ struct VmafxLog {
     VxDestination destination;
     FILE *frames, *windows; /* spools */
     bool has_frames, has_windows;
-    int failure; /* once a frame is lost, the log must not be written */
+    int failure;         /* once a frame is lost, the log must not be written */
+    Finisher *finishers; /* the results that have finished the log */
+    int nb_finishers;
 };
 
 static const VxLogFormat *const formats[] = { &vx_log_json, &vx_log_xml, &vx_log_csv, &vx_log_sub,
@@ -98,9 +106,40 @@ bool vmafx_log_takes_windows(const VmafxLog *log)
     return log && log->destination.path && log->format->window;
 }
 
-static bool is_usable(const VmafxLog *log)
+static bool is_finished_for(const VmafxLog *log, const VxResults *results)
 {
-    return log->destination.path && !log->failure;
+    const bool can_be_shared = log->format->is_live || !log->destination.path;
+
+    if (!can_be_shared)
+        return log->nb_finishers > 0;
+    for (int i = 0; i < log->nb_finishers; i++)
+        if (log->finishers[i].address == (uintptr_t)results &&
+            log->finishers[i].start_time == results->start_time)
+            return true;
+    return false;
+}
+
+/* Using a finished log is an error, but not a failure of the log: other scorers may go on. */
+static int check_open(const VmafxLog *log, const VxResults *results)
+{
+    if (log->failure)
+        return log->failure;
+    if (!is_finished_for(log, results))
+        return 0;
+    vx_message(&log->logger, VMAFX_ERROR,
+               "the log has been finished, and cannot be added to or finished again");
+    return -EINVAL;
+}
+
+static int add_finisher(VmafxLog *log, const VxResults *results, VxError *error)
+{
+    Finisher *grown = realloc(log->finishers, (log->nb_finishers + 1) * sizeof(*grown));
+
+    if (!grown)
+        return vx_fail_memory(error);
+    log->finishers = grown;
+    log->finishers[log->nb_finishers++] = (Finisher){ (uintptr_t)results, results->start_time };
+    return 0;
 }
 
 /* Points the writer at the live log itself, or at a spool, either of which it may have to open. */
@@ -159,10 +198,12 @@ static int add_frame(VmafxLog *log, const VxResults *results, const VmafxScores 
 
 int vx_log_add(VmafxLog *log, const VxResults *results, const VmafxScores *scores)
 {
+    const int ret = check_open(log, results);
     VxError error;
 
-    if (is_usable(log))
-        log->failure = vx_log_error(&log->logger, add_frame(log, results, scores, &error), &error);
+    if (ret < 0 || !log->destination.path)
+        return ret;
+    log->failure = vx_log_error(&log->logger, add_frame(log, results, scores, &error), &error);
     return log->failure;
 }
 
@@ -188,11 +229,13 @@ static int add_warning(VmafxLog *log, const VxResults *results, const char *code
 
 int vx_log_warn(VmafxLog *log, const VxResults *results, const char *code, const char *text)
 {
+    const int ret = check_open(log, results);
     VxError error;
 
-    if (is_usable(log) && log->format->warning)
-        log->failure =
-            vx_log_error(&log->logger, add_warning(log, results, code, text, &error), &error);
+    if (ret < 0 || !log->destination.path || !log->format->warning)
+        return ret;
+    log->failure =
+        vx_log_error(&log->logger, add_warning(log, results, code, text, &error), &error);
     return log->failure;
 }
 
@@ -228,11 +271,16 @@ static int write_log(VmafxLog *log, VxResults *results, VxLogEnd *end, VxError *
 int vx_log_finish(VmafxLog *log, VxResults *results, const VxStats *stats, double fps)
 {
     VxLogEnd end = { .stats = stats, .fps = fps };
+    int ret = check_open(log, results);
     VxError error;
 
+    if (ret < 0)
+        return ret;
     end.verdicts = vx_gate_state_verdicts(&results->gate_state, &end.nb_verdicts);
-    if (is_usable(log))
-        log->failure = vx_log_error(&log->logger, write_log(log, results, &end, &error), &error);
+    ret = add_finisher(log, results, &error);
+    if (ret >= 0 && log->destination.path)
+        ret = write_log(log, results, &end, &error);
+    log->failure = vx_log_error(&log->logger, ret, &error);
     return log->failure;
 }
 
@@ -296,6 +344,7 @@ void vmafx_log_close(VmafxLog **log)
     if ((*log)->windows)
         fclose((*log)->windows);
     vx_destination_free(&(*log)->destination);
+    free((*log)->finishers);
     free(*log);
     *log = NULL;
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/util/clock.h"
+
 int vx_results_init(VxResults *results, double window, const VmafxGates *gates, VxError *error)
 {
     const VmafxMetricKind leading = results->nb_models ? VMAFX_METRIC_MODEL : VMAFX_METRIC_FEATURE;
@@ -12,6 +14,7 @@ int vx_results_init(VxResults *results, double window, const VmafxGates *gates, 
     const int count = results->nb_metrics;
     int ret;
 
+    results->start_time = vx_clock();
     results->series = calloc(count + 1, sizeof(*results->series));
     results->totals = calloc(results->nb_aggregates + 1, sizeof(*results->totals));
     if (!results->series || !results->totals)

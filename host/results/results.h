@@ -32,9 +32,10 @@ typedef struct VxResults {
     const VmafxMetric *metrics; /* in log order, and then the aggregates */
     int nb_metrics, nb_aggregates;
 
-    int leading;      /* the first model, or else the first metric */
-    VxSeries *series; /* by metric */
-    VxTotal *totals;  /* by aggregate */
+    double start_time; /* the vx_clock() of vx_results_init() */
+    int leading;       /* the first model, or else the first metric */
+    VxSeries *series;  /* by metric */
+    VxTotal *totals;   /* by aggregate */
     int64_t nb_pairs, nb_scored;
     int64_t nb_with_nan; /* scored pairs with a value that is not a number */
     VxWindows windows;
