@@ -58,7 +58,7 @@ side_by_side() {
 summarise() {
     [ -n "${owns_tally:-}" ] || return 0
     awk '/^not ok/ { failed++; print; next }
-        /# SKIP/ { skipped++; next }
+        /# (SKIP|skip)/ { skipped++; next }
         { passed++ }
         END {
             printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped

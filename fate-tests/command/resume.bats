@@ -1,8 +1,10 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # Interruptions, and what is kept for the next run.
 # shellcheck disable=SC2016 # the wrapper's scripts
+
+load helpers
 
 four_parts() {
     score --reference source.mp4 high.mp4 --out qa --parts 4 --jobs 1 --log-precision 17 "$@"
@@ -20,23 +22,23 @@ goes_on() {
     same_bytes qa/high.json
 }
 
-test_after_a_signal() {
+@test "resume: after a signal" {
     ladder
     wrap '[ $run != 3 ] || { kill -TERM $PPID; exec sleep 60; }'
     exits 2 four_parts
     said interrupted
-    [ -z "$(ls "$TMPDIR")" ] || fail "temporary files are left"
+    no_temporary_files
     goes_on 2
 }
 
-test_after_it_was_killed() {
+@test "resume: after it was killed" {
     ladder
     wrap '[ $run != 2 ] || { kill -KILL $PPID; exec sleep 60; }'
     TMPDIR=$PWD exits 137 four_parts
     goes_on 1
 }
 
-test_after_ffmpeg_was_killed() {
+@test "resume: after ffmpeg was killed" {
     ladder
     wrap '[ $run != 4 ] || kill -KILL $$'
     exits 2 four_parts
@@ -44,7 +46,7 @@ test_after_ffmpeg_was_killed() {
     goes_on 3
 }
 
-test_a_whole_draft_does_not_outweigh_the_status() {
+@test "resume: a whole draft does not outweigh the status" {
     ladder
     wrap '[ $run != 2 ] || { "$FFMPEG" "$@"; exit 255; }'
     exits 2 four_parts
@@ -55,7 +57,7 @@ test_a_whole_draft_does_not_outweigh_the_status() {
 ENDS_EARLY='count=$#; for word; do count=$((count - 1)); shift
     [ $count != 0 ] || set -- "$@" -t 2; set -- "$@" "$word"; done'
 
-test_a_good_status_does_not_outweigh_the_length() {
+@test "resume: a good status does not outweigh the length" {
     ladder
     wrap "$ENDS_EARLY"
     exits 2 four_parts
@@ -67,7 +69,7 @@ test_a_good_status_does_not_outweigh_the_length() {
     has_parts 0 whole
 }
 
-test_a_graph_that_is_rebuilt() {
+@test "resume: a graph that is rebuilt" {
     ladder
     splice 10 colormatrix=bt709 colormatrix=smpte170m
     wrap "$REBUILDS"
@@ -78,7 +80,7 @@ test_a_graph_that_is_rebuilt() {
     has_parts 0
 }
 
-test_a_damaged_part_is_scored_again() {
+@test "resume: a damaged part is scored again" {
     ladder
     exits 0 four_parts
     mv qa/high.json one.json
@@ -92,13 +94,12 @@ test_a_damaged_part_is_scored_again() {
 
 # runs COUNT FLAG...
 runs() {
-    count=$1 && shift
     wrap ''
-    exits 0 four_parts "$@"
-    ran "$count"
+    exits 0 four_parts "${@:2}"
+    ran "$1"
 }
 
-test_only_unchanged_work_is_kept() {
+@test "resume: only unchanged work is kept" {
     ladder
     runs 4
     runs 0 --backend cpu
@@ -111,16 +112,17 @@ test_only_unchanged_work_is_kept() {
     has_parts 2
 }
 
-test_an_input_with_the_same_size_and_date() {
+@test "resume: an input with the same size and date" {
     ladder
     ffmpeg -i source.mp4 source.y4m
     exits 0 score --reference source.y4m high.mp4 --out qa --parts 2
-    cp qa/high.json before.json && touch -r source.y4m date
+    cp qa/high.json before.json
+    touch -r source.y4m date
     head -c 9000 /dev/zero | dd of=source.y4m bs=1 seek=1000 conv=notrunc 2>/dev/null
     touch -r date source.y4m
     exits 0 score --reference source.y4m high.mp4 --out qa --parts 2
     unsaid keeping
-    [ "$(essence qa/high.json)" != "$(essence before.json)" ]
+    holds qa/high.json '.frames != $before[0].frames' --slurpfile before before.json
 }
 
 # listed PLAYLIST
@@ -128,7 +130,7 @@ listed() {
     score --reference source.mp4 "$1" --out qa --parts 2 --jobs 1 --log-precision 17
 }
 
-test_a_playlist_goes_on() {
+@test "resume: a playlist goes on" {
     ladder
     hls high.mp4 list.m3u8
     wrap '[ $run != 2 ] || kill -KILL $$'
@@ -141,7 +143,7 @@ test_a_playlist_goes_on() {
 }
 
 # Only pixels differ: the sizes and times of the packets do not.
-test_a_playlist_whose_pictures_have_changed() {
+@test "resume: a playlist whose pictures have changed" {
     ladder
     printf '%s\n' 'ffconcat version 1.0' 'file piece.y4m' >list.ffconcat
     ffmpeg -i high.mp4 piece.y4m
@@ -155,7 +157,7 @@ test_a_playlist_whose_pictures_have_changed() {
     refused "it is of other inputs or options" merge old.json qa/parts/list.002-of-002.json --out mixed.json
 }
 
-test_a_playlist_whose_header_has_changed() {
+@test "resume: a playlist whose header has changed" {
     ladder
     mkdir other
     hls high.mp4 list.m3u8 -hls_segment_type fmp4
@@ -167,7 +169,7 @@ test_a_playlist_whose_header_has_changed() {
     said "keeping no part"
 }
 
-test_a_playlist_that_changes_meanwhile() {
+@test "resume: a playlist that changes meanwhile" {
     ladder
     printf '%s\n' 'ffconcat version 1.0' 'file piece.y4m' >list.ffconcat
     ffmpeg -i high.mp4 piece.y4m -vf "drawbox=enable='eq(n,110)'" other.y4m
@@ -178,7 +180,7 @@ test_a_playlist_that_changes_meanwhile() {
     has_parts 0
 }
 
-test_an_input_that_changes_meanwhile() {
+@test "resume: an input that changes meanwhile" {
     ladder
     wrap '[ $run != 2 ] || cp low.mp4 source.mp4'
     exits 2 four_parts
@@ -189,14 +191,14 @@ test_an_input_that_changes_meanwhile() {
     said "has changed while it was being scored"
 }
 
-test_a_mistake_costs_no_part() {
+@test "resume: a mistake costs no part" {
     ladder
     runs 4
     exits 2 four_parts --fail-if 'mean(nothing)<1'
     runs 0
 }
 
-test_two_commands_in_one_folder() {
+@test "resume: two commands in one folder" {
     ladder
     wrap '[ $run != 1 ] || "$VMAFX" score --reference source.mp4 low.mp4 --out qa 2>second'
     exits 0 four_parts

@@ -1,23 +1,26 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # Parts give the log of one pass, to the byte, at 17 decimals.
 # shellcheck disable=SC2034 # FRAMES and SIZE are for the helpers
 
-test_b_frames() {
+load helpers
+
+# bats test_tags=smoke
+@test "equality: b frames" {
     ladder
     for count in 1 2 5; do in_parts $count high.mp4 source.mp4; done
 }
 
-test_open_gops_in_each_container() {
-    for ending in mp4 mkv ts nut; do
-        encode "open.$ending" crf=28:keyint=18:bframes=3:open-gop=1
-        encode "source.$ending" crf=10:keyint=14:bframes=2:open-gop=1
-        in_parts 4 "open.$ending" "source.$ending"
+@test "equality: open gops in each container" {
+    for extension in mp4 mkv ts nut; do
+        encode "open.$extension" crf=28:keyint=18:bframes=3:open-gop=1
+        encode "source.$extension" crf=10:keyint=14:bframes=2:open-gop=1
+        in_parts 4 "open.$extension" "source.$extension"
     done
 }
 
-test_fragments_and_segments() {
+@test "equality: fragments and segments" {
     ladder
     ffmpeg -i high.mp4 -c copy -movflags frag_keyframe+empty_moov fragments.mp4
     in_parts 4 fragments.mp4 source.mp4
@@ -27,13 +30,14 @@ test_fragments_and_segments() {
     done
 }
 
-test_mpeg2_with_open_gops() {
+@test "equality: mpeg2 with open gops" {
     ladder
     ffmpeg -i source.mp4 -c:v mpeg2video -g 15 -bf 2 -q:v 8 old.ts
     in_parts 4 old.ts source.mp4
 }
 
-test_a_ladder_whose_keyframes_differ() {
+# bats test_tags=every-ffmpeg
+@test "equality: a ladder whose keyframes differ" {
     ladder
     encode half.mkv crf=30:keyint=11:bframes=1 framestep=2
     exits 0 score --reference source.mp4 high.mp4 low.mp4 half.mkv --out qa --parts 4 --log-precision 17
@@ -44,7 +48,8 @@ test_a_ladder_whose_keyframes_differ() {
     done
 }
 
-test_variable_frame_rate() {
+# bats test_tags=every-ffmpeg
+@test "equality: variable frame rate" {
     uneven="settb=1/1000,setpts='N*40+mod(N*N,23)+500*floor(N/50)'"
     encode source.mkv crf=10:keyint=20 "$uneven" -enc_time_base 1/1000
     encode all.mp4 crf=28:keyint=16 "$uneven" -enc_time_base 1/1000
@@ -55,14 +60,14 @@ test_variable_frame_rate() {
 }
 
 # One frame comes early, but the length and the count are those of even steps.
-test_a_header_that_misleads() {
+@test "equality: a header that misleads" {
     ladder
     encode almost.mp4 crf=28:keyint=16:bframes=0 "settb=1/12800,setpts='N*512-100*eq(N,77)'" -enc_time_base 1/12800
     in_parts 4 almost.mp4 source.mp4
     said "cutting anew"
 }
 
-test_other_frame_rates() {
+@test "equality: other frame rates" {
     RATE=30000/1001 encode source.mkv crf=10:keyint=20
     RATE=30 encode relabelled.mp4 crf=28:keyint=16
     RATE=30000/1001 encode slower.mp4 crf=28:keyint=16 fps=24
@@ -72,7 +77,7 @@ test_other_frame_rates() {
     in_parts 3 relabelled.mp4 source.mkv pair=index --pair index
 }
 
-test_subsampling() {
+@test "equality: subsampling" {
     ladder
     in_parts 4 high.mp4 source.mp4 n_subsample=7 --n-subsample 7
     # Some parts then have no frame of their own.
@@ -80,16 +85,16 @@ test_subsampling() {
         --n-subsample 50 --window 1s --feature psnr:enable_apsnr=true
 }
 
-test_windows_and_gates() {
+@test "equality: windows and gates" {
     ladder
     in_parts 4 low.mp4 source.mp4 'window=700ms:fail_if=p5(vmaf)<1|median(psnr_y)<1:feature=psnr' \
         --window 700ms --fail-if 'p5(vmaf)<1' --fail-if 'median(psnr_y)<1' --feature psnr
-    has qa/low.json '"firstFrameNum": 18'
+    holds qa/low.json 'any(.vmafx.windows[]; .firstFrameNum == 18)'
 }
 
-test_five_frame_models() {
-    "$VMAFX" score --model list | grep -q hfr || skip "needs the v1 models"
-    model=$("$VMAFX" score --model list | awk '/hfr/ { print $1; exit }')
+@test "equality: five frame models" {
+    need_model hfr
+    model=$(awk '/hfr/ { print $1; exit }' models)
     SIZE=320x240 FRAMES=60
     encode source.mp4 crf=10:keyint=10
     encode high.mp4 crf=30:keyint=12
@@ -97,8 +102,8 @@ test_five_frame_models() {
     in_parts 3 high.mp4 source.mp4 "model=$model:n_subsample=4" --model "$model" --n-subsample 4
 }
 
-test_every_feature_and_a_collection() {
-    "$VMAFX" score --model list | grep -q vmaf_b_v0.6.3 || skip "needs the model vmaf_b_v0.6.3"
+@test "equality: every feature and a collection" {
+    need_model vmaf_b_v0.6.3
     SIZE=320x240 FRAMES=40
     encode source.mp4 crf=10:keyint=10
     encode high.mp4 crf=30:keyint=12
@@ -106,38 +111,39 @@ test_every_feature_and_a_collection() {
         'model=vmaf_b_v0.6.3|vmaf_v0.6.1neg:feature=ssim|ms_ssim|psnr_hvs|ciede|cambi|psnr\\:enable_apsnr=true' \
         --model vmaf_b_v0.6.3 --model vmaf_v0.6.1neg --feature 'ssim|ms_ssim|psnr_hvs' --feature ciede \
         --feature cambi --feature psnr:enable_apsnr=true
-    has qa/high.json apsnr_y
-    ! grep -q null qa/high.json || fail "a pool has no value"
+    holds qa/high.json '.aggregate_metrics | has("apsnr_y")'
+    holds qa/high.json '[.. | nulls] == []'
 }
 
-test_values_that_are_not_finite() {
+@test "equality: values that are not finite" {
     ladder
     cp source.mp4 same.mp4
     in_parts 3 same.mp4 source.mp4 'model=:feature=psnr_hvs|ciede' --model none --feature 'psnr_hvs|ciede'
-    has qa/parts/same.002-of-003.json '"inf"'
+    holds qa/parts/same.002-of-003.json 'any(..; . == "inf")'
 }
 
-test_parts_shorter_than_their_overlap() {
+@test "equality: parts shorter than their overlap" {
     FRAMES=30
     encode source.mp4 crf=10:keyint=5
     encode high.mp4 crf=30:keyint=7
     in_parts 14 high.mp4 source.mp4
+    rm qa/high.json
     exits 0 score --reference source.mp4 high.mp4 --out qa --parts 99 --log-precision 17
     said "too short for 99 parts"
     same_bytes qa/high.json
 }
 
-test_offsets() {
+@test "equality: offsets" {
     ladder
     encode late.mp4 crf=25:keyint=24 trim=start_frame=6,setpts=N
     in_parts 3 late.mp4 source.mp4 offset=6 --offset 6
     in_parts 3 late.mp4 source.mp4 offset=auto --offset auto
-    has qa/late.json '"offset": 6'
+    holds qa/late.json '.vmafx.offset == 6'
     in_parts 3 source.mp4 late.mp4 offset=auto --offset auto
-    has qa/source.json '"offset": -6'
+    holds qa/source.json '.vmafx.offset == -6'
 }
 
-test_inputs_of_unequal_length() {
+@test "equality: inputs of unequal length" {
     ladder
     FRAMES=70 encode short.mp4 crf=25:keyint=10
     in_parts 3 short.mp4 source.mp4
@@ -146,7 +152,8 @@ test_inputs_of_unequal_length() {
     said "distorted frames not scored"
 }
 
-test_an_edit_list_and_a_late_start() {
+# bats test_tags=every-ffmpeg
+@test "equality: an edit list and a late start" {
     ladder
     ffmpeg -ss 0.4 -i high.mp4 -c copy trimmed.mp4
     ffmpeg -ss 0.4 -i source.mp4 -c:v ffv1 -g 1 -output_ts_offset 3600 late.mkv
@@ -154,7 +161,7 @@ test_an_edit_list_and_a_late_start() {
 }
 
 # Its first frames need a picture that is not there.
-test_an_open_gop_that_was_cut_without_decoding() {
+@test "equality: an open gop that was cut without decoding" {
     ladder
     encode whole.mkv crf=25:keyint=17:bframes=16:open-gop=1
     ffmpeg -ss 1.5 -i whole.mkv -c copy cut.mkv
@@ -165,7 +172,7 @@ test_an_open_gop_that_was_cut_without_decoding() {
     has_parts 3 qa3
 }
 
-test_a_cut_in_the_dark() {
+@test "equality: a cut in the dark" {
     dark="lutyuv=16:128:128:enable='between(n,45,90)'"
     encode source.mp4 crf=10:keyint=10 "$dark"
     encode high.mp4 crf=25:keyint=12 "$dark"
@@ -173,7 +180,7 @@ test_a_cut_in_the_dark() {
     in_parts 9 high.mp4 source.mp4 n_subsample=5 --n-subsample 5
 }
 
-test_a_transport_stream_whose_clock_wraps() {
+@test "equality: a transport stream whose clock wraps" {
     ladder
     ffmpeg -i high.mp4 -c copy -output_ts_offset 95440 wraps.ts
     one_pass '' -i wraps.ts -i source.mp4
@@ -181,13 +188,14 @@ test_a_transport_stream_whose_clock_wraps() {
     same_bytes qa/wraps.json
 }
 
-test_y4m_and_ten_bits() {
+@test "equality: y4m and ten bits" {
     encode deep.mp4 crf=25:keyint=24 format=yuv420p10le
     ffmpeg -lavfi "$(drawing),format=yuv420p10le" -strict -1 source.y4m
     GPU='' in_parts 3 deep.mp4 source.y4m
 }
 
-test_raw_yuv() {
+# bats test_tags=every-ffmpeg
+@test "equality: raw yuv" {
     ladder
     ffmpeg -i source.mp4 -pix_fmt yuv422p10le source.yuv
     ffmpeg -i low.mp4 low.yuv
@@ -200,7 +208,7 @@ test_raw_yuv() {
     done
 }
 
-test_it_chooses_the_parts() {
+@test "equality: it chooses the parts" {
     FRAMES=1100 SIZE=64x64
     encode source.mp4 crf=10:keyint=50
     encode high.mp4 crf=30:keyint=60
@@ -210,19 +218,19 @@ test_it_chooses_the_parts() {
     same_bytes qa/high.json
 }
 
-test_one_keyframe_makes_one_pass() {
+@test "equality: one keyframe makes one pass" {
     ladder
     encode long.mp4 crf=25:keyint=999
     uncut "long.mp4 has only one keyframe" long.mp4
 }
 
-test_no_timestamps_make_one_pass() {
+@test "equality: no timestamps make one pass" {
     ladder
     encode bare.h264 crf=25:keyint=20
     uncut "bare.h264 has frames without a timestamp" bare.h264
 }
 
-test_timestamps_that_jump_make_one_pass() {
+@test "equality: timestamps that jump make one pass" {
     ladder
     encode first.ts crf=25:keyint=20 trim=end_frame=60
     encode second.ts crf=25:keyint=20 trim=start_frame=60,setpts=N
@@ -231,7 +239,8 @@ test_timestamps_that_jump_make_one_pass() {
 }
 
 # Its "keyframes" are only where a wave of intra blocks starts.
-test_false_keyframes_make_one_pass() {
+# bats test_tags=every-ffmpeg
+@test "equality: false keyframes make one pass" {
     ladder
     encode waves.mkv crf=25:keyint=30:intra-refresh=1:bframes=0
     uncut waves waves.mkv
@@ -239,7 +248,7 @@ test_false_keyframes_make_one_pass() {
 
 # The second half has its own quantisers, which a decoder that starts later does not get to see. That
 # shows only after the dark.
-test_a_splice_before_the_dark_makes_one_pass() {
+@test "equality: a splice before the dark makes one pass" {
     dark="lutyuv=16:128:128:enable='between(n,45,90)'"
     encode source.mp4 crf=10:keyint=10 "$dark"
     encode first.mp4 keyint=10:open-gop=1 "$dark,trim=end_frame=30"
@@ -249,14 +258,14 @@ test_a_splice_before_the_dark_makes_one_pass() {
     uncut "they disagree on frame 9" spliced.mp4 2
 }
 
-test_a_change_of_colour_tags_makes_one_pass() {
+@test "equality: a change of colour tags makes one pass" {
     splice 30 colormatrix=bt709 colormatrix=smpte170m
     ffmpeg -lavfi "$(drawing)" -pix_fmt bgr0 -c:v ffv1 -g 1 source.mkv
     GPU='' exits 0 score --decoder software --reference source.mkv joined.ts --out qa --parts 2
     said "frame 30 of joined has other colour tags"
 }
 
-test_damage_makes_one_pass_and_a_warning() {
+@test "equality: damage makes one pass and a warning" {
     [ -z "${GPU:-}" ] || skip "NVDEC does not tell of damage"
     ladder
     cp high.mp4 broken.mp4
@@ -264,5 +273,5 @@ test_damage_makes_one_pass_and_a_warning() {
         dd of=broken.mp4 bs=1 seek=$(($(wc -c <high.mp4) / 2)) conv=notrunc 2>/dev/null
     exits 0 score --reference source.mp4 broken.mp4 --out qa --parts 4
     said "making one pass"
-    has qa/broken.json "an input may be damaged"
+    holds qa/broken.json 'any(.vmafx.warnings[]; contains("an input may be damaged"))'
 }

@@ -1,14 +1,16 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # vmafx merge.
+
+load helpers
 
 three_parts() {
     ladder
     exits 0 score --reference source.mp4 high.mp4 --out qa --parts 3 "$@"
 }
 
-test_it_gives_the_log_that_score_gave() {
+@test "merge: it gives the log that score gave" {
     three_parts --window 1 --feature psnr:enable_apsnr=true
     mv table expected
     set -- qa/parts/*.json
@@ -23,7 +25,7 @@ test_it_gives_the_log_that_score_gave() {
     cmp scores.csv one.csv
 }
 
-test_several_renditions_and_a_gate() {
+@test "merge: several renditions and a gate" {
     ladder
     exits 1 score --reference source.mp4 low.mp4 high.mp4 --out qa --parts 2 --fail-if 'low/mean(vmaf)<99'
     exits 1 "$VMAFX" merge qa/parts/*.json --out scores.json
@@ -35,13 +37,12 @@ test_several_renditions_and_a_gate() {
 
 # refuses TEXT PART...
 refuses() {
-    text=$1 && shift
     echo old >scores.json
-    refused "$text" merge "$@" --out scores.json
+    refused "$1" merge "${@:2}" --out scores.json
     [ "$(cat scores.json)" = old ] || fail "the old log is gone"
 }
 
-test_missing_and_doubled_parts() {
+@test "merge: missing and doubled parts" {
     three_parts
     set -- qa/parts/*.json
     refuses "a part is missing: high.001-of-003.json" "$2" "$3"
@@ -54,7 +55,7 @@ test_missing_and_doubled_parts() {
     refused "is a folder's" merge "$@" --out qa
 }
 
-test_mismatched_parts() {
+@test "merge: mismatched parts" {
     three_parts
     set -- qa/parts/*.json
     exits 0 score --reference source.mp4 high.mp4 --out other --parts 3 --scale lanczos
@@ -67,10 +68,10 @@ test_mismatched_parts() {
 }
 
 # As if a decoder had not come up with the same picture after seeking.
-test_parts_that_disagree_at_their_seam() {
+@test "merge: parts that disagree at their seam" {
     three_parts
     set -- qa/parts/*.json
-    begin=$(sed -n 's/^  "begin": \([0-9]*\),/\1/p' "$2")
+    begin=$(jq .vmafx_part.begin "$2")
     sed -i "/^\[$((begin + 3)),/s/,[^,]*\],\$/,50.5],/" "$2"
     refuses "$2 does not match $1: they disagree on frame $((begin + 3))" "$@"
     mv qa/high.json one.json
@@ -79,7 +80,7 @@ test_parts_that_disagree_at_their_seam() {
     same_bytes qa/high.json
 }
 
-test_files_that_are_no_whole_parts() {
+@test "merge: files that are no whole parts" {
     three_parts
     set -- qa/parts/*.json
     refuses "qa/high.json: it is not a part" qa/high.json
@@ -95,7 +96,7 @@ test_files_that_are_no_whole_parts() {
 }
 
 # Parts in format 1, which every release must read. The log is the filter's, in one pass.
-test_stored_parts() {
+@test "merge: stored parts" {
     exits 0 "$VMAFX" merge "$HERE"/stored/*-of-*.json --out scores.json
     sed -i '/^  "version"/d; /"warning_codes"/,/]/d' scores.json
     sed '/^  "version"/d' "$HERE/stored/one-pass.json" >one.json

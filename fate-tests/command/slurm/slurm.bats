@@ -1,25 +1,28 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # --slurm, against a real Slurm of one node. Each test starts its own on loopback, and stops it.
+# The file has its own folder so that `bats fate-tests/command` leaves it out; `.ci/run slurm` runs it.
 # shellcheck disable=SC2016 # the wrapper's scripts
+
+load ../helpers
 
 is_idle() {
     [ "$(sinfo --noheader --partition=main --format=%t 2>/dev/null)" = idle ]
 }
 
 has_no_jobs() {
-    [ -z "$(squeue --noheader)" ]
+    local queue
+    queue=$(squeue --noheader) && [ -z "$queue" ]
 }
 
-stop_slurm() {
-    status=$?
-    [ $status = 0 ] || tail -n 4 slurm/*.log qa/parts/*.out >&2 || true
+teardown() {
+    tail -n 15 said slurm/*.log qa/parts/*.out || true
+    [ -n "${daemons:-}" ] || return 0
     if scancel --user="$(id -un)" 2>/dev/null; then (await has_no_jobs) || true; fi
     # shellcheck disable=SC2086 # a list
     kill $daemons 2>/dev/null || true
     wait
-    exit $status
 }
 
 both_ports() {
@@ -69,23 +72,22 @@ END
 start_slurm() {
     PATH=$PATH:/usr/sbin
     for program in munged slurmctld slurmd sbatch cc; do
-        command -v $program >/dev/null || skip "needs $program"
+        command -v $program >/dev/null || fail "$program is missing; run scripts/install-packages slurm"
     done
     export SLURM_CONF="$PWD/slurm/slurm.conf"
     mkdir -p slurm/state slurm/spool
-    cc -shared -fPIC "$HERE/localhost.c" -o slurm/localhost.so
+    cc -shared -fPIC "$HERE/slurm/localhost.c" -o slurm/localhost.so
     find_ports
     write_configuration
     (umask 077 && head -c 128 /dev/urandom >slurm/key)
 
     munged --foreground --force --key-file=slurm/key --socket="$PWD/slurm/munge" \
-        --pid-file=slurm/munge.pid --seed-file=slurm/seed >slurm/munge.log 2>&1 &
+        --pid-file=slurm/munge.pid --seed-file=slurm/seed >slurm/munge.log 2>&1 3>&- &
     daemons=$!
-    trap stop_slurm EXIT
     await test -S slurm/munge
-    LD_PRELOAD=$PWD/slurm/localhost.so slurmctld -D -c >slurm/controller.log 2>&1 &
+    LD_PRELOAD=$PWD/slurm/localhost.so slurmctld -D -c >slurm/controller.log 2>&1 3>&- &
     daemons="$daemons $!"
-    LD_PRELOAD=$PWD/slurm/localhost.so slurmd -D -N localhost >slurm/node.log 2>&1 &
+    LD_PRELOAD=$PWD/slurm/localhost.so slurmd -D -N localhost >slurm/node.log 2>&1 3>&- &
     daemons="$daemons $!"
     await is_idle
     [ "$(grep -ci " 0100007F:\($(both_ports)\) 0*:0000 0A " /proc/net/tcp)" = 2 ] || fail "not on loopback"
@@ -97,7 +99,7 @@ submit() {
     score --slurm --reference source.mp4 high.mp4 --out qa --parts 3 --log-precision 17 "$@"
 }
 
-test_an_array_and_its_merge() {
+@test "slurm: an array and its merge" {
     start_slurm
     wrap 'echo "$SLURM_JOB_PARTITION ${SLURM_GPUS_ON_NODE:-} $SLURM_ARRAY_TASK_ID" >>requests'
     exits 0 submit --partition video --gpus 1 --sbatch=--hold
@@ -116,7 +118,7 @@ test_an_array_and_its_merge() {
     has_no_jobs
 }
 
-test_a_manifest_with_a_gate_and_a_title_that_cannot_be_cut() {
+@test "slurm: a manifest with a gate and a title that cannot be cut" {
     start_slurm
     ffmpeg -i source.mp4 "it's 100%j raw.yuv"
     encode waves.mkv crf=25:keyint=30:intra-refresh=1:bframes=0
@@ -138,7 +140,7 @@ END
     same_bytes 'qa/wa\ves/waves.json'
 }
 
-test_slurm_runs_a_killed_part_again() {
+@test "slurm: slurm runs a killed part again" {
     start_slurm
     wrap 'echo "${SLURM_ARRAY_TASK_ID:-trial}/${SLURM_RESTART_COUNT:-0}" >>runs
         case ${SLURM_ARRAY_TASK_ID:-}/${SLURM_RESTART_COUNT:-0} in
@@ -150,7 +152,7 @@ test_slurm_runs_a_killed_part_again() {
     same_bytes qa/high.json
 }
 
-test_a_cancelled_part_is_submitted_again() {
+@test "slurm: a cancelled part is submitted again" {
     start_slurm
     wrap '[ "${SLURM_ARRAY_TASK_ID:-}" != 2 ] || { scancel "${SLURM_ARRAY_JOB_ID}_2"; exec sleep 60; }'
     exits 2 submit --wait
@@ -163,20 +165,22 @@ test_a_cancelled_part_is_submitted_again() {
     same_bytes qa/high.json
 }
 
-test_a_playlist_that_changes_in_the_queue() {
+@test "slurm: a playlist that changes in the queue" {
     start_slurm
     hls high.mp4 list.m3u8
     set -- score --slurm --reference source.mp4 list.m3u8 --out qa --parts 2 --log-precision 17
     exits 0 "$@" --sbatch=--hold
     encode other.mp4 crf=30:keyint=24:bframes=3
-    mkdir other && hls other.mp4 other/list.m3u8 && cp other/*.ts .
+    mkdir other
+    hls other.mp4 other/list.m3u8
+    cp other/*.ts .
     scontrol release 1,2
     await has_no_jobs
     has qa/parts/slurm-merge-2.out "files that a playlist names have changed"
     [ ! -e qa/list.json ]
 
     exits 0 "$@" --wait
-    rm qa/parts/list.002-of-002.json
+    rm qa/parts/list.002-of-002.json qa/list.json
     exits 0 "$@" --wait
     has table "scores 1 of 2 parts"
     one_pass '' -i list.m3u8 -i source.mp4

@@ -1,8 +1,10 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # What the command chooses by itself where there is a GPU. Without GPU=1 it is shown a false one.
 # shellcheck disable=SC2016 # the wrapper's scripts
+
+load helpers
 
 # Takes what concerns the GPU out of ffmpeg's arguments.
 PRETENCE='unset LD_PRELOAD; drop=; for word; do shift; case $drop/$word in
@@ -10,20 +12,23 @@ PRETENCE='unset LD_PRELOAD; drop=; for word; do shift; case $drop/$word in
 
 # with_gpu SCRIPT: as wrap.
 with_gpu() {
-    [ -z "${GPU:-}" ] || { wrap "$1" && return; }
+    if [ -n "${GPU:-}" ]; then
+        wrap "$1"
+        return
+    fi
     command -v cc >/dev/null || skip "needs cc"
-    cc -shared -fPIC -D_GNU_SOURCE -I"$HERE/../.." -Wl,-soname,libcuda.so.1 "$HERE/false_gpu.c" -o gpu.so
+    cc -shared -fPIC -D_GNU_SOURCE -I"$TOP" -Wl,-soname,libcuda.so.1 "$HERE/false_gpu.c" -o gpu.so
     wrap "$1
 $PRETENCE"
-    export LD_PRELOAD="$PWD/gpu.so"
+    FALSE_GPU=$PWD/gpu.so
 }
 
 # choosing RENDITION [FLAG...]
 choosing() {
-    "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 --out qa --log-precision 17 "$@"
+    LD_PRELOAD=${FALSE_GPU:-} "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 --out qa --log-precision 17 "$@"
 }
 
-test_without_a_gpu() {
+@test "gpu: without a gpu" {
     ladder
     export CUDA_VISIBLE_DEVICES=''
     exits 0 choosing high.mp4
@@ -33,7 +38,7 @@ test_without_a_gpu() {
     has_parts 0 other
 }
 
-test_software_takes_over_from_nvdec() {
+@test "gpu: software takes over from nvdec" {
     ladder
     one_pass '' -i high.mp4 -i source.mp4
     with_gpu 'case $run$* in 2*-hwaccel*) echo "out of order" >&2 && exit 1 ;; esac'
@@ -41,30 +46,36 @@ test_software_takes_over_from_nvdec() {
     said "decoded with NVDEC"
     said "decoding in software from here, as a part has failed with NVDEC: out of order"
     ran 4
-    [ -z "${GPU:-}" ] || has qa/high.json '"backend": "cpu+cuda"'
+    [ -z "${GPU:-}" ] || holds qa/high.json '.vmafx.backend == "cpu+cuda"'
     same_bytes qa/high.json
 }
 
-# goes_to_nvdec FILE
-goes_to_nvdec() {
-    exits 0 choosing "$1" --parts 1
+# decoded_by nvdec|software FILE
+decoded_by() {
+    local arguments decoder=software
+    rm -f arguments
+    exits 0 choosing "$2" --parts 1
     unsaid "decoding in software from here"
-    grep -q -- "-hwaccel_output_format cuda -i file:[^ ]*$1 " arguments
+    arguments=$(cat arguments)
+    [[ ! $arguments =~ "-hwaccel_output_format cuda -i file:"[^\ ]*"$2 " ]] || decoder=nvdec
+    [ "$decoder" = "$1" ] || fail "$2 is decoded by $decoder, not by $1"
 }
 
-test_what_goes_to_nvdec() {
+@test "gpu: what goes to nvdec" {
     ladder
-    take hevc-10-bits.mkv hevc && take vp8.webm vp8 && take vp9-hidden-frames.webm vp9
+    take hevc-10-bits.mkv hevc
+    take vp8.webm vp8
+    take vp9-hidden-frames.webm vp9
     encode deep.mp4 crf=25 format=yuv420p10le
     encode chroma.mp4 crf=25 format=yuv422p
     ffmpeg -i high.mp4 -c:v mpeg2video old.ts
     ffmpeg -display_rotation 180 -i high.mp4 -c copy turned.mp4
     with_gpu 'echo "$*" >arguments'
     for file in high.mp4 hevc-10-bits.mkv vp8.webm vp9-hidden-frames.webm; do
-        goes_to_nvdec $file || fail "$file is decoded in software"
+        decoded_by nvdec $file
     done
     for file in deep.mp4 chroma.mp4 old.ts turned.mp4; do
-        ! goes_to_nvdec $file || fail "$file is decoded with NVDEC"
+        decoded_by software $file
     done
 }
 
@@ -75,13 +86,13 @@ across_the_splice() {
     for parts in 1 3; do
         rm -rf qa
         exits 0 choosing joined.ts --parts $parts
-        has qa/joined.json '"frameNum": 119'
+        holds qa/joined.json '.frames[-1].frameNum == 119'
         same_bytes qa/joined.json
         [ $# = 2 ] || said "$3"
     done
 }
 
-test_new_stream_parameters() {
+@test "gpu: new stream parameters" {
     ladder
     if [ -n "${GPU:-}" ]; then with_gpu ''; else with_gpu "case \$* in *-hwaccel*) $REBUILDS ;; esac"; fi
     across_the_splice colormatrix=bt709 colormatrix=smpte170m "decoding in software from here"
@@ -92,7 +103,7 @@ test_new_stream_parameters() {
 helped() {
     ladder
     loops=${GPU:+59}
-    for name in source high; do ffmpeg -stream_loop "${loops:-19}" -i "$SHELF/$name.mp4" -c copy $name.mp4; done
+    for name in source high; do ffmpeg -stream_loop "${loops:-19}" -i "$BATS_SUITE_TMPDIR/$name.mp4" -c copy $name.mp4; done
     one_pass '' -i high.mp4 -i source.mp4
     [ -z "${GPU:-}" ] || [ "$(nproc)" -ge 16 ] || skip "needs 16 cores"
     with_gpu "$1"
@@ -101,13 +112,13 @@ helped() {
     same_bytes qa/high.json
 }
 
-test_a_helper() {
+@test "gpu: a helper" {
     helped 'case $* in *-hwaccel*) ;; *) : >helped ;; esac'
     [ -f helped ]
 }
 
 # The first part waits for the helper's, so that the run goes on after that one is overtaken.
-test_a_helper_that_is_overtaken() {
+@test "gpu: a helper that is overtaken" {
     helped 'case $* in
         *" -ss "*-hwaccel* | *-hwaccel*" -ss "*) ;;
         *-hwaccel*) until ls qa/parts | grep -q "\([0-9]\)-of-00\1"; do sleep 0.1; done ;;
@@ -116,7 +127,7 @@ test_a_helper_that_is_overtaken() {
     ran $(($(count_parts) + 1))
 }
 
-test_a_helper_that_fails() {
+@test "gpu: a helper that fails" {
     helped 'case $* in *-hwaccel*) ;; *) echo "no room" >&2 && exit 1 ;; esac'
     said "going on with NVDEC alone, as a part has failed in software: no room"
     ran $(($(count_parts) + 1))

@@ -1,21 +1,23 @@
-# shellcheck shell=sh
+#!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
 # The command line: what it writes and prints, and what it refuses.
 
-test_logs_report_and_table() {
+load helpers
+
+@test "usage: logs report and table" {
     ladder
     exits 0 score --reference source.mp4 low.mp4 high.mp4 --out new/qa/
     has new/qa/report.html high
-    has new/qa/low.json '"file": "low.mp4"'
+    holds new/qa/low.json '.vmafx.distorted.file == "low.mp4"'
     # The packets are a little less than the file, over 4.8 seconds.
-    bitrate=$(sed -n 's/.*"low.mp4", "bitrate": \([0-9]*\).*/\1/p' new/qa/low.json)
+    bitrate=$(jq .vmafx.distorted.bitrate new/qa/low.json)
     share=$((bitrate * 60 / $(wc -c <low.mp4)))
     [ $((share > 80 && share <= 100)) = 1 ] || fail "the bitrate is $bitrate"
 
     "$FFMPEG" -nostdin -i low.mp4 -i high.mp4 -i source.mp4 -lavfi 'vmafx=renditions=low|high' -f null - 2>&1 |
         sed -n 's/^\[Parsed_vmafx[^]]*\] //p' | grep -A2 'worst frame' | diff - table
-    [ -z "$(ls "$TMPDIR")" ] || fail "temporary files are left"
+    no_temporary_files
 }
 
 # Neither is on the path, and the command is reached through a link.
@@ -26,72 +28,82 @@ beside_its_ffmpeg() {
     ln -s "$FFMPEG" "${FFMPEG%/*}/ffprobe" bin
     ln -s bin/vmafx link
     exits 0 "$@" env PATH=/nowhere ./link score --reference source.mp4 high.mp4 --out qa
-    has qa/high.json '"frameNum"'
+    holds qa/high.json '.frames | length > 0'
 }
 
-test_it_finds_the_ffmpeg_beside_it() {
+@test "usage: it finds the ffmpeg beside it" {
     beside_its_ffmpeg
 }
 
-test_it_finds_that_without_proc() {
+@test "usage: it finds the ffmpeg beside it without /proc" {
     set -- unshare --map-root-user --mount sh -c 'mount -t tmpfs none /proc && exec "$@"' sh
     "$@" "$VMAFX" --version >/dev/null 2>&1 || skip "cannot run with /proc hidden"
     beside_its_ffmpeg "$@"
 }
 
-test_a_failed_gate() {
+@test "usage: a failed gate" {
     ladder
     exits 1 score --reference source.mp4 low.mp4 high.mp4 --out qa --parts 2 \
         --fail-if 'low/mean(vmaf)<99' --fail-if 'min(vmaf)<1'
     said "low: failed the gate mean(vmaf)<99"
     unsaid "high: failed"
-    has qa/low.json '"passed": false'
+    holds qa/low.json 'any(.vmafx.gates[]; .passed == false)'
     [ -s qa/report.html ]
 }
 
-test_a_mismatch_in_a_later_part_is_told() {
+@test "usage: a mismatch in a later part is told" {
     ladder
     encode slips.mp4 crf=20:keyint=20 "select='lt(n,70)+gt(n,72)',setpts=N"
     exits 0 score --reference source.mp4 slips.mp4 --out qa --parts 2
     said "frames were lost or added there"
-    has qa/slips.json "frames were lost or added there"
+    holds qa/slips.json 'any(.vmafx.warnings[]; contains("frames were lost or added there"))'
 }
 
 # shellcheck disable=SC2016 # that is the point
-test_names_are_only_names() {
+@test "usage: names are only names" {
     ladder
     odd='it'\''s a [b],c;d:e=f\g $(touch hacked) "h" %d {rendition} é'
     mkdir "$odd"
-    mv source.mp4 "$odd/pipe:0.mp4" && cp high.mp4 "$odd.mp4" && cp high.mp4 ./-i.mp4
+    mv source.mp4 "$odd/pipe:0.mp4"
+    cp high.mp4 "$odd.mp4"
+    cp high.mp4 ./-i.mp4
     cp high.mp4 "$(printf 'a|b\n\377.mp4')"
     one_pass '' -i high.mp4 -i "file:$odd/pipe:0.mp4"
-    TMPDIR="$PWD/a 'b':c,d[e]" && mkdir "$TMPDIR"
+    TMPDIR="$PWD/a 'b':c,d[e]"
+    mkdir "$TMPDIR"
     exits 0 score --reference "$odd/pipe:0.mp4" "$odd.mp4" a\|b* --out "$odd/qa" --parts 2 \
         --log-precision 17 -- -i.mp4
     for name in "$odd" -i a_b__; do same_bytes "$odd/qa/$name.json"; done
     [ ! -e hacked ]
 }
 
-test_a_model_file_with_an_odd_name() {
-    [ -f "$HERE/../../build/models/vmaf_v0.6.1.json" ] || skip "needs the file of a model"
+# shellcheck disable=SC2016 # jq's variable
+@test "usage: a model file with an odd name" {
+    [ -f "$TOP/build/models/vmaf_v0.6.1.json" ] || skip "needs the file of a model"
     ladder
-    cp "$HERE/../../build/models/vmaf_v0.6.1.json" "my model: it's=1,[2].json"
+    cp "$TOP/build/models/vmaf_v0.6.1.json" "my model: it's=1,[2].json"
     exits 0 score --reference source.mp4 high.mp4 --out built-in
     mv table expected
     exits 0 score --reference source.mp4 high.mp4 --out qa --parts 2 --model "my model: it's=1,[2].json"
     [ "$(awk 'END { print $2, $5 }' table)" = "$(awk 'END { print $2, $5 }' expected)" ]
+    holds qa/high.json '[.frames[].metrics[]] == [$other[0].frames[].metrics[]]' --slurpfile other built-in/high.json
 }
 
-test_renditions_of_one_name() {
+@test "usage: renditions of one name" {
     ladder
-    mkdir a b && cp low.mp4 a/video.mp4 && cp high.mp4 b/video.mp4
+    mkdir a b
+    cp low.mp4 a/video.mp4
+    cp high.mp4 b/video.mp4
     exits 0 score --reference source.mp4 a/video.mp4 b/video.mp4 --out qa
-    has qa/a-video.json '"width": 128'
-    has qa/b-video.json '"distorted": { "width": 192'
+    holds qa/a-video.json '.vmafx.distorted.width == 128'
+    holds qa/b-video.json '.vmafx.distorted.width == 192'
 }
 
-test_a_manifest() {
-    mkdir films && cd films && ladder && ffmpeg -i source.mp4 source.yuv && cd ..
+@test "usage: a manifest" {
+    ladder
+    ffmpeg -i source.mp4 source.yuv
+    mkdir films
+    mv ./*.mp4 source.yuv films
     printf '\357\273\277' >films/titles.json
     cat >>films/titles.json <<'END'
 [{"name": "one", "reference": "source.mp4", "renditions": ["low.mp4", "high.mp4"]},
@@ -109,7 +121,7 @@ END
     refused "model" score --manifest bad.json --out qa
 }
 
-test_the_progress_bar() {
+@test "usage: the progress bar" {
     command -v script >/dev/null || skip "needs script"
     ladder
     wrap 'sleep 0.5'
@@ -120,12 +132,13 @@ test_the_progress_bar() {
     unsaid ' frames  '
 }
 
-test_help_names_only_flags_that_the_man_page_has() {
+@test "usage: help names only flags that the man page has" {
+    sed 's/\\-/-/g' "$TOP/doc/vmafx.1" >man-page
     for command in score merge report; do
         exits 0 "$VMAFX" $command --help
         grep -o -- '--[a-z][a-z-]*' table >flags
         while read -r flag; do
-            sed 's/\\-/-/g' "$HERE/../../doc/vmafx.1" | grep -q -- "$flag" || fail "the man page lacks $flag"
+            has man-page "$flag"
         done <flags
     done
     exits 0 "$VMAFX" --help
@@ -133,7 +146,7 @@ test_help_names_only_flags_that_the_man_page_has() {
     exits 2 "$VMAFX"
 }
 
-test_mistakes() {
+@test "usage: mistakes" {
     ladder
     set -- score --ffmpeg "$FFMPEG" --reference source.mp4 --out qa
     refused "unknown command 'scor'" scor
@@ -163,19 +176,19 @@ test_mistakes() {
     [ ! -e qa/high.json ]
 }
 
-test_a_file_that_is_cut_short() {
+@test "usage: a file that is cut short" {
     ladder
-    for ending in mp4 mkv; do
-        ffmpeg -i high.mp4 -c copy -movflags faststart whole.$ending
-        head -c $(($(wc -c <whole.$ending) * 2 / 3)) whole.$ending >torn.$ending
+    for extension in mp4 mkv; do
+        ffmpeg -i high.mp4 -c copy -movflags faststart whole.$extension
+        head -c $(($(wc -c <whole.$extension) * 2 / 3)) whole.$extension >torn.$extension
         for count in 1 3; do
-            exits 2 score --reference source.mp4 torn.$ending --out qa --parts $count
-            said "torn.$ending: it is cut short"
+            exits 2 score --reference source.mp4 torn.$extension --out qa --parts $count
+            said "torn.$extension: it is cut short"
         done
     done
 }
 
-test_old_results_are_named_after_an_error() {
+@test "usage: old results are named after an error" {
     ladder
     exits 0 score --reference source.mp4 high.mp4 --out qa
     echo spoilt >high.mp4

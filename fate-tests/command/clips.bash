@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# Makes the clips that the command's tests score. ENCODER may name another ffmpeg to make them.
+
+FRAMES=120
+
+ffmpeg() {
+    "${ENCODER:-$FFMPEG}" -nostdin -v error -y "$@"
+}
+
+# Prints a source graph. Each frame differs from its neighbours by another amount, so that a wrong
+# frame changes the scores.
+drawing() {
+    echo "testsrc2=s=${SIZE:-192x144}:r=${RATE:-25},format=yuv420p,select='not(eq(mod(n*n,7),2))',trim=end_frame=$FRAMES,setpts=N"
+}
+
+# encode FILE X264-PARAMETERS [FILTERS [OPTION...]]
+encode() {
+    local encoders
+    encoders=$(ffmpeg -encoders)
+    [[ $encoders == *libx264* ]] || skip "needs x264"
+    ffmpeg -lavfi "$(drawing),${3:-null}" -fps_mode passthrough -c:v libx264 -preset veryfast \
+        -x264-params "scenecut=0:b-adapt=0:$2" "${@:4}" "$1"
+}
+
+# splice FRAME X264-PARAMETERS X264-PARAMETERS: makes joined.ts, whose parameters change at that frame.
+splice() {
+    encode first.ts "keyint=10:bframes=0:$2" "trim=end_frame=$1"
+    encode second.ts "keyint=10:bframes=0:$3" "trim=start_frame=$1"
+    ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
+}
+
+# hls FILE PLAYLIST [OPTION...]
+hls() {
+    ffmpeg -i "$1" -c copy -hls_time 1 -hls_playlist_type vod "${@:3}" "$2"
+}
+
+# take CLIP DECODER: copies a clip that make-clips has made.
+take() {
+    local decoders
+    decoders=$("$FFMPEG" -v error -decoders)
+    [[ $decoders == *" $2 "* ]] || skip "needs the decoder $2"
+    cp "$HERE/clips/$1" .
+}
+
+# Provides source.mp4, high.mp4 and low.mp4, which are encoded once for all tests.
+ladder() {
+    if [ ! -f "$BATS_SUITE_TMPDIR/low.mp4" ]; then
+        encode "$BATS_SUITE_TMPDIR/source.mp4" crf=10:keyint=20:bframes=0
+        encode "$BATS_SUITE_TMPDIR/high.mp4" crf=25:keyint=24:bframes=3
+        encode "$BATS_SUITE_TMPDIR/low.mp4" crf=35:keyint=17:bframes=2 scale=128:96
+    fi
+    cp "$BATS_SUITE_TMPDIR"/*.mp4 .
+}
