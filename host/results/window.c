@@ -29,7 +29,7 @@ int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metr
     return 0;
 }
 
-void vx_windows_close(VxWindows *windows)
+static void close_window(VxWindows *windows)
 {
     const VxWindow spare = windows->closed;
 
@@ -42,17 +42,24 @@ void vx_windows_close(VxWindows *windows)
         vx_series_clear(&windows->open.series[i]);
 }
 
+void vx_windows_close(VxWindows *windows)
+{
+    if (!windows->has_ended)
+        close_window(windows);
+    windows->has_ended = true;
+}
+
 int vx_windows_add(VxWindows *windows, const VmafxScores *scores, VxError *error)
 {
     VxWindow *open = &windows->open;
     double index;
 
-    windows->has_closed = false;
+    windows->has_closed = windows->has_ended = false;
     if (!windows->duration)
         return 0;
     index = floor((scores->origin.time + ROUNDING) / windows->duration);
     if (index * windows->duration != open->start)
-        vx_windows_close(windows);
+        close_window(windows);
     if (!scores->values)
         return 0;
 

@@ -17,7 +17,8 @@ typedef struct VxWindows {
     double duration; /* 0 if there are none */
     int nb_metrics;
     VxWindow open, closed;
-    bool has_closed; /* the last frame, or the end, has closed one */
+    bool has_closed; /* the latest frame, or the clip's end, has just closed the window `closed` */
+    bool has_ended;
 } VxWindows;
 
 /* The caller frees them in any case. */
@@ -26,7 +27,8 @@ int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metr
 
 int vx_windows_add(VxWindows *windows, const VmafxScores *scores, VxError *error);
 
-/* Closes the open window, if it has a frame. */
+/* Closes the last window, if it has a frame. Each log calls this, and only the first call counts.
+ */
 void vx_windows_close(VxWindows *windows);
 
 void vx_windows_free(VxWindows *windows);
