@@ -58,6 +58,7 @@ fate_tests_fuzz_fuzz_LDADD = host/libinternal.la
 fate_tests_fuzz_fuzz_SOURCES = fate-tests/fuzz/parsers.c
 
 EXTRA_DIST += fate-tests/release
+EXTRA_DIST += fate-tests/manual.bats
 EXTRA_DIST += fate-tests/browser fate-tests/command fate-tests/common.bash fate-tests/has-gpu fate-tests/report
 EXTRA_DIST += fate-tests/faults/in-ffmpeg fate-tests/faults/preload.c
 EXTRA_DIST += fate-tests/clients fate-tests/fuzz/seeds fate-tests/cases fate-tests/compare.awk fate-tests/fate.mak fate-tests/ref \
