@@ -106,6 +106,14 @@ static void percentiles_take_the_nearest_rank(void **state)
     vx_series_free(&series);
 }
 
+static void negative_zero_sorts_before_zero(void **state)
+{
+    double values[] = { 0.0, 1, -0.0, -INFINITY, 0.0 };
+
+    vx_sort_doubles(values, VX_COUNT(values));
+    assert_memory_equal(values, ((double[]){ -INFINITY, -0.0, 0.0, 0.0, 1 }), sizeof(values));
+}
+
 static void unknown_pools_are_refused(void **state)
 {
     static const char *const names[] = { "", "p", "p101", "p-1", "pnan", "p5x", "average" };
@@ -152,6 +160,7 @@ int test_numbers(void)
         cmocka_unit_test(sha256_gives_the_standard_examples),
         cmocka_unit_test(pools_of_a_few_values),
         cmocka_unit_test(percentiles_take_the_nearest_rank),
+        cmocka_unit_test(negative_zero_sorts_before_zero),
         cmocka_unit_test(unknown_pools_are_refused),
         cmocka_unit_test(scores_have_libvmafs_decimals),
         cmocka_unit_test(six_decimals_are_those_of_printf),

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/util/number.h"
+
 /* The first and last segments go on beyond their knots. */
 static double follow_knots(const VxTransform *transform, double score)
 {
@@ -73,11 +75,6 @@ double vx_model_adjust(const VxModel *model, double score)
     return model->clip && score > model->clip_high ? model->clip_high : score;
 }
 
-static int compare_results(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double percentile(const double *sorted, int count, double percent)
 {
     const double place = percent * (count - 1) / 100;
@@ -108,7 +105,7 @@ void vx_model_statistics(const VxModel *model, double *results, double out[VX_NB
     out[VX_INTERVAL_LOW] = out[VX_INTERVAL_HIGH] = NAN;
     if (isnan(mean))
         return;
-    qsort(results, count, sizeof(*results), compare_results);
+    vx_sort_doubles(results, count);
     out[VX_INTERVAL_LOW] = vx_model_adjust(member, percentile(results, count, 2.5));
     out[VX_INTERVAL_HIGH] = vx_model_adjust(member, percentile(results, count, 97.5));
 }

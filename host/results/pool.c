@@ -79,33 +79,6 @@ void vx_series_add(VxSeries *series, double value, double time)
     series->count++;
 }
 
-static void sift_down(double *heap, size_t count, size_t parent)
-{
-    const double value = heap[parent];
-
-    for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] <= value)
-            break;
-        heap[parent] = heap[child];
-    }
-    heap[parent] = value;
-}
-
-/* Not qsort(), which may take as much memory again. */
-static void sort_in_place(double *values, size_t count)
-{
-    for (size_t i = count / 2; i--;)
-        sift_down(values, count, i);
-    while (--count) {
-        const double largest = values[0];
-
-        values[0] = values[count];
-        values[count] = largest;
-        sift_down(values, count, 0);
-    }
-}
-
 static double pool_by_rank(VxSeries *series, VmafxPool pool)
 {
     const size_t count = series->count;
@@ -114,7 +87,7 @@ static double pool_by_rank(VxSeries *series, VmafxPool pool)
     if (!series->ranked || isnan(series->sum))
         return NAN;
     if (series->nb_sorted < count)
-        sort_in_place(series->values, count);
+        vx_sort_doubles(series->values, count);
     series->nb_sorted = count;
 
     if (pool.method == VMAFX_POOL_MEDIAN)

@@ -86,3 +86,19 @@ bool vx_parse_number(const char *text, double *value)
 {
     return vx_read_number(&text, value) && !*text;
 }
+
+/* -0 comes before 0. They are printed differently, and qsort() may order equal values either way.
+ */
+static int compare_doubles(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+
+    if (a == b)
+        return (signbit(b) != 0) - (signbit(a) != 0);
+    return a < b ? -1 : 1;
+}
+
+void vx_sort_doubles(double *values, size_t count)
+{
+    qsort(values, count, sizeof(*values), compare_doubles);
+}

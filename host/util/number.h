@@ -25,4 +25,7 @@ bool vx_read_number(const char **text, double *value);
 /* Whether the whole text is a finite number. */
 bool vx_parse_number(const char *text, double *value);
 
+/* Sorts values, none of which is NaN, in rising order. */
+void vx_sort_doubles(double *values, size_t count);
+
 #endif /* VMAFX_HOST_UTIL_NUMBER_H */
