@@ -281,7 +281,8 @@ int main(int argc, char **argv)
         backends[i]->cpu_flags = backend_flags[i];
     }
     if (!vmafx_backend_open_cuda(&backends[CUDA], &(VmafxCudaOptions){ 0 }, &logger))
-        ((VxCudaBackend *)backends[CUDA])->is_trusted = true; /* its self-test would say less */
+        ((VxCudaBackend *)backends[CUDA])->skips_self_test =
+            true; /* its self-test would say less */
 
     for (int i = 0; i < VX_COUNT(subjects); i++)
         if (!checker.only || strstr(subjects[i].features, checker.only))

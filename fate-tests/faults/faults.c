@@ -20,7 +20,7 @@
 #define HANG_SECONDS 60
 #define MILLION      1000000
 
-typedef enum Where { CPU, CUDA, UNTRUSTED_CUDA, AUTO } Where;
+typedef enum Where { CPU, CUDA, SELF_TESTED_CUDA, AUTO } Where;
 
 typedef struct Scenario {
     const char *name;
@@ -38,7 +38,7 @@ static const Scenario scenarios[] = {
     { "CUDA, with frames in place", CUDA, 12, NULL, "psnr|motion|vif|adm", &injector },
     { "CUDA, with software frames", CUDA, 6, NULL, "psnr|motion", NULL },
     { "CUDA, with frames of another context", CUDA, 6, NULL, "psnr|motion", &other_context },
-    { "a GPU that fails its self-test is refused", UNTRUSTED_CUDA, 1, NULL, "psnr", NULL },
+    { "a GPU that fails its self-test is refused", SELF_TESTED_CUDA, 1, NULL, "psnr", NULL },
     { "auto stays on the CPU", AUTO, 40, NULL, "psnr", NULL },
 };
 
@@ -91,7 +91,7 @@ static int open_backend(Run *run, Where where)
     if (where == AUTO)
         return vmafx_backend_open_auto(&run->backend, &cpu, &cuda, &run->logger);
     if ((ret = vmafx_backend_open_cuda(&run->backend, &cuda, &run->logger)) >= 0)
-        ((VxCudaBackend *)run->backend)->is_trusted = where == CUDA;
+        ((VxCudaBackend *)run->backend)->skips_self_test = where == CUDA;
     return ret;
 }
 
@@ -209,7 +209,8 @@ static bool survives(const Scenario *scenario)
     const int clean_status = play(&clean, scenario, 0);
     long call = 0, nb_errors = 0;
 
-    if (scenario->where == UNTRUSTED_CUDA ? !strstr(clean.error, "self-test") : clean_status < 0) {
+    if (scenario->where == SELF_TESTED_CUDA ? !strstr(clean.error, "self-test")
+                                            : clean_status < 0) {
         printf("# without a failure: '%s'\n", clean.error);
         return false;
     }
@@ -278,7 +279,7 @@ static bool a_million_frames_take_16_bytes_each(void)
     return ret >= 0 && injector.most_bytes - before <= 16L * MILLION;
 }
 
-static bool report(bool passed, const char *name)
+static bool print_result(bool passed, const char *name)
 {
     static int count;
 
@@ -298,12 +299,12 @@ int main(void)
         samples[i] = (uint8_t)(i * i >> 7);
     printf("1..%d\n", VX_COUNT(scenarios) + 3);
     for (int i = 0; i < VX_COUNT(scenarios); i++)
-        passed &= report(survives(&scenarios[i]), scenarios[i].name);
-    passed &= report(runs_only_on_the_cpu("psnr|brightness", "brightness has no CUDA kernel"),
-                     "a feature in plain C only");
-    passed &= report(runs_only_on_the_cpu("ssim|psnr", "float_ssim has no CUDA kernel"),
-                     "a feature whose kernels were not built");
-    passed &= report(a_million_frames_take_16_bytes_each(), "a million frames");
+        passed &= print_result(survives(&scenarios[i]), scenarios[i].name);
+    passed &= print_result(runs_only_on_the_cpu("psnr|brightness", "brightness has no CUDA kernel"),
+                           "a feature in plain C only");
+    passed &= print_result(runs_only_on_the_cpu("ssim|psnr", "float_ssim has no CUDA kernel"),
+                           "a feature whose kernels were not built");
+    passed &= print_result(a_million_frames_take_16_bytes_each(), "a million frames");
     unlink(log_path);
     return !passed;
 }

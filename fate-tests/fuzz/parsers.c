@@ -76,11 +76,16 @@ bool fuzz_parser(const char *input, size_t size)
 
     if (!text)
         return false;
-    ret = *input == '0'   ? try_model(input + 1, size - 1, &error)
-          : *input == '1' ? try_svr(text, &error)
-          : *input == '2' ? try_metrics(text, NULL, dialect, &error)
-          : *input == '3' ? try_metrics(NULL, text, dialect, &error)
-                          : try_gates(text, &error);
+    if (*input == '0')
+        ret = try_model(input + 1, size - 1, &error);
+    else if (*input == '1')
+        ret = try_svr(text, &error);
+    else if (*input == '2')
+        ret = try_metrics(text, NULL, dialect, &error);
+    else if (*input == '3')
+        ret = try_metrics(NULL, text, dialect, &error);
+    else
+        ret = try_gates(text, &error);
     free(text);
     if (ret < 0 && !*error.text)
         abort();

@@ -35,7 +35,12 @@ typedef struct AutoQueue {
     const AutoBackend *automatic;
     Stage cpu;
     double start_time;
-    enum { WAITING, STARTING, ON_GPU, STAYING } state;
+    enum {
+        WAITING,  /* on the CPU, until the clip proves long enough for a GPU */
+        STARTING, /* on the CPU, while a thread starts the GPU */
+        ON_GPU,
+        STAYING, /* on the CPU for good */
+    } state;
     int64_t first_on_gpu, nb_collected;
 
     /* The thread's, until it sets `started`. */
@@ -146,8 +151,11 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
     if (!job->frame)
         queue->start_time = vx_clock();
     if (queue->state == WAITING && job->frame >= SHORT_FRAMES &&
-        vx_clock() - queue->start_time >= START_TIME)
-        queue->state = pthread_create(&queue->thread, NULL, start_gpu, queue) ? STAYING : STARTING;
+        vx_clock() - queue->start_time >= START_TIME) {
+        const bool has_thread = !pthread_create(&queue->thread, NULL, start_gpu, queue);
+
+        queue->state = has_thread ? STARTING : STAYING;
+    }
     if (queue->state == STARTING && atomic_load(&queue->started) &&
         (ret = hand_over(queue, job, error)) < 0)
         return ret;
@@ -162,7 +170,8 @@ static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
     const Stage *stage = stage_of(queue, job);
     const int ret = stage->backend->ops->collect(stage->queue, job, wait, error);
 
-    queue->nb_collected += ret >= 0;
+    if (ret >= 0)
+        queue->nb_collected++;
     return ret;
 }
 

@@ -192,11 +192,10 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
 static int collect(VxQueue *base, VxJob *job, bool wait, VxError *error)
 {
     const CpuQueue *queue = (const CpuQueue *)base;
+    const Slot *slot = &queue->slots[job->frame % VX_MAX_SLOTS];
 
     (void)error;
-    return vx_threads_finished(queue->threads, &queue->slots[job->frame % VX_MAX_SLOTS].work, wait)
-               ? 0
-               : -EAGAIN;
+    return vx_threads_finished(queue->threads, &slot->work, wait) ? 0 : -EAGAIN;
 }
 
 static void close_queue(VxQueue *base)

@@ -19,8 +19,10 @@
 #define HEIGHT    134
 #define NB_FRAMES (VX_MAX_LAG + 1)
 
+enum { GPU, CPU, NB_SCORERS };
+
 typedef struct Test {
-    VmafxScorer *scorers[2];
+    VmafxScorer *scorers[NB_SCORERS];
     VmafxBackend *cpu;
     uint8_t *memory[NB_FRAMES][VX_NB_INPUTS];
 } Test;
@@ -97,28 +99,31 @@ static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
         shrink(&options.distorted.width, &options.reference.width, WIDTH);
         shrink(&options.distorted.height, &options.reference.height, HEIGHT);
     }
-    if ((ret = vmafx_scorer_open(&test->scorers[0], &options, logger)) < 0 ||
-        (ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger)) <
-            0)
+    if ((ret = vmafx_scorer_open(&test->scorers[GPU], &options, logger)) < 0)
+        return ret;
+    ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger);
+    if (ret < 0)
         return ret;
     options.backend = test->cpu;
-    return vmafx_scorer_open(&test->scorers[1], &options, logger);
+    return vmafx_scorer_open(&test->scorers[CPU], &options, logger);
 }
 
 static int send_frame(Test *test, int frame, VxError *error)
 {
-    const VxLayout *layouts = test->scorers[0]->plan.layouts;
+    const VxLayout *layouts = test->scorers[GPU]->plan.layouts;
+    VmafxPicture pictures[VX_NB_INPUTS];
     VmafxPair pair = { 0 };
     int ret;
 
     for (int i = 0; i < VX_NB_INPUTS; i++) {
         if (!(test->memory[frame][i] = calloc(1, layouts[i].size)))
             return vx_fail_memory(error);
-        *(i == VX_DISTORTED ? &pair.distorted : &pair.reference) =
-            draw(test->memory[frame][i], &layouts[i], frame, i);
+        pictures[i] = draw(test->memory[frame][i], &layouts[i], frame, i);
     }
-    ret = vmafx_scorer_send(test->scorers[0], &pair);
-    return ret < 0 ? ret : vmafx_scorer_send(test->scorers[1], &pair);
+    pair.distorted = pictures[VX_DISTORTED];
+    pair.reference = pictures[VX_REFERENCE];
+    ret = vmafx_scorer_send(test->scorers[GPU], &pair);
+    return ret < 0 ? ret : vmafx_scorer_send(test->scorers[CPU], &pair);
 }
 
 /* Returns the name of what differs, or NULL. */
@@ -139,14 +144,14 @@ static int compare_scores(Test *test, VxError *error)
     VmafxScores gpu, cpu;
     const char *wrong;
 
-    while (!vmafx_scorer_receive(test->scorers[0], &gpu, true) &&
-           !vmafx_scorer_receive(test->scorers[1], &cpu, true))
-        if ((wrong = find_difference(&test->scorers[0]->table, &gpu, &cpu)))
+    while (!vmafx_scorer_receive(test->scorers[GPU], &gpu, true) &&
+           !vmafx_scorer_receive(test->scorers[CPU], &cpu, true))
+        if ((wrong = find_difference(&test->scorers[GPU]->table, &gpu, &cpu)))
             return vx_fail(error,
                            "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
                            "with another nvcc",
                            wrong);
-    return test->scorers[0]->failure ? test->scorers[0]->failure : test->scorers[1]->failure;
+    return test->scorers[GPU]->failure ? test->scorers[GPU]->failure : test->scorers[CPU]->failure;
 }
 
 int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
@@ -155,21 +160,21 @@ int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
     Test test = { 0 };
     int ret;
 
-    if (cuda->is_trusted)
+    if (cuda->skips_self_test)
         return 0;
-    cuda->is_trusted = true; /* for the test's own scorer */
+    cuda->skips_self_test = true; /* for the test's own scorer */
     ret = open_scorers(&test, cuda, plan, &keeper);
-    cuda->is_trusted = false;
+    cuda->skips_self_test = false;
 
     for (int frame = 0; frame < NB_FRAMES && ret >= 0; frame++) {
         ret = send_frame(&test, frame, error);
-        for (int i = 0; frame == NB_FRAMES - 1 && i < 2; i++)
+        for (int i = 0; frame == NB_FRAMES - 1 && i < NB_SCORERS; i++)
             vmafx_scorer_end(test.scorers[i]);
         if (ret >= 0)
             ret = compare_scores(&test, error);
     }
 
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < NB_SCORERS; i++)
         vmafx_scorer_close(&test.scorers[i]);
     vmafx_backend_close(&test.cpu);
     for (int frame = 0; frame < NB_FRAMES; frame++)

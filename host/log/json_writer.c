@@ -16,8 +16,11 @@ static void put_string(VxWriter *writer, const char *text)
         text += vx_max(length, 1);
         if (length && byte >= ' ' && byte != '"' && byte != '\\')
             continue;
-        fprintf(writer->file, byte == '"' || byte == '\\' ? "%.*s\\%c" : "%.*s\\u%04x",
-                (int)(text - 1 - plain), plain, length ? byte : 0xfffd);
+        fwrite(plain, 1, text - 1 - plain, writer->file);
+        if (byte == '"' || byte == '\\')
+            fprintf(writer->file, "\\%c", byte);
+        else
+            fprintf(writer->file, "\\u%04x", length ? byte : 0xfffd);
         plain = text;
     }
     fputs(plain, writer->file);

@@ -41,7 +41,8 @@ static const VxLogFormat *const formats[] = { &vx_log_json, &vx_log_xml, &vx_log
 static int choose_format(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
 {
     const char *dot = options->path ? strrchr(options->path, '.') : NULL;
-    const char *name = options->format ? options->format : dot ? dot + 1 : "";
+    const char *extension = dot ? dot + 1 : "";
+    const char *name = options->format ? options->format : extension;
     char known[64] = "";
 
     log->format = &vx_log_part;
@@ -54,8 +55,9 @@ static int choose_format(VmafxLog *log, const VmafxLogOptions *options, VxError 
         vx_list_append(known, sizeof(known), formats[i]->name);
     }
     log->format = &vx_log_json;
-    return options->format ? vx_fail(error, "unknown log format '%s'; there are %s", name, known)
-                           : 0;
+    if (options->format)
+        return vx_fail(error, "unknown log format '%s'; there are %s", name, known);
+    return 0;
 }
 
 static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
@@ -66,14 +68,17 @@ static int init(VmafxLog *log, const VmafxLogOptions *options, VxError *error)
     log->precision = options->precision;
     if (log->precision < 0 || log->precision > MAX_PRECISION)
         return vx_fail(error, "a log has 0 to %d decimals, not %d", MAX_PRECISION, log->precision);
-    if ((ret = choose_format(log, options, error)) < 0 || !options->path)
+    if ((ret = choose_format(log, options, error)) < 0)
         return ret;
+    if (!options->path)
+        return 0;
     if (!*options->path)
         return vx_fail(error, "the log's path is empty");
     if ((ret = vx_destination_init(&log->destination, options->path, error)) < 0)
         return ret;
-    return log->format->is_live ? 0
-                                : vx_destination_open_spool(&log->destination, &log->frames, error);
+    if (log->format->is_live)
+        return 0;
+    return vx_destination_open_spool(&log->destination, &log->frames, error);
 }
 
 int vmafx_log_open(VmafxLog **log, const VmafxLogOptions *options, const VmafxLogger *logger)
@@ -146,12 +151,14 @@ static int add_finisher(VmafxLog *log, const VxResults *results, VxError *error)
 static int begin_entry(VmafxLog *log, const VxResults *results, FILE **spool, VxWriter *writer,
                        VxError *error)
 {
-    FILE **file = log->format->is_live || !spool ? &log->destination.file : spool;
+    const bool is_spooled = spool && !log->format->is_live;
+    FILE **file = is_spooled ? spool : &log->destination.file;
     int ret = 0;
 
-    if (!*file)
-        ret = file == spool ? vx_destination_open_spool(&log->destination, spool, error)
-                            : vx_destination_begin(&log->destination, log->format->is_live, error);
+    if (!*file && is_spooled)
+        ret = vx_destination_open_spool(&log->destination, spool, error);
+    else if (!*file)
+        ret = vx_destination_begin(&log->destination, log->format->is_live, error);
     *writer = (VxWriter){
         .file = *file, .precision = log->precision, .is_plain = log->is_plain, .results = results
     };
@@ -186,8 +193,11 @@ static int add_frame(VmafxLog *log, const VxResults *results, const VmafxScores 
     VxWriter writer;
     int ret;
 
-    if ((ret = add_closed_window(log, results, error)) < 0 || !has_row ||
-        (ret = begin_entry(log, results, &log->frames, &writer, error)) < 0)
+    if ((ret = add_closed_window(log, results, error)) < 0)
+        return ret;
+    if (!has_row)
+        return 0;
+    if ((ret = begin_entry(log, results, &log->frames, &writer, error)) < 0)
         return ret;
     flockfile(writer.file); /* once, which is cheaper than for each of its many pieces */
     log->format->frame(&writer, scores, !log->has_frames);
@@ -313,13 +323,13 @@ static int read_report(VxStats *stats, const VmafxRunReport *report, VxError *er
 
 int vmafx_log_finish(VmafxLog *log, VmafxScorer *scorer, const VmafxRunReport *report)
 {
-    static const VmafxRunReport uneventful = { 0 };
+    static const VmafxRunReport empty_report = { 0 };
     VxStats stats;
     VxError error;
     int ret;
 
     if (!report)
-        report = &uneventful;
+        report = &empty_report;
     VX_REQUIRE(NULL, log != NULL);
     VX_REQUIRE(&log->logger, scorer != NULL);
     VX_REQUIRE(&log->logger, report->nb_warnings >= 0);

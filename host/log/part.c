@@ -98,10 +98,11 @@ static const char *exact_text(VxWriter *writer, double value)
 {
     if (!value && signbit(value))
         return "-0.0"; /* -0 would be read as an integer, and lose its sign */
-    return isfinite(value) ? vx_format_exact(&writer->number, value)
-           : isnan(value)  ? "\"nan\""
-           : value > 0     ? "\"inf\""
-                           : "\"-inf\"";
+    if (isnan(value))
+        return "\"nan\"";
+    if (isinf(value))
+        return value > 0 ? "\"inf\"" : "\"-inf\"";
+    return vx_format_exact(&writer->number, value);
 }
 
 static void write_row(VxWriter *writer, const VmafxScores *scores, bool first)

@@ -82,7 +82,7 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 }
 
 /* Only where there is something to say, so that a clean pair's log is libvmaf's to the byte. */
-static void write_own(VxWriter *writer, const VxLogEnd *end)
+static void write_vmafx_element(VxWriter *writer, const VxLogEnd *end)
 {
     const VxWarnings *warnings = &end->stats->warnings;
     const VmafxVerdict *verdicts = end->verdicts;
@@ -129,7 +129,7 @@ static void write_tail(VxWriter *writer, const VxLogEnd *end)
         put_score(writer, results->metrics[results->nb_metrics + i].name,
                   vx_results_aggregate(results, i));
     fputs("/>\n", writer->file);
-    write_own(writer, end);
+    write_vmafx_element(writer, end);
     fputs("</VMAF>\n", writer->file);
 }
 

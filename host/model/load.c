@@ -103,10 +103,10 @@ static int override_option(VxModel *model, const VxSetting *setting, bool as_lib
             return ret;
         used = true;
     }
-    return used ? 0
-                : vx_ignorable(
-                      vx_fail(error, "%s has no effect: the model reads no %s", setting->key, name),
-                      error);
+    if (used)
+        return 0;
+    ret = vx_fail(error, "%s has no effect: the model reads no %s", setting->key, name);
+    return vx_ignorable(ret, error);
 }
 
 /* libvmaf takes even 1 for false here. */
@@ -157,8 +157,11 @@ static int apply_setting(VxModel *model, const VxSetting *setting, bool as_libvm
 int vx_model_load(VxModel *model, const VxItem *item, const VmafxLogger *lenient, VxError *error)
 {
     const char *version = vx_item_value(item, "version"), *path = vx_item_value(item, "path");
-    const char *source = version ? version : path ? path : item->bare;
+    const char *source = version ? version : path;
     int ret;
+
+    if (!source)
+        source = item->bare;
 
     if (!source)
         return vx_fail(error, "a model needs a version or a path");
@@ -168,8 +171,10 @@ int vx_model_load(VxModel *model, const VxItem *item, const VmafxLogger *lenient
     if (!(model->source = strdup(source)))
         return vx_fail_memory(error);
 
-    ret = !version && (path || is_path(source)) ? load_file(model, source, error)
-                                                : load_builtin(model, source, error);
+    if (!version && (path || is_path(source)))
+        ret = load_file(model, source, error);
+    else
+        ret = load_builtin(model, source, error);
     for (int i = 0; i < item->nb_settings && ret >= 0; i++)
         ret = vx_tolerate(lenient, apply_setting(model, &item->settings[i], lenient, error), error);
     return vx_error_context(ret, error, "model '%s'", source);

@@ -215,9 +215,9 @@ static int find_only_input(int *index, const json_t *dict, const char *part, VxE
             count++;
         }
     }
-    return count == 1
-               ? 0
-               : vx_fail(error, "chroma correction needs one %s feature, not %d", part, count);
+    if (count != 1)
+        return vx_fail(error, "chroma correction needs one %s feature, not %d", part, count);
+    return 0;
 }
 
 static int parse_correction(VxChromaCorrection *correction, const json_t *dict, VxError *error)
@@ -278,9 +278,12 @@ static int parse_collection(VxModel *model, json_t *root, VxError *error)
         return vx_fail_memory(error);
     model->nb_members = count - 1;
     for (int i = 0; i < count && ret >= 0; i++) {
-        ret = numbered(root, i)
-                  ? parse_model(i ? &model->members[i - 1] : model, numbered(root, i), error)
-                  : vx_fail(error, "it is missing");
+        VxModel *target = i ? &model->members[i - 1] : model;
+
+        if (numbered(root, i))
+            ret = parse_model(target, numbered(root, i), error);
+        else
+            ret = vx_fail(error, "it is missing");
         vx_error_context(ret, error, "member %d", i);
     }
     return ret;
@@ -294,7 +297,7 @@ static bool starts_with(const char *data, size_t size, const char *prefix)
 /*
  * When its buffer cannot grow, Jansson drops a character and goes on. A second reading shows that.
  */
-static bool is_true_reading(json_t *root, const char *json, size_t size)
+static bool parses_alike_twice(json_t *root, const char *json, size_t size)
 {
     json_t *again = json_loadb(json, size, JSON_DECODE_INT_AS_REAL, NULL);
     const bool is_same = json_equal(root, again);
@@ -314,9 +317,12 @@ int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error
         return vx_fail(error, "the file is in UTF-16; save it as UTF-8");
     if (!(root = json_loadb(json + mark, size - mark, JSON_DECODE_INT_AS_REAL, &fault)))
         return vx_fail(error, "not JSON: line %d: %s", fault.line, fault.text);
-    ret = !is_true_reading(root, json + mark, size - mark)   ? vx_fail_memory(error)
-          : !member(root, "model_dict") && numbered(root, 0) ? parse_collection(model, root, error)
-                                                             : parse_model(model, root, error);
+    if (!parses_alike_twice(root, json + mark, size - mark))
+        ret = vx_fail_memory(error);
+    else if (!member(root, "model_dict") && numbered(root, 0))
+        ret = parse_collection(model, root, error);
+    else
+        ret = parse_model(model, root, error);
     json_decref(root);
     return ret;
 }

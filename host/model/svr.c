@@ -35,11 +35,13 @@ typedef struct Header {
 
 #define FIND(word, list) find(word, list, VX_COUNT(list))
 
+/* Returns the word's index in the list, or -1. */
 static int find(const char *word, const char *const *list, int count)
 {
-    while (--count >= 0 && strcmp(word, list[count]) != 0)
-        ;
-    return count;
+    for (int i = 0; i < count; i++)
+        if (!strcmp(word, list[i]))
+            return i;
+    return -1;
 }
 
 static const char *next_line(const char *text)

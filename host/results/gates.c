@@ -41,12 +41,15 @@ static char *take_label(VxGate *gate, char *text, const char *const *labels, int
 static int parse_pool(VxGate *gate, const char *end, VxError *error)
 {
     char *name = strndup(gate->text, end - gate->text);
-    const char *slash = name ? strrchr(name, '/') : NULL;
-    const int ret = !name ? vx_fail_memory(error)
-                    : slash
-                        ? vx_fail(error, "there is no rendition '%.*s'", (int)(slash - name), name)
-                        : vx_pool_parse(&gate->pool, trim(name), error);
+    const char *slash;
+    int ret;
 
+    if (!name)
+        return vx_fail_memory(error);
+    if ((slash = strrchr(name, '/')))
+        ret = vx_fail(error, "there is no rendition '%.*s'", (int)(slash - name), name);
+    else
+        ret = vx_pool_parse(&gate->pool, trim(name), error);
     free(name);
     return ret;
 }
@@ -124,16 +127,16 @@ void vmafx_gates_free(VmafxGates **gates)
     *gates = NULL;
 }
 
-/* Returns the metric's index, or an error. */
-static int find_metric(const VxGate *gate, const VmafxMetric *metrics, int nb_metrics,
+static int find_metric(int *index, const VxGate *gate, const VmafxMetric *metrics, int nb_metrics,
                        VxError *error)
 {
     char known[400] = "";
 
     /* Backwards, since models come last and a long list is cut off. */
     for (int i = nb_metrics - 1; i >= 0; i--) {
+        *index = i;
         if (!strcmp(metrics[i].name, gate->metric))
-            return i;
+            return 0;
         if (metrics[i].kind != VMAFX_METRIC_MEMBER)
             vx_list_append(known, sizeof(known), metrics[i].name);
     }
@@ -152,16 +155,24 @@ int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, const char *
         return vx_fail_memory(error);
 
     for (const VxGate *gate = gates->gates; gate < gates->gates + gates->count; gate++) {
-        int metric;
+        int metric = 0, ret;
 
         if (gate->label && (!label || strcmp(gate->label, label) != 0))
             continue;
-        if ((metric = find_metric(gate, metrics, nb_metrics, error)) < 0)
-            return metric;
+        if ((ret = find_metric(&metric, gate, metrics, nb_metrics, error)) < 0)
+            return ret;
         series[metric].ranked |= vx_pool_needs_ranks(gate->pool);
         state->gates[state->count++] = (struct VxGateSeries){ gate, &series[metric] };
     }
     return 0;
+}
+
+/* NaN passes no gate. */
+static bool passes(const VxGate *gate, double value)
+{
+    if (value == gate->limit)
+        return !gate->or_equal;
+    return gate->below ? value > gate->limit : value < gate->limit;
 }
 
 const VmafxVerdict *vx_gate_state_verdicts(VxGateState *state, int *count)
@@ -176,9 +187,7 @@ const VmafxVerdict *vx_gate_state_verdicts(VxGateState *state, int *count)
             .gate = gate->text,
             .value = value,
             .limit = gate->limit,
-            .passed = value == gate->limit ? !gate->or_equal
-                      : gate->below        ? value > gate->limit
-                                           : value < gate->limit,
+            .passed = passes(gate, value),
         };
     }
     *count = state->count;

@@ -50,8 +50,10 @@ int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error
 
     for (int i = 0; i < results->nb_metrics && ret >= 0; i++)
         ret = vx_series_reserve(&results->series[i], error);
-    if (ret < 0 || (ret = vx_windows_add(&results->windows, scores, error)) < 0 || !scores->values)
+    if (ret < 0 || (ret = vx_windows_add(&results->windows, scores, error)) < 0)
         return ret;
+    if (!scores->values)
+        return 0;
     for (int i = 0; i < results->nb_metrics; i++) {
         vx_series_add(&results->series[i], scores->values[i], scores->origin.time);
         has_nan |= isnan(scores->values[i]);
@@ -77,9 +79,9 @@ double vx_results_worst_time(const VxResults *results, int metric)
 {
     const VxSeries *series = &results->series[metric];
 
-    return !series->count                             ? NAN
-           : results->metrics[metric].lower_is_better ? series->max_time
-                                                      : series->min_time;
+    if (!series->count)
+        return NAN;
+    return results->metrics[metric].lower_is_better ? series->max_time : series->min_time;
 }
 
 void vx_results_free(VxResults *results)

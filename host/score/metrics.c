@@ -136,7 +136,9 @@ static int name_models(const Parser *parser, VxError *error)
         VxModel *model = &metrics->models[i];
         const bool is_second = !model->name && count_named(metrics, "vmaf");
 
-        if (!model->name && !(model->name = is_second ? file_stem(model->source) : strdup("vmaf")))
+        if (!model->name)
+            model->name = is_second ? file_stem(model->source) : strdup("vmaf");
+        if (!model->name)
             return vx_fail_memory(error);
         if (is_second && parser->lenient)
             vx_message(parser->lenient, VMAFX_WARNING,

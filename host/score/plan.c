@@ -63,10 +63,10 @@ static int choose_outputs(VxInstance *instance, const VxRequest *request, const 
     for (int i = 0; i < feature->nb_outputs; i++)
         if (feature->outputs[i].flags & VX_OUTPUT_ON_REQUEST)
             costly |= 1u << i;
-    instance->outputs = request->by_user || request->model_inputs & costly ||
-                                plan->metrics->dialect == VMAFX_DIALECT_LIBVMAF
-                            ? available
-                            : available & ~costly;
+    instance->outputs = available;
+    if (!request->by_user && !(request->model_inputs & costly) &&
+        plan->metrics->dialect != VMAFX_DIALECT_LIBVMAF)
+        instance->outputs &= ~costly;
     return 0;
 }
 
@@ -76,9 +76,9 @@ static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
 
     pass->feature = feature;
     pass->setup = &plan->setup;
-    return !feature->pass_size || (pass->priv = calloc(1, feature->pass_size))
-               ? 0
-               : vx_fail_memory(error);
+    if (feature->pass_size && !(pass->priv = calloc(1, feature->pass_size)))
+        return vx_fail_memory(error);
+    return 0;
 }
 
 /* Tries the feature's passes in turn. The last try is a new one, which always suits. */
@@ -91,8 +91,10 @@ static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
 
         if (!pass->feature && (ret = add_pass(plan, feature, error)) < 0)
             return ret;
-        if (pass->feature != feature ||
-            (ret = feature->join(pass, instance, error)) == VX_PASS_UNSUITED)
+        if (pass->feature != feature)
+            continue;
+        ret = feature->join(pass, instance, error);
+        if (ret == VX_PASS_UNSUITED)
             continue;
         instance->pass = pass;
         pass->nb_instances++;
@@ -130,7 +132,7 @@ static int add_fingerprint(VxPlan *plan, int input, VxError *error)
     return add_pass(plan, &vx_fingerprint, error);
 }
 
-/* Returns 1 if the plane needs scaling, 0 if not, or an error. */
+/* Adds a pass that scales the plane, unless it has the right size already. */
 static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
 {
     const VmafxFormat common =
@@ -144,11 +146,9 @@ static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
     scaling->pass = pass;
     scaling->input = input;
     plan->nb_scalings++;
-    if ((ret = add_pass(plan, &vx_scale, error)) < 0 ||
-        (ret = vx_scale_init(pass, scalers[plan->scale].method, &scaling->from, &scaling->to,
-                             error)) < 0)
+    if ((ret = add_pass(plan, &vx_scale, error)) < 0)
         return ret;
-    return 1;
+    return vx_scale_init(pass, scalers[plan->scale].method, &scaling->from, &scaling->to, error);
 }
 
 static int lay_out(VxPlan *plan, VxError *error)
@@ -172,8 +172,8 @@ static int lay_out(VxPlan *plan, VxError *error)
 
             if (ret < 0)
                 return ret;
-            whole_chroma |= ret;
         }
+        whole_chroma |= plan->nb_scalings > 0;
         plan->layouts[input] = vx_layout(&plan->formats[input], nb_planes, whole_chroma);
     }
     return 0;

@@ -82,12 +82,14 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suff
 
     for (int i = 0; i < feature->nb_options; i++) {
         const VxOption *option = &feature->options[i];
+        const bool matches =
+            !strcmp(setting->key, option->name) ||
+            (takes_suffixes && option->suffix && !strcmp(setting->key, option->suffix));
 
-        if (!strcmp(setting->key, option->name) ||
-            (takes_suffixes && option->suffix && !strcmp(setting->key, option->suffix)))
-            return option->type == VX_OPTION_CHOICE
-                       ? parse_choice(feature, option, setting, &request->options[i], error)
-                       : parse_value(option, setting, &request->options[i], error);
+        if (matches && option->type == VX_OPTION_CHOICE)
+            return parse_choice(feature, option, setting, &request->options[i], error);
+        if (matches)
+            return parse_value(option, setting, &request->options[i], error);
         vx_list_append(known, sizeof(known), option->name);
     }
     return vx_ignorable(vx_fail(error, "%s has no option '%s'%s%s", feature->name, setting->key,

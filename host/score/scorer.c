@@ -217,7 +217,8 @@ static const VmafxFingerprint *take_fingerprint(VmafxScorer *scorer, const VxJob
                    "the sums are the fingerprint");
     if (!pass || !vx_pass_covers(pass, job))
         return NULL;
-    return memcpy(&scorer->prints[input], job->sums + pass->first_sum, sizeof(VmafxFingerprint));
+    return memcpy(&scorer->fingerprints[input], job->sums + pass->first_sum,
+                  sizeof(VmafxFingerprint));
 }
 
 int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)

@@ -21,7 +21,7 @@ struct VmafxScorer {
 
     VxJob jobs[VX_MAX_SLOTS]; /* a ring */
     uint64_t *sums;           /* for each job its own, and then those that it borrows */
-    VmafxFingerprint prints[VX_NB_INPUTS]; /* of the last pair received */
+    VmafxFingerprint fingerprints[VX_NB_INPUTS]; /* of the last pair received */
 
     /* Counts of frames: received <= collected <= sent. */
     int64_t sent, collected, received;

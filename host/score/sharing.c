@@ -38,17 +38,17 @@ static void copy_shared(const VxPlan *plan, uint64_t *to, const uint64_t *from)
 void vx_sharing_borrow(VmafxScorer *scorer, VxJob *job)
 {
     for (VmafxScorer *other = scorer->sibling; other != scorer; other = other->sibling) {
-        VxJob *loan = other->sent ? &other->jobs[(other->sent - 1) % VX_MAX_SLOTS] : NULL;
+        VxJob *lent = other->sent ? &other->jobs[(other->sent - 1) % VX_MAX_SLOTS] : NULL;
 
-        if (!loan || other->failure || loan->borrows || !read_the_same(job, loan, scorer->plan.lag))
+        if (!lent || other->failure || lent->borrows || !read_the_same(job, lent, scorer->plan.lag))
             continue;
         job->borrows = true;
         if (other->collected == other->sent) {
-            copy_shared(&scorer->plan, job->borrowed_sums, loan->sums);
+            copy_shared(&scorer->plan, job->borrowed_sums, lent->sums);
         } else {
             job->lender = other;
-            job->next_borrower = loan->next_borrower;
-            loan->next_borrower = job;
+            job->next_borrower = lent->next_borrower;
+            lent->next_borrower = job;
         }
         return;
     }

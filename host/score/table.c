@@ -10,15 +10,15 @@
 
 #define GROUP_FLAGS (VX_OUTPUT_LATE | VX_OUTPUT_AGGREGATE)
 
-static int add_column(VxTable *table, const char *stem, const char *ending, VmafxMetricKind kind,
+static int add_column(VxTable *table, const char *stem, const char *suffix, VmafxMetricKind kind,
                       VxError *error)
 {
     VxColumn *column = &table->columns[table->nb_columns];
-    const size_t size = strlen(stem) + strlen(ending) + 1;
+    const size_t size = strlen(stem) + strlen(suffix) + 1;
 
     if (!(column->name = malloc(size)))
         return vx_fail_memory(error);
-    snprintf(column->name, size, "%s%s", stem, ending);
+    snprintf(column->name, size, "%s%s", stem, suffix);
     table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
     for (const VxColumn *other = table->columns; other < column; other++)
         if (!strcmp(other->name, column->name))
@@ -78,8 +78,8 @@ static int count_columns(const VxModel *model)
 
 static int add_model(VxTable *table, const VxModel *model, VxError *error)
 {
-    static const char *const endings[VX_NB_STATISTICS] = { "_bagging", "_stddev", "_ci_p95_lo",
-                                                           "_ci_p95_hi" };
+    static const char *const suffixes[VX_NB_STATISTICS] = { "_bagging", "_stddev", "_ci_p95_lo",
+                                                            "_ci_p95_hi" };
     int ret;
 
     wire_model(table, model);
@@ -92,7 +92,7 @@ static int add_model(VxTable *table, const VxModel *model, VxError *error)
         ret = add_column(table, model->name, number, VMAFX_METRIC_MEMBER, error);
     }
     for (int i = 0; model->nb_members && i < VX_NB_STATISTICS && ret >= 0; i++)
-        ret = add_column(table, model->name, endings[i], VMAFX_METRIC_STATISTIC, error);
+        ret = add_column(table, model->name, suffixes[i], VMAFX_METRIC_STATISTIC, error);
     return ret;
 }
 

@@ -99,6 +99,20 @@ static float real_weight(const AdmViewing *viewing, int scale, bool diagonal)
     return find_blend(viewing)->weights[diagonal][scale];
 }
 
+static int fraction_bits(int scale, int band)
+{
+    if (scale)
+        return 32;
+    return band == ADM_D ? 23 : 21;
+}
+
+static bool would_overflow(int scale, int band, float real, double fixed)
+{
+    if (!scale)
+        return fixed > default_weights[band];
+    return real > (scale == 1 ? 0.06 : 0.12);
+}
+
 int vx_adm_weights(AdmWeights *weights, const AdmViewing *viewing, VxError *error)
 {
     const double distance = viewing->distance * viewing->display_height;
@@ -116,9 +130,9 @@ int vx_adm_weights(AdmWeights *weights, const AdmViewing *viewing, VxError *erro
     for (int scale = 0; scale < ADM_SCALES; scale++) {
         for (int band = 0; band < ADM_BANDS; band++) {
             const float real = real_weight(viewing, scale, band == ADM_D);
-            const double fixed = trunc(ldexp(real, scale ? 32 : band == ADM_D ? 23 : 21));
+            const double fixed = trunc(ldexp(real, fraction_bits(scale, band)));
 
-            if (scale ? real > (scale == 1 ? 0.06 : 0.12) : fixed > default_weights[band])
+            if (would_overflow(scale, band, real, fixed))
                 return vx_fail(error, "the weights of adm_csf_mode 1 would overflow; they fit if "
                                       "adm_csf_scale and adm_csf_diag_scale are at most 0.0044");
             weights->real[scale][band] = real;

@@ -74,8 +74,15 @@ VX_INLINE int cambi_level(int sample)
 VX_INLINE int cambi_mode(int before, int middle, int after)
 {
     const int a = before & ~CAMBI_FLAT, b = middle & ~CAMBI_FLAT, c = after & ~CAMBI_FLAT;
+    int level;
 
-    return (a == b || a == c ? a : b == c ? b : vx_min(a, vx_min(b, c))) | (middle & CAMBI_FLAT);
+    if (a == b || a == c)
+        level = a;
+    else if (b == c)
+        level = b;
+    else
+        level = vx_min(a, vx_min(b, c));
+    return level | (middle & CAMBI_FLAT);
 }
 
 /* Returns a pixel's key, or nb_keys for a pixel that is not counted. */

@@ -118,12 +118,18 @@ static uint32_t available(const double *values, const VxSetup *setup)
     return vx_outputs(0, values[OPTION_DEBUG] ? OUT_MOTION : OUT_MOTION3);
 }
 
+/* Returns how many frames back the difference is taken, or 0 if motion is forced to zero. */
+static int choose_lag(const double *values)
+{
+    if (values[OPTION_FORCE_ZERO])
+        return 0;
+    return values[OPTION_FIVE_FRAMES] ? 2 : 1;
+}
+
 static int join(VxPass *pass, VxInstance *instance, VxError *error)
 {
     const VxSetup *setup = pass->setup;
-    const int lag = instance->options[OPTION_FORCE_ZERO]    ? 0
-                    : instance->options[OPTION_FIVE_FRAMES] ? 2
-                                                            : 1;
+    const int lag = choose_lag(instance->options);
     MotionPass *motion = pass->priv;
     VxArena arena = { 0 };
     Rows rows;

@@ -44,7 +44,7 @@ int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index
     return ret;
 }
 
-void vx_cuda_note(const VxCudaBackend *cuda, int result, const char *function)
+void vx_cuda_log_cleanup(const VxCudaBackend *cuda, int result, const char *function)
 {
     VxError error;
 
@@ -56,7 +56,7 @@ bool vx_cuda_begin_cleanup(const VxCudaBackend *cuda)
 {
     const int result = cuda->driver->cuCtxPushCurrent(cuda->context);
 
-    vx_cuda_note(cuda, result, "cuCtxPushCurrent");
+    vx_cuda_log_cleanup(cuda, result, "cuCtxPushCurrent");
     return !result;
 }
 
@@ -64,7 +64,7 @@ void vx_cuda_end_cleanup(const VxCudaBackend *cuda)
 {
     CUcontext popped;
 
-    vx_cuda_note(cuda, cuda->driver->cuCtxPopCurrent(&popped), "cuCtxPopCurrent");
+    vx_cuda_log_cleanup(cuda, cuda->driver->cuCtxPopCurrent(&popped), "cuCtxPopCurrent");
 }
 
 static void close_backend(VmafxBackend *backend)
@@ -77,8 +77,8 @@ static void close_backend(VmafxBackend *backend)
     if (entered)
         vx_cuda_end_cleanup(cuda);
     if (cuda->owns_context)
-        vx_cuda_note(cuda, cuda->driver->cuDevicePrimaryCtxRelease(cuda->device),
-                     "cuDevicePrimaryCtxRelease");
+        vx_cuda_log_cleanup(cuda, cuda->driver->cuDevicePrimaryCtxRelease(cuda->device),
+                            "cuDevicePrimaryCtxRelease");
     vx_cuda_driver_unload(cuda->driver);
     free(cuda);
 }

@@ -23,7 +23,7 @@ typedef struct VxCudaBackend {
     CUcontext context;
     int device;
     bool owns_context;
-    bool is_trusted; /* it skips the self-test */
+    bool skips_self_test; /* it skips the self-test */
     int nb_threads;
     VxCudaModule modules[]; /* in the order of vx_features */
 } VxCudaBackend;
@@ -39,10 +39,10 @@ int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index
                         CUfunction *kernel, VxError *error);
 
 /* For a call that cleans up, whose failure changes no result: logs it and goes on. */
-void vx_cuda_note(const VxCudaBackend *cuda, int result, const char *function);
+void vx_cuda_log_cleanup(const VxCudaBackend *cuda, int result, const char *function);
 
 #define VX_CU_CLEAN(cuda, function, handle)                                                        \
-    vx_cuda_note(cuda, (handle) ? (cuda)->driver->function(handle) : 0, #function)
+    vx_cuda_log_cleanup(cuda, (handle) ? (cuda)->driver->function(handle) : 0, #function)
 
 /* They go around cleaning code. The first returns false if it cannot make the context current. */
 bool vx_cuda_begin_cleanup(const VxCudaBackend *cuda);

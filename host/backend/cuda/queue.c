@@ -19,7 +19,7 @@
 #define BATCH_SCRATCH (128 << 20)
 
 /* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
-#define PATIENCE 0.002
+#define IDLE_TIMEOUT 0.002
 
 typedef struct CudaQueue {
     VxQueue base;
@@ -78,7 +78,7 @@ static bool is_due(const CudaQueue *queue)
 {
     return queue->gathered.count == queue->batch_size ||
            (queue->gathered.count && !queue->nb_running &&
-            vx_clock() - queue->last_start >= PATIENCE);
+            vx_clock() - queue->last_start >= IDLE_TIMEOUT);
 }
 
 static int choose_batch_size(const VxPlan *plan)

@@ -52,7 +52,10 @@ int vx_cuda_staging_add(VxCudaStaging *staging, int input, int slot, void *desti
         .pinned = pinned,
         .destination = destination,
     };
-    *(staging->first ? &staging->last->next : &staging->first) = staged;
+    if (staging->first)
+        staging->last->next = staged;
+    else
+        staging->first = staged;
     staging->last = staged;
     vx_threads_submit(staging->threads, &staged->work);
 
