@@ -261,8 +261,7 @@ typedef struct VmafxScores {
     VmafxOrigin origin;
     /* One value for each metric, or NULL if the pair is overlap or subsampling leaves it out. */
     const double *values;
-    /* NULL without the `fingerprints` option. A pair that is not scored has only the reference's.
-     */
+    /* NULL without the `fingerprints` option. An unscored pair has only the reference's. */
     const VmafxFingerprint *distorted_print, *reference_print;
     /* The values of a pair with role.is_witness, even where `values` is NULL. Otherwise NULL. */
     const double *witnessed;

@@ -12,8 +12,8 @@
 #include "host/util/message.h"
 
 /*
- * Starting CUDA takes about this many seconds and cannot be broken off, so a clip that ends
- * meanwhile would wait for it. It is started only when a clip has proved longer than that.
+ * Starting CUDA takes about START_TIME seconds and cannot be interrupted, so a short clip would
+ * have to wait for it. CUDA is therefore started only after that time and SHORT_FRAMES frames.
  */
 #define START_TIME   0.4
 #define SHORT_FRAMES 30
@@ -43,7 +43,7 @@ typedef struct AutoQueue {
     } state;
     int64_t first_on_gpu, nb_collected;
 
-    /* The thread's, until it sets `started`. */
+    /* The members from `gpu` on belong to the thread until it sets `started`. */
     pthread_t thread;
     atomic_bool started;
     Stage gpu;
@@ -79,7 +79,7 @@ static void close_gpu(AutoQueue *queue)
     vmafx_backend_close(&queue->gpu.backend);
 }
 
-/* A build without any kernels has no feature to blame, and fails in start_gpu() instead. */
+/* A build without any kernels is not a feature's fault, so that is left to start_gpu(). */
 static void stay_if_a_kernel_is_missing(AutoQueue *queue)
 {
     VxError reason;

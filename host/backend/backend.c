@@ -14,7 +14,10 @@ bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input)
     return false;
 }
 
-/* Passes that read the reference alone read its luma, which is never scaled. */
+/*
+ * Only a job that reads the distorted picture needs scaling. Other passes read just the reference's
+ * luma, which is never scaled.
+ */
 bool vx_job_is_scaled(const VxJob *job, const VxPlan *plan)
 {
     return plan->nb_scalings && vx_job_needs(job, plan, VX_DISTORTED);

@@ -11,13 +11,13 @@
 typedef struct VxJob {
     int64_t frame;
     bool logged; /* neither left out by subsampling, nor overlap */
-    bool scored; /* that, or a witness */
+    bool scored; /* logged, or scored for the seam check */
     VmafxOrigin origin;
     VmafxRole role;
     VmafxPicture pictures[VX_NB_INPUTS];
-    struct VxJob *earlier[VX_MAX_LAG]; /* the jobs of the frames before */
+    struct VxJob *earlier[VX_MAX_LAG]; /* the previous frames' jobs, the latest first */
 
-    /* See host/score/sharing.h. The lender is set until it has given its sums. */
+    /* These serve host/score/sharing.h. `lender` is cleared once it has delivered its sums. */
     bool borrows;
     VmafxScorer *lender;
     struct VxJob *next_borrower;
@@ -25,25 +25,31 @@ typedef struct VxJob {
 
     /* Set by the backend. */
     VxPlane unscaled[VX_MAX_SCALINGS];
-    VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that it can read */
-    uint64_t *sums;                             /* plan->nb_sums of them, zeroed before */
+    VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that the backend can read */
+    uint64_t *sums;                             /* plan->nb_sums values, zeroed by the scorer */
 } VxJob;
 
 /* A backend's state for one scorer. Each backend's own struct begins with it. */
 typedef struct VxQueue {
     const VxPlan *plan;
-    const char *backend; /* for the log */
+    const char *backend; /* the backend's name in logs */
     int depth;           /* jobs in flight that keep the backend busy; at most plan->max_depth */
 } VxQueue;
 
 typedef struct VxBackendOps {
-    /* After a failure too, the caller closes *queue if it is set. */
+    /* The caller closes *queue if it is set, also after a failure. */
     int (*open_queue)(VmafxBackend *backend, const VxPlan *plan, VxQueue **queue, VxError *error);
 
-    /* Takes jobs in order. Those before the first must be complete; their views may be changed. */
+    /*
+     * Starts a job. Jobs come in order. If the first job has earlier ones, from another backend,
+     * they must be complete, and this backend may change their views.
+     */
     int (*submit)(VxQueue *queue, VxJob *job, VxError *error);
 
-    /* Returns 0 once the job's sums are complete, and -EAGAIN before. CUDA takes jobs in order. */
+    /*
+     * Returns 0 once the job's sums are complete, and -EAGAIN until then. On CUDA, jobs must be
+     * collected in order.
+     */
     int (*collect)(VxQueue *queue, VxJob *job, bool wait, VxError *error);
 
     /* Returns when nothing reads the jobs' pictures any more. */
@@ -51,20 +57,26 @@ typedef struct VxBackendOps {
     void (*close)(VmafxBackend *backend);
 } VxBackendOps;
 
-/* Each backend's own struct begins with it. */
+/* Each backend's own struct begins with this one. */
 struct VmafxBackend {
     const VxBackendOps *ops;
     unsigned cpu_flags;
     char description[160];
 };
 
-/* The job's place in a ring of copies. No picture is read any more when its slot comes up again. */
+/*
+ * Returns the job's index in a ring of picture copies. A slot is reused only when no job reads its
+ * picture any more.
+ */
 static inline int vx_job_slot(const VxJob *job, const VxQueue *queue)
 {
     return (int)(job->frame % (queue->depth + queue->plan->lag));
 }
 
-/* Beside those in flight, there are jobs that wait for later ones, and earlier ones' sums. */
+/*
+ * The ring holds the jobs in flight, finished jobs that wait for later frames, and earlier jobs
+ * whose sums are still read.
+ */
 #define VX_MAX_SLOTS (VX_MAX_DEPTH + 2 * VX_MAX_LAG)
 
 static inline bool vx_pass_covers(const VxPass *pass, const VxJob *job)
@@ -83,7 +95,7 @@ static inline bool vx_pass_runs(const VxPass *pass, const VxJob *job)
            !(job->borrows && vx_pass_is_shared(pass));
 }
 
-/* The reference's luma, pass->lag frames before. */
+/* Returns the reference's luma from pass->lag frames before. */
 static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass)
 {
     return (pass->lag ? job->earlier[pass->lag - 1] : job)->views[VX_REFERENCE];

@@ -13,8 +13,9 @@
 #include "host/backend/cuda/copy.h"
 #include "host/util/message.h"
 
-#define MAX_THREADS  256
-#define SPARE_FRAMES 2   /* queued, so that no thread idles while the caller fetches frames */
+#define MAX_THREADS 256
+/* Kept in the queue, so that no thread idles while the caller fetches frames. */
+#define SPARE_FRAMES 2
 #define STRIP_ROWS   360 /* strips overlap, so they are cut finer only to occupy threads */
 
 typedef struct CpuBackend {
@@ -42,7 +43,7 @@ typedef struct CpuQueue {
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
 } CpuQueue;
 
-/* The first frames may be all there are, so they have to spread over every thread by themselves. */
+/* The first frames are cut into more strips, so that even a very short clip uses every thread. */
 static int count_strips(const CpuQueue *queue, int64_t frame)
 {
     return vx_max(vx_ceil_div(queue->base.plan->setup.height, STRIP_ROWS),
@@ -122,7 +123,9 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
             scratch = plan->passes[i].cpu_scratch;
     }
 
-    /* Any pass may take most of the time, so each has enough tasks in flight for all threads. */
+    /*
+     * Any one pass may take most of the time, so each must have a task in flight for every thread.
+     */
     depth = cpu->nb_threads / vx_min(fewest_strips, count_strips(queue, MAX_THREADS));
 
     queue->base.backend = "cpu";

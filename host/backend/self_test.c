@@ -14,7 +14,7 @@
 #include "host/util/message.h"
 #include "host/score/scorer.h"
 
-/* More than one tile of each kernel, and enough for the options of most features. */
+/* The test pictures span several tiles of each kernel, and are large enough for most options. */
 #define WIDTH     250
 #define HEIGHT    134
 #define NB_FRAMES (VX_MAX_LAG + 1)
@@ -33,7 +33,10 @@ static uint32_t noise(uint32_t seed)
     return (seed ^ seed >> 15) * 0x85ebca6b >> 16;
 }
 
-/* Texture that fades to bands, and in the distorted picture some noise of its own. 16 bits. */
+/*
+ * Returns a 16-bit sample of a texture that fades into bands. The distorted picture has extra
+ * noise.
+ */
 static unsigned level_at(int x, int y, int frame, int input)
 {
     const uint32_t place = ((uint32_t)frame * VX_MAX_SIDE + y) * VX_MAX_SIDE + x;
@@ -72,7 +75,10 @@ static bool can_be_small(const VxPlan *plan)
     return true;
 }
 
-/* Keeps the ratio of the two sides, roughly. */
+/*
+ * Shrinks one side of the reference to `most`, and the distorted picture's by about the same
+ * factor.
+ */
 static void shrink(int *distorted, int *reference, int most)
 {
     if (*reference <= most)
@@ -162,7 +168,7 @@ int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
 
     if (cuda->skips_self_test)
         return 0;
-    cuda->skips_self_test = true; /* for the test's own scorer */
+    cuda->skips_self_test = true; /* or the test's own scorer would test itself */
     ret = open_scorers(&test, cuda, plan, &keeper);
     cuda->skips_self_test = false;
 

@@ -16,13 +16,13 @@ typedef struct Thread {
 struct VxThreads {
     pthread_mutex_t lock;
     pthread_cond_t submitted, finished;
-    VxWork *first, *last; /* with tasks that have not started */
+    VxWork *first, *last; /* the queue of work with tasks that have not started */
     bool stopping;
     int nb_threads;
     Thread list[];
 };
 
-/* Work that has waited goes first, while what it reads is still in the cache. */
+/* Follow-up work goes to the front of the queue, while its input is still in the cache. */
 static void put_first(VxThreads *threads, VxWork *work)
 {
     work->next = threads->first;
@@ -53,7 +53,7 @@ static void *run_thread(void *argument)
         more = threads->first;
         pthread_mutex_unlock(&threads->lock);
 
-        /* Each thread wakes the next, which spares the caller the time. */
+        /* Each thread wakes the next, so that the caller does not spend time on that. */
         if (more)
             pthread_cond_signal(&threads->submitted);
         work->run(work, task, (int)(thread - threads->list));

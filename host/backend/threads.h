@@ -12,19 +12,20 @@ typedef struct VxThreads VxThreads;
 typedef struct VxWork {
     void (*run)(struct VxWork *work, int task, int thread);
     int nb_tasks;
-    struct VxWork *then; /* or NULL; it has tasks, which start when all of these have returned */
+    /* Work that starts when all of these tasks have returned, or NULL. It must have a task. */
+    struct VxWork *then;
 
-    /* The threads' own; zero at first. */
+    /* The pool keeps its state here. The caller zeroes it. */
     int nb_started, nb_unfinished;
     struct VxWork *next;
 } VxWork;
 
-/* With one thread none is started, and work runs in the caller. */
+/* If nb_threads is 1, no thread is started and work runs on the caller's. */
 int vx_threads_start(VxThreads **threads, int nb_threads, VxError *error);
 
 void vx_threads_submit(VxThreads *threads, VxWork *work);
 
-/* Whether all of its tasks have returned. Of a chain of work, ask for the last. */
+/* Tells whether all tasks of the work have returned. For a chain of work, pass the last link. */
 bool vx_threads_finished(VxThreads *threads, const VxWork *work, bool wait);
 
 /* All work must be finished. */

@@ -14,13 +14,13 @@
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
     FILE *file;
-    bool failed; /* to read a spool; errno has the reason */
+    bool failed; /* reading a spool has failed, and errno has the reason */
     int precision;
-    bool is_plain; /* frames and pools have only what libvmaf gives them */
+    bool is_plain; /* frames and pools get only the keys that libvmaf writes */
     const VxResults *results;
-    int depth;      /* of JSON: its open objects and arrays */
-    int flat_depth; /* from this one on, entries stay on their line */
-    bool has_entry; /* in the innermost one */
+    int depth;      /* the number of open JSON objects and arrays */
+    int flat_depth; /* from this depth on, entries stay on one line; 0 for none */
+    bool has_entry; /* the innermost object or array is not empty */
     VxNumberText number;
 } VxWriter;
 
@@ -29,12 +29,12 @@ typedef struct VxLogEnd {
     const VmafxVerdict *verdicts;
     int nb_verdicts;
     double fps;
-    FILE *windows; /* their spool, or NULL */
+    FILE *windows; /* the spool of the windows, or NULL */
 } VxLogEnd;
 
 /*
- * Only `frame` must be there. Unless the format is live, frames and windows wait in spools, and the
- * head and tail are written last, around them.
+ * Every function but `frame` is optional. Unless the format is live, frames and windows wait in
+ * temporary files (spools), and are copied between the head and the tail at the end.
  */
 typedef struct VxLogFormat {
     const char *name;
@@ -53,15 +53,15 @@ typedef struct VxLoggedPool {
     VmafxPool pool;
 } VxLoggedPool;
 
-/* libvmaf's come first; models have all of them in JSON. */
+/* libvmaf's four pools come first. In JSON, models have all seven. */
 #define VX_NB_LIBVMAF_POOLS 4
 #define VX_NB_MODEL_POOLS   7
 extern const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS];
 
-/* A score as text, valid until the next call. */
+/* Returns a score as text, which is valid until the next call. */
 const char *vx_score_text(VxWriter *writer, double value);
 
-/* The bytes in the character at the start of the text, or 0 if it is not valid UTF-8. */
+/* Returns the length in bytes of the text's first character, or 0 if that is not valid UTF-8. */
 int vx_utf8_length(const char *text);
 
 #endif /* VMAFX_HOST_LOG_FORMAT_H */

@@ -33,7 +33,7 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
     vx_json_integer(writer, "refFrameNum", scores->origin.reference_frame);
 }
 
-/* Of a window, or with NULL of the whole clip. */
+/* Writes the pools of a window, or of the whole clip if `window` is NULL. */
 static void put_pools(VxWriter *writer, const VxWindow *window)
 {
     const VxResults *results = writer->results;

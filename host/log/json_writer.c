@@ -7,7 +7,8 @@
 
 static void put_string(VxWriter *writer, const char *text)
 {
-    const char *plain = text; /* up to `text`, it needs no escape */
+    /* The start of the bytes that need no escape and are not yet written. */
+    const char *plain = text;
 
     fputc('"', writer->file);
     while (*text) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* JSON, written as it comes. No library does that with a fixed count of decimals. */
+/* A streaming JSON writer. No library offers one with a fixed number of decimals. */
 
 #ifndef VMAFX_HOST_LOG_JSON_WRITER_H
 #define VMAFX_HOST_LOG_JSON_WRITER_H
@@ -11,7 +11,7 @@
  * Each function adds an entry to the innermost object, or with a null key to the innermost array.
  */
 
-/* The bracket is { or [, and the closing one is its partner. */
+/* The bracket is { or [ to open, and } or ] to close. */
 void vx_json_open(VxWriter *writer, const char *key, char bracket);
 void vx_json_close(VxWriter *writer, char bracket);
 

@@ -147,7 +147,10 @@ static int add_finisher(VmafxLog *log, const VxResults *results, VxError *error)
     return 0;
 }
 
-/* Points the writer at the live log itself, or at a spool, either of which it may have to open. */
+/*
+ * Points the writer at the spool, or at the log's own file if the log is live or `spool` is NULL.
+ * It opens that file on first use.
+ */
 static int begin_entry(VmafxLog *log, const VxResults *results, FILE **spool, VxWriter *writer,
                        VxError *error)
 {
@@ -199,7 +202,7 @@ static int add_frame(VmafxLog *log, const VxResults *results, const VmafxScores 
         return 0;
     if ((ret = begin_entry(log, results, &log->frames, &writer, error)) < 0)
         return ret;
-    flockfile(writer.file); /* once, which is cheaper than for each of its many pieces */
+    flockfile(writer.file); /* One lock for the frame is cheaper than one for each small write. */
     log->format->frame(&writer, scores, !log->has_frames);
     funlockfile(writer.file);
     log->has_frames = true;
@@ -294,7 +297,7 @@ int vx_log_finish(VmafxLog *log, VxResults *results, const VxStats *stats, doubl
     return log->failure;
 }
 
-/* The caller frees the warnings in any case. */
+/* The caller frees the warnings, also after a failure. */
 static int read_report(VxStats *stats, const VmafxRunReport *report, VxError *error)
 {
     int ret = 0;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Logs of results that no scorer keeps. They work as their vmafx_ namesakes do. */
+/* These work as the vmafx_log_*() functions do, but take results in place of a scorer. */
 
 #ifndef VMAFX_HOST_LOG_LOG_H
 #define VMAFX_HOST_LOG_LOG_H

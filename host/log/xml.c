@@ -6,7 +6,8 @@
 #include "host/log/format.h"
 
 /*
- * Some of the letters that every edition of XML allows in a name, in UTF-8, which sorts as they do.
+ * Tells whether a character may begin an XML name. The ranges are a subset of what every edition of
+ * XML allows. UTF-8 strings sort as their code points do, so strncmp() can compare them.
  */
 static bool is_letter(const char *text, int length)
 {
@@ -22,7 +23,9 @@ static bool is_letter(const char *text, int length)
     return false;
 }
 
-/* Metrics are attributes, and names have no escapes: a byte that one cannot hold becomes _xHH_. */
+/*
+ * Metrics are attribute names, which have no escapes, so a byte that is not allowed becomes _xHH_.
+ */
 static void put_name(VxWriter *writer, const char *name)
 {
     for (const char *c = name; *c;) {
@@ -81,7 +84,7 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
     fputs("/>\n", writer->file);
 }
 
-/* Only where there is something to say, so that a clean pair's log is libvmaf's to the byte. */
+/* The element is left out if it is empty, so that a log without warnings has libvmaf's layout. */
 static void write_vmafx_element(VxWriter *writer, const VxLogEnd *end)
 {
     const VxWarnings *warnings = &end->stats->warnings;

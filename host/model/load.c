@@ -34,7 +34,7 @@ static int load_builtin(VxModel *model, const char *version, VxError *error)
                    known);
 }
 
-/* Reads pipes too, so it cannot ask for the size first. The caller frees *text in any case. */
+/* Reads a whole file, which may be a pipe. The caller frees *text, also after a failure. */
 static int read_all(FILE *file, char **text, size_t *size, VxError *error)
 {
     for (size_t capacity = 1 << 16; capacity <= MAX_FILE_SIZE; capacity *= 2) {
@@ -82,7 +82,7 @@ static bool is_path(const char *word)
            (strchr(word, '/') || !strcmp(extension(word), ".json") || !access(word, F_OK));
 }
 
-/* <feature>.<option>=<value> */
+/* Applies a setting of the form <feature>.<option>=<value> to the model's inputs. */
 static int override_option(VxModel *model, const VxSetting *setting, bool as_libvmaf,
                            VxError *error)
 {
@@ -109,7 +109,7 @@ static int override_option(VxModel *model, const VxSetting *setting, bool as_lib
     return vx_ignorable(ret, error);
 }
 
-/* libvmaf takes even 1 for false here. */
+/* Parses a model's boolean setting. libvmaf takes anything but "true" for false, even "1". */
 static int parse_switch(const VxSetting *setting, bool as_libvmaf, bool *on, VxError *error)
 {
     const int ret = vx_parse_bool(setting, on, error);

@@ -7,7 +7,7 @@
 
 #include "host/util/number.h"
 
-/* The first and last segments go on beyond their knots. */
+/* Applies the piecewise linear map. Its first and last segments extend beyond their knots. */
 static double follow_knots(const VxTransform *transform, double score)
 {
     int i = 0;
@@ -69,7 +69,7 @@ double vx_model_adjust(const VxModel *model, double score)
     if (model->transform.enabled)
         score = apply_transform(&model->transform, score);
 
-    /* Not fmin() and fmax(), which would turn NaN into a score. */
+    /* fmin() and fmax() are not used, since they would turn NaN into a score. */
     if (model->clip && score < model->clip_low)
         return model->clip_low;
     return model->clip && score > model->clip_high ? model->clip_high : score;

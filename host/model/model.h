@@ -38,11 +38,11 @@ typedef struct VxTransform {
 /* Where the chroma feature sees nothing, a value from ADM stands in for it. */
 typedef struct VxChromaCorrection {
     double factor;   /* 0 for none */
-    int chroma, adm; /* among the inputs */
+    int chroma, adm; /* indices into the model's inputs */
 } VxChromaCorrection;
 
 typedef struct VxModel {
-    char *name;      /* of its score */
+    char *name;      /* the score's name in logs */
     char *source;    /* a built-in's name, or a path */
     char sha256[65]; /* of the file, in hexadecimal */
     bool clip;
@@ -51,30 +51,32 @@ typedef struct VxModel {
     VxModelInput inputs[VX_MAX_MODEL_INPUTS];
     VxChromaCorrection correction;
     VxSvr svr;
-    VxLinear normalise; /* of the score, so undone after the regression */
+    VxLinear normalise; /* the score's normalisation, which is undone after the regression */
     VxTransform transform;
     double clip_low, clip_high;
 
-    /* Of a bootstrap collection: the members after the first, which this model is itself. */
+    /* In a bootstrap collection, this model is the first member and these are the others. */
     struct VxModel *members;
     int nb_members;
 } VxModel;
 
-/* Reads the text of a model file into a zeroed model, which the caller frees in any case. */
+/* Reads a model file's text into a zeroed model. The caller frees it, also after a failure. */
 int vx_model_parse(VxModel *model, const char *json, size_t size, VxError *error);
 
-/* Loads the model that an item of the `model` option names, with the item's settings. See
- * vx_tolerate(). */
+/*
+ * Loads the model that an item of the `model` option names, and applies the item's settings. With a
+ * `lenient` logger, a setting that libvmaf ignores gives a warning and no error.
+ */
 int vx_model_load(VxModel *model, const VxItem *item, const VmafxLogger *lenient, VxError *error);
 
 /* A prediction in two steps: the regression, and then the transform and clipping. */
 double vx_model_regress(const VxModel *model, const double *inputs);
 double vx_model_adjust(const VxModel *model, double score);
 
-/* What a collection's other members say together. */
+/* The statistics of the scores of a collection's other members. */
 enum { VX_BAGGING, VX_DEVIATION, VX_INTERVAL_LOW, VX_INTERVAL_HIGH, VX_NB_STATISTICS };
 
-/* From the results of their regressions, which it sorts. */
+/* Computes those statistics from the members' regression results, which it sorts in place. */
 void vx_model_statistics(const VxModel *model, double *results, double out[VX_NB_STATISTICS]);
 
 void vx_model_free(VxModel *model);

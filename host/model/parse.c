@@ -295,7 +295,8 @@ static bool starts_with(const char *data, size_t size, const char *prefix)
 }
 
 /*
- * When its buffer cannot grow, Jansson drops a character and goes on. A second reading shows that.
+ * When Jansson cannot grow its buffer, it silently drops a character. Parsing the text a second
+ * time reveals that.
  */
 static bool parses_alike_twice(json_t *root, const char *json, size_t size)
 {

@@ -19,7 +19,7 @@ static const char *const kernel_names[] = { "linear", "polynomial", "rbf", "sigm
 static const char *const regressions[] = { "nu_svr", "epsilon_svr" };
 static const char *const unused_keys[] = { "nr_class", "label", "nr_sv", "probA", "probB" };
 
-/* By kernel, the numbers that it needs beside rho and total_sv. */
+/* The header's numbers that each kernel needs, besides rho and total_sv. */
 static const unsigned kernel_numbers[] = {
     [VX_SVR_POLYNOMIAL] = 1 << GAMMA | 1 << COEF0 | 1 << DEGREE,
     [VX_SVR_RBF] = 1 << GAMMA,
@@ -149,7 +149,7 @@ int vx_svr_parse(VxSvr *svr, const char *text, int nb_inputs, VxError *error)
     return 0;
 }
 
-/* By squaring, which rounds as libsvm does. */
+/* Raises to a power by repeated squaring, which rounds as libsvm does. */
 static double whole_power(double base, int exponent)
 {
     double result = 1;

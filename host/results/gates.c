@@ -20,7 +20,10 @@ static char *trim(char *text)
     return text;
 }
 
-/* A label may hold any character, so it is known by its text. The longest that fits counts. */
+/*
+ * Takes "label/" off the front of a gate. A label may hold any character, so the text is compared
+ * with the known labels, and the longest match counts.
+ */
 static char *take_label(VxGate *gate, char *text, const char *const *labels, int nb_labels)
 {
     size_t longest = 0;
@@ -54,7 +57,7 @@ static int parse_pool(VxGate *gate, const char *end, VxError *error)
     return ret;
 }
 
-/* A metric's name may hold any character too, but the limit cannot hold a bracket. */
+/* A metric's name may hold any character, so it ends at the last closing bracket. */
 static int parse_gate(VxGate *gate, VxError *error)
 {
     const char *open = strchr(gate->text, '('), *close = strrchr(gate->text, ')');
@@ -85,7 +88,7 @@ static int parse_gates(VmafxGates *gates, const char *const *labels, int nb_labe
         if ((ret = parse_gate(gate, error)) < 0)
             return vx_error_context(ret, error, "gate '%s'", gate->text);
     }
-    /* An empty variable in a script must not pass everything. */
+    /* An empty list is refused, so that an unset variable in a script cannot pass every encode. */
     return gates->count ? 0 : vx_fail(error, "the list of gates is empty");
 }
 
@@ -132,7 +135,7 @@ static int find_metric(int *index, const VxGate *gate, const VmafxMetric *metric
 {
     char known[400] = "";
 
-    /* Backwards, since models come last and a long list is cut off. */
+    /* The search runs backwards, so that models, which come last, fit into the message's list. */
     for (int i = nb_metrics - 1; i >= 0; i--) {
         *index = i;
         if (!strcmp(metrics[i].name, gate->metric))

@@ -12,12 +12,12 @@ typedef struct VxGate {
     const char *label; /* or NULL for every rendition */
     char *metric;
     VmafxPool pool;
-    bool below, or_equal; /* on which side of the limit it fails */
+    bool below, or_equal; /* it fails below the limit, or else above; and at the limit too */
     double limit;
 } VxGate;
 
 struct VmafxGates {
-    char *text; /* cut into pieces, to which the gates point */
+    char *text; /* a copy of the option, split in place; the gates point into it */
     int count;
     VxGate gates[];
 };
@@ -32,12 +32,15 @@ typedef struct VxGateState {
     VmafxVerdict *verdicts;
 } VxGateState;
 
-/* Before the first frame. The gates may be NULL. The caller frees the state in any case. */
+/*
+ * Call this before the first frame. `gates` may be NULL. The caller frees the state, also after a
+ * failure.
+ */
 int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, const char *label,
                        const VmafxMetric *metrics, VxSeries *series, int nb_metrics,
                        VxError *error);
 
-/* Over the scores so far. Valid until the next call. */
+/* Checks the gates against the scores so far. The list is valid until the next call. */
 const VmafxVerdict *vx_gate_state_verdicts(VxGateState *state, int *count);
 
 void vx_gate_state_free(VxGateState *state);

@@ -92,7 +92,7 @@ static double pool_by_rank(VxSeries *series, VmafxPool pool)
 
     if (pool.method == VMAFX_POOL_MEDIAN)
         return (series->values[(count - 1) / 2] + series->values[count / 2]) / 2;
-    /* The factor keeps a rank that is whole in decimals from rounding up to the next. */
+    /* The factor keeps a rank that is exactly whole, such as 1.1% of 3000, from rounding up. */
     rank = ceil(pool.percent * (double)count / 100 * (1 - 0x1p-50));
     return series->values[(size_t)fmin(fmax(rank, 1), (double)count) - 1];
 }
@@ -108,7 +108,7 @@ double vx_series_pool(VxSeries *series, VmafxPool pool)
         return series->max;
     case VMAFX_POOL_MEAN:
         return series->sum / (double)series->count;
-    case VMAFX_POOL_HARMONIC_MEAN: /* of the values plus 1, since they may be 0 */
+    case VMAFX_POOL_HARMONIC_MEAN: /* As in libvmaf, 1 is added to each value, since it may be 0. */
         return (double)series->count / series->inverse_sum - 1;
     case VMAFX_POOL_MEDIAN:
     case VMAFX_POOL_PERCENTILE:

@@ -11,7 +11,7 @@
 typedef struct VxSeries {
     size_t count;
     double min, max, sum, inverse_sum;
-    double min_time, max_time; /* of the first frames with those values */
+    double min_time, max_time; /* when the minimum and the maximum first occurred */
 
     bool ranked;    /* keeps every value, for medians and percentiles */
     double *values; /* in no order */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * What has been scored of one rendition, and all that a log tells of it. A scorer keeps one as it
- * goes, and `vmafx merge` fills one from parts, so both pool and log with the same code.
+ * Everything that a log says about one rendition's scores. A scorer fills this as it goes, and
+ * `vmafx merge` fills it from parts, so both pool and log with the same code.
  */
 
 #ifndef VMAFX_HOST_RESULTS_RESULTS_H
@@ -13,7 +13,7 @@
 
 typedef struct VxModelInfo {
     const char *name, *source, *sha256;
-    bool transform, clip; /* whether they are applied */
+    bool transform, clip; /* whether the score is transformed, and clipped */
 } VxModelInfo;
 
 typedef struct VxInputInfo {
@@ -23,7 +23,7 @@ typedef struct VxInputInfo {
 } VxInputInfo;
 
 typedef struct VxResults {
-    /* The owner sets these first, and keeps what they point to. */
+    /* The owner sets these before vx_results_init(), and keeps alive what they point to. */
     const char *label; /* or NULL */
     const char *backend, *scaler;
     VxInputInfo distorted, reference;
@@ -33,7 +33,7 @@ typedef struct VxResults {
     int nb_metrics, nb_aggregates;
 
     double start_time; /* the vx_clock() of vx_results_init() */
-    int leading;       /* the first model, or else the first metric */
+    int leading;       /* the index of the first model, or else of the first metric */
     VxSeries *series;  /* by metric */
     VxTotal *totals;   /* by aggregate */
     int64_t nb_pairs, nb_scored;
@@ -43,7 +43,8 @@ typedef struct VxResults {
 } VxResults;
 
 /*
- * The window is in seconds, or 0. The gates may be NULL. The caller frees the results in any case.
+ * `window` is in seconds, or 0. `gates` may be NULL. The caller frees the results, also after a
+ * failure.
  */
 int vx_results_init(VxResults *results, double window, const VmafxGates *gates, VxError *error);
 
@@ -55,7 +56,7 @@ int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error
 
 double vx_results_aggregate(const VxResults *results, int index);
 
-/* The time of the pair with the worst score. NaN if there is none. */
+/* Returns the time of the pair with the worst score, or NaN if there is none. */
 double vx_results_worst_time(const VxResults *results, int metric);
 
 void vx_results_free(VxResults *results);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A frame on a boundary may lie just before it, once a container has rounded its time. */
+/* Containers round timestamps, so a frame this many seconds before a window counts as inside it. */
 #define ROUNDING 0.00075
 
 #define LEAST_DURATION 0.001

@@ -14,14 +14,14 @@ typedef struct VxWindow {
 } VxWindow;
 
 typedef struct VxWindows {
-    double duration; /* 0 if there are none */
+    double duration; /* in seconds, or 0 for no windows */
     int nb_metrics;
     VxWindow open, closed;
     bool has_closed; /* the latest frame, or the clip's end, has just closed the window `closed` */
     bool has_ended;
 } VxWindows;
 
-/* The caller frees them in any case. */
+/* The caller frees the windows, also after a failure. */
 int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metrics, int nb_metrics,
                     VxError *error);
 

@@ -10,7 +10,8 @@
 
 typedef struct Parser {
     VmafxMetrics *metrics;
-    const VmafxLogger *lenient; /* NULL in our own dialect */
+    /* Warns of settings that libvmaf ignores; NULL if they are errors. */
+    const VmafxLogger *lenient;
 } Parser;
 
 int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request)
@@ -127,7 +128,7 @@ static char *file_stem(const char *path)
     return dot && dot > name && !strcmp(dot, ".json") ? strndup(name, dot - name) : strdup(name);
 }
 
-/* One score is called "vmaf", as scripts expect; the others are called after their models. */
+/* The first unnamed model is logged as "vmaf", as scripts expect, and others under their source. */
 static int name_models(const Parser *parser, VxError *error)
 {
     VmafxMetrics *metrics = parser->metrics;
@@ -152,7 +153,7 @@ static int name_models(const Parser *parser, VxError *error)
     return 0;
 }
 
-/* libvmaf_cuda logs integer_motion unasked. */
+/* libvmaf_cuda always logs integer_motion, which is the output of motion's `debug` option. */
 static int add_debug_motion(VmafxMetrics *metrics, VxError *error)
 {
     int ret = 0;

@@ -12,11 +12,11 @@ struct VmafxMetrics {
     VmafxDialect dialect;
     VxModel *models;
     int nb_models;
-    VxRequest *requests; /* the models' first, in log order */
+    VxRequest *requests; /* in log order; those of models come first */
     int nb_requests;
 };
 
-/* The index of the request that serves this one, or nb_requests. */
+/* Returns the index of the request with the same output names, or nb_requests if there is none. */
 int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request);
 
 #endif /* VMAFX_HOST_SCORE_METRICS_H */

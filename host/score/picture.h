@@ -13,23 +13,25 @@
 
 typedef struct VxLayoutPlane {
     size_t row_size, rows; /* 0 if the plane is not read */
-    size_t offset, pitch;  /* in a copy */
+    size_t offset, pitch;  /* the plane's place in a copy of the picture */
 } VxLayoutPlane;
 
-/* The memory that holds a format's first components, and where a copy of it goes. */
+/* The bytes that hold a format's first nb_components components, and their layout in a copy. */
 typedef struct VxLayout {
     const VmafxFormat *format;
     int nb_components;
     VxLayoutPlane planes[VX_MAX_MEMORY_PLANES];
-    size_t size; /* of a copy */
+    size_t size; /* bytes in a copy */
 } VxLayout;
 
 int vx_format_check(const VmafxFormat *format, VxError *error);
 
-/* A view without data. Unless it is whole, chroma sizes round down, as libvmaf's do. */
+/*
+ * Returns a view without data. Odd chroma sizes round up with `whole`, and else down as in libvmaf.
+ */
 VxPlane vx_plane_shape(const VmafxFormat *format, int index, bool whole);
 
-/* With whole_chroma, it covers the chroma samples past an odd edge. */
+/* With whole_chroma, the layout includes the last chroma column and row of an odd size. */
 VxLayout vx_layout(const VmafxFormat *format, int nb_components, bool whole_chroma);
 
 int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxError *error);
@@ -38,7 +40,7 @@ void vx_picture_point_at(VmafxPicture *picture, const uint8_t *copy, const VxLay
 
 void vx_picture_views(VxPlane *views, const VmafxPicture *picture, const VxLayout *layout);
 
-/* Does nothing the second time. */
+/* Calls the picture's release callback. A second call does nothing. */
 void vx_picture_release(VmafxPicture *picture);
 
 #endif /* VMAFX_HOST_SCORE_PICTURE_H */

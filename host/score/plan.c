@@ -15,7 +15,7 @@ static const struct {
     [VMAFX_SCALE_BICUBIC] = { SCALE_BICUBIC, "bicubic" },
     [VMAFX_SCALE_LANCZOS] = { SCALE_LANCZOS, "lanczos" },
     [VMAFX_SCALE_BILINEAR] = { SCALE_BILINEAR, "bilinear" },
-    [VMAFX_SCALE_NONE] = { SCALE_BICUBIC, "bicubic" }, /* for chroma alone */
+    [VMAFX_SCALE_NONE] = { SCALE_BICUBIC, "bicubic" }, /* only chroma may be scaled */
 };
 
 static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
@@ -81,7 +81,7 @@ static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
     return 0;
 }
 
-/* Tries the feature's passes in turn. The last try is a new one, which always suits. */
+/* Tries the feature's existing passes in turn. If none suits, it adds one, which always does. */
 static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
 {
     const VxFeature *feature = instance->feature;

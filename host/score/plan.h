@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The pixel work that the metrics need on pictures of one kind, each piece of it once. */
+/* A plan lists the passes that the metrics need for one pair of formats, each pass only once. */
 
 #ifndef VMAFX_HOST_SCORE_PLAN_H
 #define VMAFX_HOST_SCORE_PLAN_H
@@ -12,7 +12,7 @@
 
 enum { VX_DISTORTED, VX_REFERENCE, VX_NB_INPUTS };
 
-/* It points into itself, so it must not be moved. */
+/* A plan contains pointers to itself, so it must not be moved or copied. */
 typedef struct VxPlan {
     const VmafxMetrics *metrics;
     VmafxFormat formats[VX_NB_INPUTS];
@@ -22,24 +22,24 @@ typedef struct VxPlan {
     VxInstance *instances; /* one for each of the metrics' requests */
     VxPass *passes;
     int nb_passes;
-    const VxPass *fingerprints[VX_NB_INPUTS]; /* among them, or NULL */
+    const VxPass *fingerprints[VX_NB_INPUTS]; /* the passes that take fingerprints, or NULL */
 
-    /* Their passes have no sums, and run before all others. */
+    /* The passes of these scalings have no sums, and run before all others. */
     VxScaling scalings[VX_MAX_SCALINGS];
     int nb_scalings;
     size_t scaled_size; /* bytes of a job's scaled planes */
     VmafxScale scale;
 
-    int nb_sums;   /* of one frame, at least 1 */
-    int lag;       /* the largest of any pass */
-    int max_depth; /* pairs in flight */
+    int nb_sums;   /* sums of one frame, at least 1 */
+    int lag;       /* the most frames that any pass reads back */
+    int max_depth; /* the most pairs in flight */
 } VxPlan;
 
-/* Fills a zeroed plan, which the caller frees in any case. */
+/* Fills a zeroed plan. The caller frees it, also after a failure. */
 int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
                  VxError *error);
 
-/* Its name, or "none" if no plane needs one. */
+/* Returns the scaler's name, or "none" if no plane is scaled. */
 const char *vx_plan_scaler(const VxPlan *plan);
 
 void vx_plan_free(VxPlan *plan);

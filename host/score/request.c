@@ -64,7 +64,7 @@ static int parse_value(const VxOption *option, const VxSetting *setting, double 
         *value = on;
         return ret;
     }
-    /* A value counts with the six digits that its suffix shows, as in libvmaf. */
+    /* As in libvmaf, a value is rounded to the six digits that appear in the metric's name. */
     if (vx_parse_number(setting->value, value) &&
         vx_parse_number(vx_format_general(&low, *value), value) && *value >= option->min &&
         *value <= option->max && (option->type == VX_OPTION_REAL || *value == floor(*value)))

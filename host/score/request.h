@@ -7,7 +7,7 @@
 
 #include "host/util/item_list.h"
 
-#define VX_MAX_NAME 384 /* of an output with all of its suffixes */
+#define VX_MAX_NAME 384 /* bytes in an output's name with all of its suffixes */
 
 typedef struct VxRequest {
     const VxFeature *feature;
@@ -16,13 +16,16 @@ typedef struct VxRequest {
     bool by_user;          /* named in `feature` */
 } VxRequest;
 
-/* By name or alias. */
+/* Finds a feature by its name or its alias. */
 int vx_find_feature(const VxFeature **feature, const char *name, VxError *error);
 
-/* With every option at its default. */
+/* Returns a request with every option at its default. */
 VxRequest vx_request(const VxFeature *feature);
 
-/* Unlike libvmaf, we can take an option's suffix for its name. */
+/*
+ * Sets one option. With takes_suffixes, the key may also be the option's short form from metric
+ * names, such as "egl", which libvmaf does not accept.
+ */
 int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suffixes,
                    VxError *error);
 

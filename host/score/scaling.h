@@ -13,16 +13,19 @@ typedef struct VxScaling {
     const VxPass *pass;
     int input, plane;
     VxPlane from, to; /* whole planes, with the chroma samples past an odd edge, and no data */
-    VxPlane view;     /* of the result, as other passes see it */
-    size_t offset;    /* among a job's scaled planes */
+    VxPlane view;     /* the scaled plane, as other passes see it */
+    size_t offset;    /* bytes from the start of a job's scaled planes */
 } VxScaling;
 
-/* What both inputs are brought to: the reference's size, and the finer chroma and depth. */
+/*
+ * Returns the format at which both inputs are compared: the reference's size, with the finer chroma
+ * and the higher depth of the two.
+ */
 VmafxFormat vx_common_format(const VmafxFormat *distorted, const VmafxFormat *reference);
 
 /*
- * Returns whether the plane needs scaling. If so, it describes that, and adds the result's bytes to
- * *size.
+ * Returns whether the plane needs scaling. If so, it fills in `scaling`, and adds the scaled
+ * plane's bytes to *size.
  */
 bool vx_scaling_init(VxScaling *scaling, const VmafxFormat *own, const VmafxFormat *common,
                      int plane, size_t *size);

@@ -100,7 +100,7 @@ const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
     return scorer ? scorer->table.metrics : NULL;
 }
 
-/* NULL outside the frames sent so far. */
+/* Returns the frame's job, or NULL if that frame has not been sent. */
 static VxJob *job_of(VmafxScorer *scorer, int64_t frame)
 {
     return frame >= 0 && frame < scorer->sent ? &scorer->jobs[frame % VX_MAX_SLOTS] : NULL;

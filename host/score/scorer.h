@@ -16,11 +16,11 @@ struct VmafxScorer {
     VxResults results;
     VxModelInfo *models;
     VxQueue *queue;
-    VmafxScorer *sibling; /* the next in a ring */
+    VmafxScorer *sibling; /* the next in the circular list of scorers that share work */
     int subsample;
 
     VxJob jobs[VX_MAX_SLOTS]; /* a ring */
-    uint64_t *sums;           /* for each job its own, and then those that it borrows */
+    uint64_t *sums;           /* for each job, its own sums and then the ones that it borrows */
     VmafxFingerprint fingerprints[VX_NB_INPUTS]; /* of the last pair received */
 
     /* Counts of frames: received <= collected <= sent. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Scorers of one reference share the passes that read nothing else, such as motion. The first to be
- * sent a reference frame runs them, and lends its sums to the jobs of the others.
+ * Scorers of the same reference share the passes that read only the reference, such as motion. The
+ * first scorer to get a reference frame runs those passes, and lends its sums to the others.
  */
 
 #ifndef VMAFX_HOST_SCORE_SHARING_H
@@ -10,13 +10,16 @@
 
 #include "host/score/scorer.h"
 
-/* Puts the scorer in its sibling's ring, if there is one and the two do the same work. */
+/* Links the scorer with its sibling, if it has one with the same metrics and reference format. */
 void vx_sharing_join(VmafxScorer *scorer, VmafxScorer *sibling);
 
-/* Before a job is submitted: finds a lender, if it can. */
+/* Looks for a sibling's job to borrow sums from. Call this before submitting the job. */
 void vx_sharing_borrow(VmafxScorer *scorer, VxJob *job);
 
-/* Once a job's own sums are complete, and its lender's: completes it, and serves its borrowers. */
+/*
+ * Copies borrowed sums into the job, or the job's sums to its borrowers. Call this once the job and
+ * its lender are complete.
+ */
 void vx_sharing_settle(const VxPlan *plan, VxJob *job);
 
 #endif /* VMAFX_HOST_SCORE_SHARING_H */

@@ -57,7 +57,7 @@ static int add_outputs(VxTable *table, unsigned group, VxError *error)
     return ret;
 }
 
-/* Makes the next column a model's. */
+/* Connects the next column to the model, and to the feature outputs that the model reads. */
 static void wire_model(VxTable *table, const VxModel *model)
 {
     VxColumn *column = &table->columns[table->nb_columns];

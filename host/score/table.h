@@ -10,9 +10,12 @@
 typedef struct VxColumn {
     char *name;
     const double *output; /* where its feature writes it */
-    const VxTotal *share; /* likewise, of an aggregate */
+    const VxTotal *share; /* where its feature writes a frame's share, for an aggregate */
 
-    /* Or a model. A collection's members and statistics follow it, and it fills them in. */
+    /*
+     * A model's column has these in place of `output`. The columns of a collection's members and
+     * statistics follow it, and are filled in with it.
+     */
     const VxModel *model;
     const double *inputs[VX_MAX_MODEL_INPUTS];
 } VxColumn;
@@ -28,7 +31,7 @@ typedef struct VxTable {
     double (*outputs)[VX_MAX_OUTPUTS]; /* by instance */
 } VxTable;
 
-/* The caller frees the table in any case. */
+/* The caller frees the table, also after a failure. */
 int vx_table_init(VxTable *table, const VxPlan *plan, VxError *error);
 
 /*

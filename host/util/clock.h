@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Seconds since some moment, never going back. */
+/* A monotonic clock, in seconds. */
 
 #ifndef VMAFX_HOST_UTIL_CLOCK_H
 #define VMAFX_HOST_UTIL_CLOCK_H

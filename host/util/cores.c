@@ -13,7 +13,7 @@
 
 #define PATH_SIZE 1024
 
-/* The number at `index` in a file's first line. 0 for "max", and if there is no such file. */
+/* Reads the first or second number of a file. Returns 0 for "max", and if there is no such file. */
 static long long read_number(const char *folder, const char *name, int index)
 {
     char path[2 * PATH_SIZE + 64], line[64] = "";
@@ -40,7 +40,10 @@ static int quota_of(const char *folder, bool unified)
     return (int)((quota - 1) / period + 1);
 }
 
-/* A group's parents limit it too. A container may see only the top one, which is then its own. */
+/*
+ * A cgroup's parents limit it too. In a container only the root may be visible, which is then the
+ * container's own cgroup.
+ */
 static int quota_along(const char *root, char *group, bool unified)
 {
     int cores = INT_MAX;
@@ -73,7 +76,8 @@ int vx_cgroup_cores(const char *root)
     snprintf(line, sizeof(line), "%s/proc/self/cgroup", root);
     if (!(file = fopen(line, "re")))
         return cores;
-    while (fgets(line, sizeof(line), file)) { /* id:controllers:group, with none in version 2 */
+    /* Id:controllers:group; cgroup v2 lists no controllers. */
+    while (fgets(line, sizeof(line), file)) {
         char *group = line, *controllers;
         bool unified;
 

@@ -5,10 +5,13 @@
 #ifndef VMAFX_HOST_UTIL_CORES_H
 #define VMAFX_HOST_UTIL_CORES_H
 
-/* By its affinity mask and its control groups' CPU quota. */
+/* Counts the cores that the affinity mask and the cgroup CPU quotas allow. */
 int vx_count_cores(void);
 
-/* The tightest quota in cores, rounded up, or INT_MAX. `root` goes before /proc and /sys. */
+/*
+ * Returns the tightest cgroup quota in cores, rounded up, or INT_MAX if there is none. `root` is
+ * put before the paths /proc and /sys, for tests.
+ */
 int vx_cgroup_cores(const char *root);
 
 #endif /* VMAFX_HOST_UTIL_CORES_H */

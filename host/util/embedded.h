@@ -15,7 +15,7 @@ typedef struct VxEmbedded {
 } VxEmbedded;
 
 extern const VxEmbedded vx_embedded_models[];
-extern const VxEmbedded vx_embedded_fatbins[]; /* one per folder in kernels/; none without nvcc */
+extern const VxEmbedded vx_embedded_fatbins[]; /* one per .cu file; none without nvcc */
 
 static inline const VxEmbedded *vx_embedded_find(const VxEmbedded *table, const char *name)
 {

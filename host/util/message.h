@@ -28,19 +28,25 @@ void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format,
 /* Logs the error if status is negative, and returns status. */
 int vx_log_error(const VmafxLogger *logger, int status, const VxError *error);
 
-/* For inner layers that call the API: a logger that keeps errors there, and drops the rest. */
+/*
+ * Returns a logger that stores error messages in `error` and drops all others. Inner layers use it
+ * when they call the public API.
+ */
 VmafxLogger vx_error_keeper(VxError *error);
 
 /* If status is negative, puts "<context>: " before the error's text. Returns status. */
 int vx_error_context(int status, VxError *error, const char *format, ...) VX_PRINTF(3);
 
-/* Describes errno after the given words, and returns it negated. */
+/* Sets the error to "<text>: <errno's description>", and returns errno negated. */
 int vx_fail_errno(VxError *error, const char *format, ...) VX_PRINTF(2);
 
 /* If status is negative, marks the error as one that libvmaf ignores. Returns status. */
 int vx_ignorable(int status, VxError *error);
 
-/* With a logger, turns such an error into a warning and returns 0. Otherwise it returns status. */
+/*
+ * If `lenient` is set and the error is one that libvmaf ignores, logs it as a warning and returns
+ * 0. Otherwise it returns status.
+ */
 int vx_tolerate(const VmafxLogger *lenient, int status, const VxError *error);
 
 /* Adds to a list of choices such as "a, b, c", which starts out empty. */

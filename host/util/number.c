@@ -11,7 +11,7 @@
 #include <xlocale.h>
 #endif
 
-/* Puts a point for the locale's separator, which may take several bytes. */
+/* Replaces the locale's decimal separator, which may take several bytes, with a point. */
 static const char *restore_point(char *text, double value)
 {
     char *separator = text + strspn(text, "-0123456789");
@@ -25,7 +25,10 @@ static const char *restore_point(char *text, double value)
     return text;
 }
 
-/* Many times faster than printf(), whose digits it gives. It declines what is close to a tie. */
+/*
+ * Writes the same six decimals as printf(), many times faster. Returns false for a value that is
+ * large or close to a rounding tie.
+ */
 static bool format_millionths(char *text, double value)
 {
     const double scaled = fabs(value) * 1e6; /* off by less than 2^-13 */

@@ -12,11 +12,11 @@ typedef struct VxNumberText {
     char text[336];
 } VxNumberText;
 
-/* As printf's %.*f and %g. They return buffer->text. */
+/* These format as printf's %.*f and %g do, and return buffer->text. */
 const char *vx_format_fixed(VxNumberText *buffer, double value, int decimals);
 const char *vx_format_general(VxNumberText *buffer, double value);
 
-/* With enough digits to be read back to the bit. */
+/* Formats with enough digits to be read back to the same bits. */
 const char *vx_format_exact(VxNumberText *buffer, double value);
 
 /* Reads a finite number at *text and moves past it. Returns false if there is none. */

@@ -13,7 +13,7 @@
 typedef struct VxCudaModule {
     const VxFeature *feature;
     CUmodule handle;                    /* NULL if the feature has no kernels */
-    CUfunction kernels[VX_MAX_KERNELS]; /* looked up at their first launch, which loads them */
+    CUfunction kernels[VX_MAX_KERNELS]; /* each is looked up and loaded at its first launch */
 } VxCudaModule;
 
 typedef struct VxCudaBackend {
@@ -23,7 +23,7 @@ typedef struct VxCudaBackend {
     CUcontext context;
     int device;
     bool owns_context;
-    bool skips_self_test; /* it skips the self-test */
+    bool skips_self_test;
     int nb_threads;
     VxCudaModule modules[]; /* in the order of vx_features */
 } VxCudaBackend;
@@ -38,13 +38,16 @@ int vx_cuda_check_plan(const VxPlan *plan, VxError *error);
 int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,
                         CUfunction *kernel, VxError *error);
 
-/* For a call that cleans up, whose failure changes no result: logs it and goes on. */
+/* Logs the failure of a clean-up call. Such a failure changes no score, so it is not an error. */
 void vx_cuda_log_cleanup(const VxCudaBackend *cuda, int result, const char *function);
 
 #define VX_CU_CLEAN(cuda, function, handle)                                                        \
     vx_cuda_log_cleanup(cuda, (handle) ? (cuda)->driver->function(handle) : 0, #function)
 
-/* They go around cleaning code. The first returns false if it cannot make the context current. */
+/*
+ * These two make the context current around clean-up code. If the first returns false, the second
+ * must not be called.
+ */
 bool vx_cuda_begin_cleanup(const VxCudaBackend *cuda);
 void vx_cuda_end_cleanup(const VxCudaBackend *cuda);
 

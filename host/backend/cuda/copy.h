@@ -8,13 +8,13 @@
 #include "host/backend/cuda/driver.h"
 #include "host/score/picture.h"
 
-/* Both copy into layout->size bytes at `buffer`, and point the picture's planes there. */
+/* Both functions copy to layout->size bytes at `buffer`, and point the picture's planes there. */
 
-/* From another context to the current one, in the order of the stream. */
+/* Queues a copy from another CUDA context to the current one on the stream. */
 int vx_cuda_copy_across(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
                         const VxLayout *layout, CUstream stream, VxError *error);
 
-/* From device memory to the host. It blocks. */
+/* Copies from device memory to the host, and waits for the copy. */
 int vx_cuda_download(const VxCudaDriver *driver, uint8_t *buffer, VmafxPicture *picture,
                      const VxLayout *layout, VxError *error);
 

@@ -18,7 +18,10 @@ int vx_cuda_intake_open(VxCudaIntake *intake, const VxCudaBackend *cuda, const V
     return VX_CU(cuda->driver, error, cuEventCreate, &intake->event, CU_EVENT_DISABLE_TIMING);
 }
 
-/* A wait binds to the record before it, so one event serves any number of waits. */
+/*
+ * Makes `second` wait for `first`. A wait refers to the event's latest record, so one event is
+ * enough.
+ */
 static int order_streams(const VxCudaIntake *intake, CUstream first, CUstream second,
                          VxError *error)
 {

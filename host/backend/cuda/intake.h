@@ -21,14 +21,14 @@ typedef struct VxCudaIntake {
     bool has_begun;
 } VxCudaIntake;
 
-/* The caller closes it after a failure too. */
+/* The caller closes the intake, also after a failure. */
 int vx_cuda_intake_open(VxCudaIntake *intake, const VxCudaBackend *cuda, const VxQueue *queue,
                         VxError *error);
 
 /* Sets the job's views. Pictures in our context are read where they lie. */
 int vx_cuda_intake_add(VxCudaIntake *intake, VxJob *job, VxError *error);
 
-/* Holds later work on the stream until the pictures added so far are ready. */
+/* Makes later work on the stream wait until the pictures added so far are ready. */
 int vx_cuda_intake_precede(VxCudaIntake *intake, CUstream stream, VxError *error);
 
 /* No kernel may still be running. */

@@ -10,7 +10,7 @@
 #include "host/backend/cuda/stream.h"
 #include "host/util/message.h"
 
-/* One runs, one fills the gaps at the ends of its kernels, and one is being refilled. */
+/* One stream runs, one fills the gaps between that one's kernels, and one is being refilled. */
 #define NB_STREAMS 3
 
 /* A batch has enough pixels to fill a large GPU, unless that would take too much memory. */
@@ -18,7 +18,9 @@
 #define BATCH_BYTES   (72 << 20)
 #define BATCH_SCRATCH (128 << 20)
 
-/* An idle GPU gets a part of a batch after so many seconds, which keeps live streams prompt. */
+/*
+ * An idle GPU gets an incomplete batch after this many seconds, so that live input is not delayed.
+ */
 #define IDLE_TIMEOUT 0.002
 
 typedef struct CudaQueue {
@@ -30,8 +32,8 @@ typedef struct CudaQueue {
     double last_start;
 
     VxCudaStream streams[NB_STREAMS];
-    int oldest, nb_running;  /* streams */
-    int64_t frames_finished; /* all before this one have their sums */
+    int oldest, nb_running;  /* the oldest running stream, and how many run */
+    int64_t frames_finished; /* all frames before this one have their sums */
 } CudaQueue;
 
 static int enter(const CudaQueue *queue, VxError *error)

@@ -6,8 +6,8 @@
 
 #include "host/util/cores.h"
 
-#define MAX_THREADS 8         /* enough to outrun the bus */
-#define TASK_SIZE   (1 << 20) /* bytes; less is copied sooner than a thread wakes */
+#define MAX_THREADS 8         /* enough to copy faster than PCIe uploads */
+#define TASK_SIZE   (1 << 20) /* bytes; copying less takes less time than waking a thread */
 
 static void copy_rows(VxWork *work, int task, int thread)
 {

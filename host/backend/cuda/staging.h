@@ -21,19 +21,22 @@ typedef struct VxStagedPicture {
     struct VxStagedPicture *next;
 } VxStagedPicture;
 
-/* Zeroed at first, but for `cuda`. */
+/* The owner zeroes this struct and sets `cuda`. */
 typedef struct VxCudaStaging {
     const VxCudaBackend *cuda;
     VxThreads *threads; /* started for the first picture */
     VxStagedPicture slots[VX_NB_INPUTS][VX_MAX_SLOTS];
-    VxStagedPicture *first, *last; /* of those not yet uploaded */
+    VxStagedPicture *first, *last; /* the pictures that are not yet uploaded */
 } VxCudaStaging;
 
-/* Starts the picture on its way to `destination`, and points its planes there. */
+/*
+ * Starts copying the picture to pinned memory, and points its planes at `destination`, where
+ * vx_cuda_staging_upload() will put it.
+ */
 int vx_cuda_staging_add(VxCudaStaging *staging, int input, int slot, void *destination,
                         VmafxPicture *picture, const VxLayout *layout, VxError *error);
 
-/* Queues the uploads of the pictures that are ready, or with `wait` of all. */
+/* Queues the uploads of the pictures that are in pinned memory. With `wait`, it waits for all. */
 int vx_cuda_staging_upload(VxCudaStaging *staging, CUstream stream, bool wait, VxError *error);
 
 /* No upload may still be running. */

@@ -27,7 +27,7 @@ typedef struct VxCudaStream {
     VxJobList running;
 } VxCudaStream;
 
-/* The caller closes it after a failure too. */
+/* The caller closes the stream, also after a failure. */
 int vx_cuda_stream_open(VxCudaStream *stream, VxCudaBackend *cuda, const VxPlan *plan,
                         int batch_size, VxError *error);
 
