@@ -33,7 +33,7 @@ int vx_fail_memory(VxError *error)
 int vx_need_chroma(const VxSetup *setup, VxError *error)
 {
     if (setup->nb_in_colour < 2)
-        return vx_fail(error, "it needs colour, but %s grey; use the format filter",
+        return vx_fail(error, "it needs chroma, but %s grey; convert with format=yuv420p first",
                        setup->nb_in_colour ? "one input is" : "the inputs are");
     return 0;
 }

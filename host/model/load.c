@@ -30,8 +30,8 @@ static int load_builtin(VxModel *model, const char *version, VxError *error)
         return load_text(model, file->data, file->size, error);
     for (file = vx_embedded_models; file->name; file++)
         vx_list_append(known, sizeof(known), file->name);
-    return vx_fail(error, "not built in; give a file's path%s%s", *known ? ", or one of " : "",
-                   known);
+    return vx_fail(error, "not a built-in model; give the path of a model file%s%s",
+                   *known ? ", or one of " : "", known);
 }
 
 /* Reads a whole file, which may be a pipe. The caller frees *text, also after a failure. */

@@ -149,7 +149,7 @@ static int parse_knots(VxTransform *transform, const json_t *knots, VxError *err
         transform->knots[i].y = number_at(knot, 1);
         if (i && (transform->knots[i].x <= transform->knots[i - 1].x ||
                   transform->knots[i].y < transform->knots[i - 1].y))
-            return vx_fail(error, "knots must rise");
+            return vx_fail(error, "from one knot to the next, x must rise and y must not fall");
     }
     transform->nb_knots = (int)count;
     return 0;
@@ -240,7 +240,7 @@ static int parse_model(VxModel *model, const json_t *root, VxError *error)
     int ret;
 
     if (!json_is_object(dict))
-        return vx_fail(error, "it has no model_dict, so it is no VMAF model");
+        return vx_fail(error, "it has no model_dict, so it is not a VMAF model");
     if (type && !is_text(type, "LIBSVMNUSVR") && !is_text(type, "BOOTSTRAP_LIBSVMNUSVR") &&
         !is_text(type, "RESIDUEBOOTSTRAP_LIBSVMNUSVR"))
         return vx_fail(error, "model_type must be LIBSVMNUSVR or one of its bootstrap kinds");

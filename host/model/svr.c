@@ -67,7 +67,7 @@ static int parse_header(Header *header, const char **text, VxError *error)
             header->kernel = FIND(value, kernel_names);
         } else if ((index = FIND(key, number_keys)) >= 0) {
             if (!vx_parse_number(value, &header->numbers[index]))
-                return vx_fail(error, "%s is '%s', which is no number", key, value);
+                return vx_fail(error, "%s is '%s', which is not a number", key, value);
             header->given |= 1u << index;
         } else if (FIND(key, unused_keys) < 0) {
             return vx_fail(error, "unknown keyword '%s'", key);

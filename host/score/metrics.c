@@ -147,8 +147,7 @@ static int name_models(const Parser *parser, VxError *error)
                        "and logged as %s",
                        model->name);
         if (count_named(metrics, model->name) > 1)
-            return vx_fail(error,
-                           "two models are called '%s'; give one another name=", model->name);
+            return vx_fail(error, "two models are called '%s'; rename one with name=", model->name);
     }
     return 0;
 }

@@ -33,7 +33,7 @@ int vx_format_check(const VmafxFormat *format, VxError *error)
 {
     if (format->width < 1 || format->width > VX_MAX_SIDE || format->height < 1 ||
         format->height > VX_MAX_SIDE)
-        return vx_fail(error, "cannot score %dx%d: a side may be at most %d", format->width,
+        return vx_fail(error, "cannot score %dx%d: width and height must be 1 to %d", format->width,
                        format->height, VX_MAX_SIDE);
     if (!is_readable(format))
         return vx_fail(error, "cannot read the pixel format '%.31s'", format->name);

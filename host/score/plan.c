@@ -27,7 +27,7 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
     if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0)
         return ret;
     if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
-        return vx_fail(error, "there is no scaler %d", (int)plan->scale);
+        return vx_fail(error, "scale is %d, which is not a VmafxScale", (int)plan->scale);
     if (plan->scale == VMAFX_SCALE_NONE && (dis->width != ref->width || dis->height != ref->height))
         return vx_fail(
             error, "the distorted input is %dx%d but the reference is %dx%d, and scaling is off",
@@ -58,7 +58,8 @@ static int choose_outputs(VxInstance *instance, const VxRequest *request, const 
     uint32_t costly = 0;
 
     if (missing)
-        return vx_fail(error, "a model reads %s, which these options and pictures do not give",
+        return vx_fail(error,
+                       "a model needs %s, which is not computed with these options and inputs",
                        feature->outputs[__builtin_ctz(missing)].name);
     for (int i = 0; i < feature->nb_outputs; i++)
         if (feature->outputs[i].flags & VX_OUTPUT_ON_REQUEST)
@@ -110,8 +111,8 @@ static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *req
     int ret;
 
     if (vx_min(setup->width, setup->height) < feature->min_size)
-        return vx_fail(error, "%dx%d is too small; the least is %dx%d", setup->width, setup->height,
-                       feature->min_size, feature->min_size);
+        return vx_fail(error, "%dx%d is too small; the minimum is %dx%d", setup->width,
+                       setup->height, feature->min_size, feature->min_size);
 
     instance->feature = feature;
     for (int i = 0; i < feature->nb_options; i++)

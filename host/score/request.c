@@ -79,6 +79,7 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suff
 {
     const VxFeature *feature = request->feature;
     char known[384] = "";
+    int ret;
 
     for (int i = 0; i < feature->nb_options; i++) {
         const VxOption *option = &feature->options[i];
@@ -92,9 +93,12 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suff
             return parse_value(option, setting, &request->options[i], error);
         vx_list_append(known, sizeof(known), option->name);
     }
-    return vx_ignorable(vx_fail(error, "%s has no option '%s'%s%s", feature->name, setting->key,
-                                *known ? "; it has " : ", nor any other", known),
-                        error);
+    if (*known)
+        ret =
+            vx_fail(error, "%s has no option '%s'; it has %s", feature->name, setting->key, known);
+    else
+        ret = vx_fail(error, "%s takes no options, but '%s' is set", feature->name, setting->key);
+    return vx_ignorable(ret, error);
 }
 
 bool vx_request_same_names(const VxRequest *a, const VxRequest *b)
@@ -117,11 +121,12 @@ int vx_request_merge(VxRequest *request, const VxRequest *other, VxError *error)
         if (feature->options[i].type == VX_OPTION_EXTRA)
             request->options[i] = fmax(request->options[i], other->options[i]);
         else if (request->options[i] != other->options[i])
-            return vx_ignorable(vx_fail(error,
-                                        "%s is asked for with a second value of %s, which would be "
-                                        "logged under the same name",
-                                        feature->name, feature->options[i].name),
-                                error);
+            return vx_ignorable(
+                vx_fail(error,
+                        "%s is requested twice with different values of %s, but both "
+                        "would be logged under the same name",
+                        feature->name, feature->options[i].name),
+                error);
     }
     return 0;
 }

@@ -22,7 +22,7 @@ static int add_column(VxTable *table, const char *stem, const char *suffix, Vmaf
     table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
     for (const VxColumn *other = table->columns; other < column; other++)
         if (!strcmp(other->name, column->name))
-            return vx_fail(error, "two results would be called '%s'", column->name);
+            return vx_fail(error, "two metrics would be logged under the name '%s'", column->name);
     return 0;
 }
 

@@ -119,12 +119,13 @@ int vx_adm_weights(AdmWeights *weights, const AdmViewing *viewing, VxError *erro
     const bool is_default = viewing->mode == 0 && fabs(distance - DEFAULT_DISTANCE) < 1e-8;
 
     if (distance < DEFAULT_DISTANCE)
-        return vx_fail(error, "adm_norm_view_dist times adm_ref_display_height is %g, below %d",
-                       distance, DEFAULT_DISTANCE);
+        return vx_fail(
+            error, "adm_norm_view_dist times adm_ref_display_height is %g, but must be at least %d",
+            distance, DEFAULT_DISTANCE);
     if (viewing->mode > 1 && !find_blend(viewing))
         return vx_fail(error,
                        "adm_csf_mode %d has no weights for a display height of %d at distance %g; "
-                       "it has 720 at 5, 1080 at 3 or 5, and 2160 at 1.5, 3 or 5",
+                       "use a height of 720 at distance 5, 1080 at 3 or 5, or 2160 at 1.5, 3 or 5",
                        viewing->mode, viewing->display_height, viewing->distance);
 
     for (int scale = 0; scale < ADM_SCALES; scale++) {

@@ -97,11 +97,12 @@ static int describe_picture(CambiGeometry *picture, bool halves, const double *v
                        picture->height, LEAST_LONG_SIDE);
     if (window > CAMBI_MAX_WINDOW)
         return vx_fail(
-            error, "at %dx%d its window is %d pixels wide, but the most is %d; lower window_size%s",
+            error,
+            "at %dx%d the window is %d pixels wide, but the maximum is %d; lower window_size%s",
             picture->width, picture->height, window, CAMBI_MAX_WINDOW,
             halves ? "" : ", or set cambi_high_res_speedup=1080");
     if (picture->width * picture->height >> 2 * halves > MAX_PIXELS)
-        return vx_fail(error, "%dx%d is too large; the most is %d pixels", picture->width,
+        return vx_fail(error, "%dx%d is too large; the maximum is %d pixels", picture->width,
                        picture->height, MAX_PIXELS << 2 * halves);
 
     while (1 << log2_blocks < picture->width / 64 * (picture->height / 64))
@@ -136,7 +137,8 @@ static int describe(CambiPass *cambi, const VxSetup *setup, const double *values
     if ((dis->width - ref->width) * (dis->height - ref->height) < 0)
         return vx_fail(
             error,
-            "the encode is %dx%d and the source %dx%d, but neither may be both wider and lower",
+            "the encode is %dx%d and the source %dx%d, but the wider one must be at least as tall; "
+            "check enc_width, enc_height, src_width and src_height",
             dis->width, dis->height, ref->width, ref->height);
     for (int i = 0; i < 2 && ret >= 0; i++)
         ret = describe_picture(&cambi->pictures[i], cambi->setup.halves, values, error);

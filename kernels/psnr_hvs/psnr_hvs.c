@@ -161,10 +161,11 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     if (ret < 0)
         return ret;
     if (setup->depth > HVS_MAX_DEPTH)
-        return vx_fail(error, "the inputs have %d bits, but the most is %d", setup->depth,
+        return vx_fail(error, "the inputs have %d bits, but the maximum is %d", setup->depth,
                        HVS_MAX_DEPTH);
     if (!count_blocks(setup, 1))
-        return vx_fail(error, "%dx%d is too small; the least with this chroma is %dx%d",
+        return vx_fail(error,
+                       "%dx%d is too small; with this chroma subsampling the minimum is %dx%d",
                        setup->width, setup->height, HVS_SIDE << setup->log2_chroma_w,
                        HVS_SIDE << setup->log2_chroma_h);
 

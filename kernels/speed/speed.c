@@ -169,7 +169,8 @@ static int check_size(const VxSetup *setup, double factor, VxError *error)
     if (vx_min(setup->chroma_width, setup->chroma_height) >= least)
         return 0;
     return vx_fail(error,
-                   "%dx%d is too small; with this chroma and speed_prescale=%g the least is %dx%d",
+                   "%dx%d is too small; with this chroma subsampling and speed_prescale=%g the "
+                   "minimum is %dx%d",
                    setup->width, setup->height, factor, least << setup->log2_chroma_w,
                    least << setup->log2_chroma_h);
 }
