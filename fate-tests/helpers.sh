@@ -1,9 +1,9 @@
 # shellcheck shell=sh
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
-# What the cases are written with. Each runs in an empty folder.
+# Helpers for the scripts in cases/, which run-case starts with `sh -eu` in an empty folder.
 
-# The pair of the case drawn-blur, as [d] and [r].
+# A graph that makes the pair of the case drawn-blur: [d] is distorted, and [r] is the reference.
 # shellcheck disable=SC2034 # for the cases
 BLURRED='testsrc2=s=640x360:r=25,format=yuv420p,trim=end_frame=5,split[a][r];[a]avgblur=2[d]'
 
@@ -12,11 +12,21 @@ skip() {
     exit 77
 }
 
-# FFmpeg's messages go to the file "console".
+# Fails the case. The file tells run-case so even from a pipeline or a $(...), whose status is lost.
+fail() {
+    echo "$*" | tee -a "$FAILURES" >&2
+    exit 1
+}
+
+# Saves FFmpeg's messages in the file "console". A crash fails the case, even where an error is expected.
 ffmpeg() {
     "$FFMPEG" -nostdin -hide_banner -nostats -y -loglevel level+info "$@" 2>console.raw &&
         status=0 || status=$?
     sed 's/\[info\] //' console.raw >console
+    case $status in 13[0-9]) fail "ffmpeg was killed by signal $((status - 128))" ;; esac
+    if grep -q 'ERROR: AddressSanitizer\|: runtime error: ' console; then
+        fail "$(cat console)"
+    fi
     return "$status"
 }
 
@@ -26,7 +36,7 @@ own_lines() {
 
 TABLE=' worst frame$\|  [0-9:]*\.[0-9][0-9][0-9]$'
 
-# The filter's lines on the console, without the table and what differs from machine to machine.
+# Prints the filter's lines on the console, except the summary table and the line that names the backend.
 messages() {
     own_lines | grep -v '^\(.*: \)\?scoring ' | grep -v "$TABLE" || true
 }
@@ -35,12 +45,13 @@ table() {
     own_lines | grep "$TABLE"
 }
 
-# Those of them that are warnings or errors.
+# Prints the filter's warnings and errors.
 complaints() {
     messages | grep '^\[' || true
 }
 
-# make_clip FILE FRAMES RATE [FILTERS [OPTION...]]: the same pictures at any rate, without loss.
+# make_clip FILE FRAMES RATE [FILTERS [OPTION...]]: writes the same pictures at any rate, by default
+# losslessly.
 make_clip() {
     file=$1 length=$2 rate=$3 filters=${4:-null}
     shift $(($# < 4 ? 3 : 4))
@@ -56,31 +67,44 @@ measure() {
     ffmpeg "$@" -lavfi "vmafx=log_precision=12:log_path=$log${options:+:$options}" -f null -
 }
 
-# Prints a JSON log as one line per metric: its values, then its minimum, maximum and two means.
+# query FILTER LOG [JQ-OPTION...]: runs jq on a JSON log. No output is a failure, as is an unreadable log.
+query() (
+    filter=$1 json=$2
+    shift 2
+    if ! answer=$(jq -r "$@" "$filter" <"$json") || [ -z "$answer" ]; then
+        fail "cannot read $json with: $filter"
+    fi
+    printf '%s\n' "$answer"
+)
+
+# query_digits FILTER LOG [JQ-OPTION...]: as `query`, but the jq function `logged` gives a value as the log
+# spells it. jq 1.6 would reformat numbers, so they reach it as strings that begin with "#".
+query_digits() (
+    filter="def logged: if type == \"string\" and startswith(\"#\") then .[1:] else tojson end; $1"
+    quoted=$(mktemp "${FAILURES%/*}/${2##*/}.XXXXXX")
+    sed -E 's/([^\\]": )(-?[0-9][0-9.]*)/\1"#\2"/g' "$2" >"$quoted" || fail "cannot read $2"
+    shift 2
+    query "$filter" "$quoted" "$@"
+)
+
+# tabulate LOG: prints the frame numbers, and then a line for each metric: its values, its minimum, its
+# maximum, its mean and its harmonic mean.
+# shellcheck disable=SC2016 # jq's variable
 tabulate() {
-    tr -d '":,' <"$1" | awk '
-        /^  [a-z]/ { section = $1 }
-        section == "frames" && $1 == "frameNum" { frames = frames " " $2 }
-        section == "frames" && /^        [^ ]/ {
-            if (!($1 in row))
-                names[++count] = $1
-            row[$1] = row[$1] " " $2
-        }
-        section == "pooled_metrics" && $2 == "{" && /^    / { name = $1; row[name] = row[name] " |" }
-        section == "pooled_metrics" && $1 ~ /^(min|max|mean|harmonic_mean)$/ {
-            row[name] = row[name] " " $2
-        }
-        END {
-            print "frames" frames
-            for (i = 1; i <= count; i++)
-                print names[i] row[names[i]]
-        }'
+    query_digits '
+        ["frames", (.frames[].frameNum | logged)],
+        ((.frames | map(.metrics) | add | keys_unsorted[]) as $name | [
+            $name,
+            (.frames[].metrics | select(has($name))[$name] | logged),
+            (.pooled_metrics[$name] // empty | "|", (.min, .max, .mean, .harmonic_mean | logged))
+        ]) | join(" ")' "$1"
 }
 
-# values KEY LOG: every value of a key in a JSON log, on one line.
+# values KEY LOG: prints the key and all of its values on one line.
+# shellcheck disable=SC2016 # jq's variable
 values() {
-    sed -n "s/^ *\"$1\": \([^{]*[^{,]\),\{0,1\}\$/\1/p" "$2" | tr '\n' ' ' | sed "s/^/$1 /; s/ \$//"
-    echo
+    query_digits '[.. | objects | select(has($key))[$key] | scalars | logged] |
+        select(length > 0) | [$key] + . | join(" ")' "$2" --arg key "$1"
 }
 
 semi_planar() {
@@ -124,15 +148,21 @@ score() {
     case $feed$hardware in *hw*) set -- -init_hw_device cuda=gpu -filter_hw_device gpu "$@" ;; esac
     ffmpeg "$@" -filter_complex "$graph;[d]${feed}[dis];[r]${feed}[ref];[dis][ref]vmafx=$options:backend=$backend:log_path=log.json:log_precision=12" \
         -an -f null -
-    grep -q "\"backend\": \"$backend\"" log.json
+    [ "$(query .vmafx.backend log.json)" = "$backend" ] || fail "the backend was not $backend"
     tabulate log.json
 }
 
-# same NAME FILE FILE: says whether two logs have the same scores, to the last of their digits.
+# same TITLE EXPECTED-LOG LOG: prints whether the two have the same scores, to the last digit. It then
+# removes LOG, so that a later run that writes no log cannot pass with this one.
 same() {
+    [ "$2" != "$3" ] || fail "$2 is compared with itself"
     tabulate "$2" >first
     tabulate "$3" >second
-    if [ "$(wc -l <first)" -gt 1 ] && cmp -s first second; then
+    if [ "$(wc -l <first)" -lt 2 ] || [ "$(wc -l <second)" -lt 2 ]; then
+        fail "$2 or $3 has no scores"
+    fi
+    rm "$3"
+    if cmp -s first second; then
         echo "$1: same scores"
     else
         echo "$1: other scores"
@@ -143,7 +173,9 @@ same() {
 refused() {
     graph=$1
     shift
-    ! ffmpeg "$@" -filter_complex "$graph" -f null - || echo "ffmpeg did not fail"
+    if ffmpeg "$@" -filter_complex "$graph" -f null -; then
+        fail "ffmpeg did not refuse $graph"
+    fi
     messages
 }
 
@@ -157,5 +189,5 @@ need_x264() {
 }
 
 need_gpu() {
-    ffmpeg -lavfi 'color=s=64x64:d=0.04,split,vmafx=backend=cuda' -f null - || skip "needs a GPU"
+    "${HELPERS%/*}/has-gpu" || skip "needs a GPU"
 }

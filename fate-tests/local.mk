@@ -57,12 +57,26 @@ fate_tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 fate_tests_fuzz_fuzz_LDADD = host/libinternal.la
 fate_tests_fuzz_fuzz_SOURCES = fate-tests/fuzz/parsers.c
 
-EXTRA_DIST += fate-tests/release
-EXTRA_DIST += fate-tests/manual.bats
-EXTRA_DIST += fate-tests/browser fate-tests/command fate-tests/common.bash fate-tests/has-gpu fate-tests/report
-EXTRA_DIST += fate-tests/faults/in-ffmpeg fate-tests/faults/preload.c
-EXTRA_DIST += fate-tests/clients fate-tests/fuzz/seeds fate-tests/cases fate-tests/compare.awk fate-tests/fate.mak fate-tests/ref \
-	fate-tests/helpers.sh fate-tests/run
+EXTRA_DIST += \
+	fate-tests/browser \
+	fate-tests/cases \
+	fate-tests/clients.bats \
+	fate-tests/command \
+	fate-tests/common.bash \
+	fate-tests/compare.awk \
+	fate-tests/fate.mak \
+	fate-tests/faults/in-ffmpeg.bats \
+	fate-tests/faults/preload.c \
+	fate-tests/fuzz/seeds \
+	fate-tests/gpu.bats \
+	fate-tests/has-gpu \
+	fate-tests/helpers.sh \
+	fate-tests/manual.bats \
+	fate-tests/ref \
+	fate-tests/release \
+	fate-tests/run \
+	fate-tests/run-case \
+	fate-tests/scripts.bats
 
 FFMPEG = $(top_builddir)/build/bin/ffmpeg
 

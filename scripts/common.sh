@@ -43,21 +43,18 @@ seconds() {
     awk "BEGIN { printf \"%.2f\", $(($(date +%s%N) - start)) / 1e9 }"
 }
 
-# can_score_on_gpu FFMPEG
-can_score_on_gpu() {
-    "$1" -nostdin -loglevel quiet -lavfi color=d=0.04,split,vmafx=backend=cuda -f null -
-}
-
+# has_checksum SHA256 FILE
 has_checksum() {
     [ -f "$2" ] && [ "$(sha256sum <"$2" | cut -d' ' -f1)" = "$1" ]
 }
 
+# download URL FILE
 download() {
     curl --fail --silent --location --connect-timeout 5 --speed-limit 1000 --speed-time 20 \
         --output "$2" "$1"
 }
 
-# Leaves an equal file alone, so that make has nothing to do.
+# copy_if_changed FROM TO: an unchanged file keeps its date, so make does not rebuild from it.
 copy_if_changed() {
     cmp -s "$1" "$2" || { mkdir -p "$(dirname "$2")" && cp "$1" "$2"; }
 }

@@ -10,15 +10,9 @@ PAGE = Path("report.html")
 PLOT = ".timeline .plot"
 
 
-def same(found, expected):
-    if found != expected:
-        raise AssertionError(f"found {found!r}, expected {expected!r}")
-
-
 def holds(text, *parts):
     for part in parts:
-        if part not in text:
-            raise AssertionError(f"{part!r} is not in {text!r}")
+        assert part in text
 
 
 def run(*arguments):
@@ -28,20 +22,20 @@ def run(*arguments):
 
 def make(*arguments):
     done = run(*arguments)
-    same((done.returncode, done.stderr), (0, b""))
+    assert (done.returncode, done.stderr) == (0, b"")
     return PAGE.read_bytes()
 
 
 def refuse(arguments, *words):
     done = run(*arguments)
-    same(done.returncode, 2)
+    assert done.returncode == 2
     holds(done.stderr.decode(errors="replace"), *words)
 
 
 def show(tab, *arguments, **looks):
     make(*arguments)
     tab.open(PAGE, **looks)
-    same(tab.faults(), [])
+    assert tab.faults() == []
 
 
 def text(tab, selector):
@@ -53,14 +47,21 @@ def rows(tab, selector):
 
 
 def plot_x(tab, share):
-    """In the first chart, at this share of the way through its frames."""
-    left, right = 37, tab.box(PLOT)["width"] - 6  # beside labels that reach 100
+    """Returns the x in the first chart that lies at this share of its frames."""
+    left, right = 37, tab.box(PLOT)["width"] - 6  # The margin holds labels of up to 100.
     return left + share * (right - left)
 
 
-def point(tab, action, share):
+def point(tab, share):
     box = tab.box(PLOT)
-    tab.mouse(action, box["left"] + plot_x(tab, share), box["top"] + 60)
+    tab.move_to(box["x"] + plot_x(tab, share), box["y"] + 60)
+
+
+def drag(tab, start, end):
+    point(tab, start)
+    tab.actions().click_and_hold().perform()
+    point(tab, end)
+    tab.actions().release().perform()
 
 
 def tooltip(tab):

@@ -6,13 +6,13 @@ import json
 import os
 from pathlib import Path
 
-from checks import PAGE, holds, make, refuse, run, same
+from checks import PAGE, holds, make, refuse, run
 from logs import libvmaf_log, save, vmafx_log
 
 
 def test_help_needs_no_log():
     done = run("--help")
-    same(done.returncode, 0)
+    assert done.returncode == 0
     holds(done.stdout.decode(), "--ladder", "--bitrate", "--metric", "--frame-rate")
 
 
@@ -29,7 +29,7 @@ def test_wrong_arguments_are_named():
         refuse([log, "--bitrate", rate], f"--bitrate: '{rate}'")
     for rate in "0", "-25", "25/0", "25/", "25p":
         refuse([log, "--frame-rate", rate], f"--frame-rate: '{rate}'")
-    same(os.listdir(), [log])
+    assert os.listdir() == [log]
 
 
 def test_what_is_no_log_is_refused_and_the_old_page_stays():
@@ -57,7 +57,7 @@ def test_what_is_no_log_is_refused_and_the_old_page_stays():
         refuse([good, save("bad.json", content)], "bad.json", reason)
     refuse(["absent.json"], "absent.json", "cannot open")
     refuse(["."], "cannot read")
-    same(PAGE.read_bytes(), page)
+    assert PAGE.read_bytes() == page
 
 
 def test_a_log_that_is_cut_anywhere_is_refused():
@@ -74,7 +74,7 @@ def test_a_log_is_never_overwritten():
     os.link(log, "hard.html")
     for out in "./scores", "soft.html", "hard.html", other:
         refuse(["--out", out, log], "would replace")
-    same([Path(name).read_bytes() for name in (log, other)], before)
+    assert [Path(name).read_bytes() for name in (log, other)] == before
 
 
 def test_nor_is_a_video():
@@ -82,10 +82,10 @@ def test_nor_is_a_video():
     video = b"\0\0\0\x14ftypqt  "
     Path("source.mov").write_bytes(video)
     refuse(["--out", "source.mov", log], "which is no web page")
-    same(Path("source.mov").read_bytes(), video)
+    assert Path("source.mov").read_bytes() == video
     Path("page").touch()
     for _ in "an empty file", "an earlier report":
-        same(run("--out", "page", log).returncode, 0)
+        assert run("--out", "page", log).returncode == 0
 
 
 def test_the_spelling_of_a_log_does_not_matter():
@@ -102,5 +102,5 @@ def test_the_spelling_of_a_log_does_not_matter():
         indented.replace('"time"', '"more": [{"]": "}"}, true, null], "time"'),
         indented.replace('"fps": 41.5', '"fps": -nan'),
     ]:
-        same(make(save("a.json", spelling.encode())) == page, True)
-    same(run("a.json", "--out", "-").stdout == page, True)
+        assert make(save("a.json", spelling.encode())) == page
+    assert run("a.json", "--out", "-").stdout == page

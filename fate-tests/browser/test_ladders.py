@@ -2,7 +2,7 @@
 
 """Quality against bitrate, and BD-rates."""
 
-from checks import holds, rows, same, show, text
+from checks import holds, rows, show, text
 from logs import OLD_LADDER, libvmaf_log, save, save_ladder, vmafx_log
 
 
@@ -15,15 +15,15 @@ def test_rungs_that_add_no_quality_are_marked(tab):
         f"1800k {wasted} 80% more than 1000k and scores 1.00 worse.",
         f"6200k {wasted} 100% more than 3100k and gains only 0.20.",
     ]
-    same(tab.texts(".waste"), expected)
-    same(tab.each(".rung", "node.matches('.wasted')"), [0, 0, 1, 1, 0, 0, 1])
+    assert tab.texts(".waste") == expected
+    assert tab.each(".rung", "node.matches('.wasted')") == [0, 0, 1, 1, 0, 0, 1]
     holds(text(tab, "#bitrates"), "Left out for want of a bitrate: odd")
 
     harm = [save(f"{name}.json", libvmaf_log([n], "cambi")) for name, n in (("a", 5), ("b", 2))]
     show(tab, *harm, "--bitrate", "a=1M", "--bitrate", "b=2M")
-    same(tab.texts(".waste"), [])
+    assert tab.texts(".waste") == []
     show(tab, *harm, "--bitrate", "a=2000k", "--bitrate", "b.json=1000000")
-    same(tab.texts(".waste"), [f"a {wasted} 100% more than b and scores 3.00 worse."])
+    assert tab.texts(".waste") == [f"a {wasted} 100% more than b and scores 3.00 worse."]
 
 
 def test_bd_rates_have_known_values(tab):
@@ -38,7 +38,7 @@ def test_bd_rates_have_known_values(tab):
         log for i, rungs in enumerate(ladders.values()) for log in save_ladder(f"new{i}", rungs)
     ]
     show(tab, *save_ladder("old", OLD_LADDER), *logs)
-    same(tab.texts(".bd-rate .figure"), list(ladders))
+    assert tab.texts(".bd-rate .figure") == list(ladders)
     holds(text(tab, "#findings"), "new0 needs 20.00% fewer bits than old", "69.01% more bits")
     holds(tab.texts(".bd-rate")[3], "from 60.00 to 90.00", "only 2 rungs")
 
@@ -51,7 +51,7 @@ def test_a_missing_bd_rate_has_a_reason(tab):
         "different models": save_ladder("phone", OLD_LADDER, model="def"),
     }
     show(tab, *save_ladder("old", OLD_LADDER), *(log for logs in ladders.values() for log in logs))
-    same(tab.texts(".figure"), [])
+    assert tab.texts(".figure") == []
     for found, reason in zip(tab.texts(".bd-rate"), ladders, strict=True):
         holds(found, "no BD-rate", reason)
 
@@ -63,10 +63,15 @@ def test_folders_or_names_make_the_ladders(tab):
 
     paths = "a/qa/x.json", "a/qa/y.json", "b/qa/x.json", "c/y.json"
     ax, ay, bx, cy = (save(path, libvmaf_log([90 - i])) for i, path in enumerate(paths))
-    same(names(ax, f"./{ay}"), ["x", "y"])
-    same(names(ax, bx, cy), ["a/qa/x", "b/qa/x", "y"])
-    same(names(ax, bx, cy, ay), ["a/qa/x", "a/qa/y", "b/qa/x", "c/y"])
+    assert names(ax, f"./{ay}") == ["x", "y"]
+    assert names(ax, bx, cy) == ["a/qa/x", "b/qa/x", "y"]
+    assert names(ax, bx, cy, ay) == ["a/qa/x", "a/qa/y", "b/qa/x", "c/y"]
     named = "--ladder", "one", ax, cy, "--ladder", "two", ay, bx
-    same(names(*named), ["one/x", "one/y", "two/y", "two/x"])
+    assert names(*named) == ["one/x", "one/y", "two/y", "two/x"]
     show(tab, *named, "--bitrate", "x=2M", "--bitrate", "y=1M", "--bitrate", "two/y=500k")
-    same([row[1] for row in rows(tab, "#renditions")], ["2 Mb/s", "1 Mb/s", "2 Mb/s", "500 kb/s"])
+    assert [row[1] for row in rows(tab, "#renditions")] == [
+        "2 Mb/s",
+        "1 Mb/s",
+        "2 Mb/s",
+        "500 kb/s",
+    ]

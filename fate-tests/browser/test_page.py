@@ -6,7 +6,7 @@ import json
 import os
 from pathlib import Path
 
-from checks import PLOT, holds, rows, same, show, text
+from checks import PLOT, holds, rows, show, text
 from logs import OLD_LADDER, gate, libvmaf_log, save, save_ladder, vmafx_log
 
 
@@ -35,15 +35,16 @@ def test_names_are_only_ever_text(tab):
         tab.click(PLOT)
         for part in "#failed-gates code", ".subject", "#warnings", "h3", "#tooltip", "#details":
             holds(text(tab, part), name)
-        same(
-            tab.evaluate("[document.scripts.length, document.images.length, !window.ran]"),
-            [2, 0, 1],
-        )
-        same(tab.faults(), [])
+        assert tab.evaluate("[document.scripts.length, document.images.length, !window.ran]") == [
+            2,
+            0,
+            1,
+        ]
+        assert tab.faults() == []
 
     log = json.dumps(libvmaf_log([90], "m?")).encode().replace(b"?", b"\xff")
     show(tab, save(os.fsdecode(b"caf\xe9.json"), log))
-    same(rows(tab, "#renditions")[0][0], "caf\ufffd")
+    assert rows(tab, "#renditions")[0][0] == "caf\ufffd"
     holds(text(tab, "#timelines h2"), "m\ufffd")
 
 
@@ -53,9 +54,9 @@ def test_the_page_fits_a_phone_in_light_and_dark(tab):
     logs = *save_ladder("old", OLD_LADDER), *save_ladder("new", OLD_LADDER), save("new/w.json", log)
     for scheme, is_bright in ("light", True), ("dark", False):
         show(tab, *logs, width=360, scheme=scheme)
-        same(tab.evaluate("document.documentElement.scrollWidth"), 360)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
         red = tab.each("body", "parseInt(getComputedStyle(node).backgroundColor.slice(4))")[0]
-        same(red > 128, is_bright)
+        assert (red > 128) == is_bright
 
 
 def test_the_page_may_load_nothing(tab):
@@ -65,4 +66,4 @@ def test_the_page_may_load_nothing(tab):
         document.createElement("link"),
         { rel: "stylesheet", href: "more.css", onload: done, onerror: done }
     ))).then(event => event.type)"""
-    same(tab.evaluate(attempt), "error")
+    assert tab.evaluate(attempt) == "error"

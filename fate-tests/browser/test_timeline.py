@@ -4,7 +4,7 @@
 
 import json
 
-from checks import PAGE, PLOT, holds, plot_x, point, rows, same, show, text, tooltip
+from checks import PAGE, PLOT, drag, holds, plot_x, point, rows, show, text, tooltip
 from logs import libvmaf_log, save, vmafx_log
 
 
@@ -23,32 +23,32 @@ def is_painted(tab, share, y=85):
 def test_the_line_joins_the_frames(tab):
     show(tab, save("a.json", vmafx_log([0, 100, 0])))
     half = 141  # the height of a score of 50
-    same([is_painted(tab, share, half) for share in (0.25, 0.5, 0.75)], [True, False, True])
+    assert [is_painted(tab, share, half) for share in (0.25, 0.5, 0.75)] == [True, False, True]
 
 
 def test_pointing_and_keys_give_each_frames_value(tab):
     low = save("low.json", vmafx_log([10.5, 20.25, 30.125, None, 50]))
     show(tab, low, save("high.json", vmafx_log([100, 99.001, 98.002, 97.003])))
-    point(tab, "Moved", 0.5)
-    same(tooltip(tab), ["00:00:00.080 · frame 2", "98.002", "30.125"])
+    point(tab, 0.5)
+    assert tooltip(tab) == ["00:00:00.080 · frame 2", "98.002", "30.125"]
     tab.click(PLOT)
-    tab.press("ArrowRight")
-    same(tooltip(tab), ["00:00:00.120 · frame 3", "97.003", "–"])
+    tab.press_right_arrow()
+    assert tooltip(tab) == ["00:00:00.120 · frame 3", "97.003", "–"]
     tab.click(".timeline .legend button")
-    point(tab, "Moved", 0.25)
-    same(tooltip(tab), ["00:00:00.040 · frame 1", "20.250"])
-    tab.mouse("Moved", 0, 0)
-    same(tooltip(tab), [])
+    point(tab, 0.25)
+    assert tooltip(tab) == ["00:00:00.040 · frame 1", "20.250"]
+    tab.move_to(0, 0)
+    assert tooltip(tab) == []
     holds(text(tab, "#warnings"), "low: there is no value of vmaf for 1 frame")
-    same(tab.faults(), [])
+    assert tab.faults() == []
 
 
 def test_one_frame_of_one_rendition_is_enough(tab):
     show(tab, save("a.json", vmafx_log([88.5], 1e6)))
-    point(tab, "Moved", 0.5)
-    same(tooltip(tab), ["00:00:00.000 · frame 0", "88.500"])
-    same(tab.texts("#bitrates"), [])
-    same(tab.faults(), [])
+    point(tab, 0.5)
+    assert tooltip(tab) == ["00:00:00.000 · frame 0", "88.500"]
+    assert tab.texts("#bitrates") == []
+    assert tab.faults() == []
 
 
 def test_a_bad_scene_is_one_moment(tab):
@@ -57,9 +57,9 @@ def test_a_bad_scene_is_one_moment(tab):
     scores[4000], scores[25] = 60, 70
     show(tab, save("a.json", vmafx_log(scores)))
     expected = ["a", "00:00:48.000 40.000", "00:02:40.000 60.000", "00:00:01.000 70.000"]
-    same(rows(tab, ".moments"), [expected])
+    assert rows(tab, ".moments") == [expected]
     tab.click(".moments td:nth-child(3) button")
-    same(tooltip(tab), ["00:02:40.000 · frame 4000", "60.000"])
+    assert tooltip(tab) == ["00:02:40.000 · frame 4000", "60.000"]
 
 
 def test_a_film_stays_small_and_keeps_a_dip_of_one_frame(tab):
@@ -70,33 +70,33 @@ def test_a_film_stays_small_and_keeps_a_dip_of_one_frame(tab):
     scores[10000:60000:10000] = [50] * 5
     log = json.dumps(vmafx_log(scores)).encode()
     show(tab, *(save(f"{name}.json", log) for name in "abcdef"))
-    same(PAGE.stat().st_size < 4_000_000, True)
+    assert PAGE.stat().st_size < 4_000_000
     holds(text(tab, ".subject"), "180,000 frames", "02:00:00.000")
 
-    same([is_painted(tab, 0.7), is_painted(tab, 0.75)], [False, True])
-    point(tab, "Moved", 0.75)
-    same(tooltip(tab)[:2], [f"01:30:00.000 · frame {dip}", "51.234"])
+    assert [is_painted(tab, 0.7), is_painted(tab, 0.75)] == [False, True]
+    point(tab, 0.75)
+    assert tooltip(tab)[:2] == [f"01:30:00.000 · frame {dip}", "51.234"]
 
-    for action, share in ("Pressed", 0.7), ("Moved", 0.8), ("Released", 0.8), ("Moved", 0.5):
-        point(tab, action, share)
-    same(tooltip(tab)[1], "51.234")
-    tab.press("ArrowRight")
-    same(tooltip(tab)[:2], [f"01:30:00.040 · frame {dip + 1}", f"{scores[dip + 1]:.3f}"])
+    drag(tab, 0.7, 0.8)
+    point(tab, 0.5)
+    assert tooltip(tab)[1] == "51.234"
+    tab.press_right_arrow()
+    assert tooltip(tab)[:2] == [f"01:30:00.040 · frame {dip + 1}", f"{scores[dip + 1]:.3f}"]
     tab.click("#reset")
-    same([is_painted(tab, 0.5), is_painted(tab, 0.75)], [False, True])
+    assert [is_painted(tab, 0.5), is_painted(tab, 0.75)] == [False, True]
     tab.click("#layout")
-    same(tab.box(PLOT)["height"], 300)
-    same(tab.faults(), [])
+    assert tab.box(PLOT)["height"] == 300
+    assert tab.faults() == []
 
 
 def test_libvmafs_logs_have_frame_numbers_until_a_rate_is_given(tab):
     log = save("a.json", libvmaf_log([90, 80, 70, 85], "phone", step=15))
     show(tab, log)
-    same(rows(tab, ".moments")[0][1], "frame 30 70.000")
+    assert rows(tab, ".moments")[0][1] == "frame 30 70.000"
     holds(text(tab, "#timelines"), "phone by frame number", "--frame-rate", "Not every frame")
     show(tab, log, "--frame-rate", "30000/1001", "--bitrate", "a=2.5M")
-    same(rows(tab, ".moments")[0][1], "00:00:01.001 70.000")
-    same(rows(tab, "#renditions")[0][:3], ["a", "2.5 Mb/s", "81.250"])
+    assert rows(tab, ".moments")[0][1] == "00:00:01.001 70.000"
+    assert rows(tab, "#renditions")[0][:3] == ["a", "2.5 Mb/s", "81.250"]
 
 
 def test_the_metric_decides_which_end_is_worst(tab):
@@ -114,4 +114,4 @@ def test_the_metric_decides_which_end_is_worst(tab):
     ]:
         show(tab, log, *arguments)
         holds(text(tab, "#timelines"), heading)
-        same(rows(tab, ".moments")[0][1], worst)
+        assert rows(tab, ".moments")[0][1] == worst

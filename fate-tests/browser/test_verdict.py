@@ -7,7 +7,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from checks import PAGE, holds, rows, same, show, text
+from checks import PAGE, holds, rows, show, text
 from logs import gate, save, vmafx_log
 
 
@@ -22,7 +22,7 @@ def test_the_filters_logs_are_shown_as_it_wrote_them(tab):
     logs = [json.loads(Path(f"{name}.json").read_text()) for name in ("sharp", "soft")]
     show(tab, "soft.json", "sharp.json")
 
-    same(tab.texts("main > :first-child h1"), ["Failed 1 of 3 gates"])
+    assert tab.texts("main > :first-child h1") == ["Failed 1 of 3 gates"]
     value = logs[1]["vmafx"]["gates"][0]["value"]
     holds(text(tab, "#failed-gates"), "soft failed", "mean(vmaf)<99", f"{value}, below", "of 99")
     holds(text(tab, "#warnings"), "soft: " + logs[1]["vmafx"]["warnings"][0])
@@ -30,9 +30,9 @@ def test_the_filters_logs_are_shown_as_it_wrote_them(tab):
     holds(text(tab, "#bitrates"), "no bitrate is known", "--bitrate")
     for row, log in zip(rows(tab, "#renditions"), logs, strict=True):
         pools = log["pooled_metrics"]["vmaf"]
-        same(row[0], log["vmafx"]["rendition"])
+        assert row[0] == log["vmafx"]["rendition"]
         for cell, pool in zip(row[1:], ["mean", "harmonic_mean", "p1", "min"], strict=False):
-            same(abs(float(cell) - pools[pool]) < 0.00051, True)
+            assert abs(float(cell) - pools[pool]) < 0.00051
 
 
 def test_the_verdict_is_at_the_top_even_without_scripts(tab):
@@ -41,25 +41,25 @@ def test_the_verdict_is_at_the_top_even_without_scripts(tab):
     show(tab, gated, save("b.json", vmafx_log([95], 2e6, warnings=["two"])))
     tops = tab.each("section", "[node.offsetTop, node.id]")
     order = ["verdict", "warnings", "renditions", "timelines", "bitrates", "details"]
-    same([name for _, name in sorted(tops)], order)
-    same(tab.texts("#warnings li"), ["a: one.", "a and b: two."])
+    assert [name for _, name in sorted(tops)] == order
+    assert tab.texts("#warnings li") == ["a: one.", "a and b: two."]
 
-    tab.call("Emulation.setScriptExecutionDisabled", value=True)
+    tab.emulate("setScriptExecutionDisabled", value=True)
     try:
         tab.open(PAGE)
     finally:
-        tab.call("Emulation.setScriptExecutionDisabled", value=False)
-    same(tab.each("section", "node.querySelector('h1').textContent"), ["Failed 1 of 2 gates"])
+        tab.emulate("setScriptExecutionDisabled", value=False)
+    assert tab.each("section", "node.querySelector('h1').textContent") == ["Failed 1 of 2 gates"]
 
 
 def test_only_gates_give_a_verdict(tab):
     plain = save("plain.json", vmafx_log([90]))
     show(tab, plain)
     holds(text(tab, "h1"), "no gates")
-    same("pass" in text(tab, "main").lower(), False)
+    assert "pass" not in text(tab, "main").lower()
 
     show(tab, plain, save("a.json", vmafx_log([95], gates=[gate("mean(vmaf)<93", 95, 93, True)])))
-    same(tab.texts("h1"), ["Passed 1 of 1 gate"])
+    assert tab.texts("h1") == ["Passed 1 of 1 gate"]
     holds(text(tab, "#findings"), "No gate applies to plain")
 
     show(tab, save("a.json", vmafx_log([None], gates=[gate("mean(vmaf)<93", None, 93, False)])))
@@ -70,4 +70,4 @@ def test_unlike_logs_in_one_ladder_draw_warnings(tab):
     film = save("film.json", vmafx_log([90] * 100, 1e6))
     show(tab, film, save("clip.json", vmafx_log([80] * 50, 2e6, reference="clip.mov")))
     holds(text(tab, "#warnings"), "different references", "clip: the log covers only 50%")
-    same(tab.texts(".waste"), [])
+    assert tab.texts(".waste") == []

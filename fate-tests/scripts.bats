@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: LGPL-2.1-or-later
+#
+# The scripts and helpers that the other tests rely on, with mocks of the system's programs. Most of these
+# tests break something, to show that the check for it can fail.
+# shellcheck disable=SC2016 # the mocks' scripts
+
+load common
+
+# mock PROGRAM SCRIPT: puts the program first on PATH.
+mock() {
+    mkdir -p mocks
+    printf '#!/bin/sh\n%s\n' "$2" >"mocks/$1"
+    chmod +x "mocks/$1"
+    PATH=$PWD/mocks:$PATH
+}
+
+# run_case STATUS SCRIPT REFERENCE: runs the script as a FATE case, which must end with that status.
+run_case() {
+    mkdir -p cases ref
+    cp "$TOP"/fate-tests/{run-case,helpers.sh,compare.awk} .
+    printf '. "$HELPERS"\n%s\n' "$2" >cases/test
+    echo "$3" >ref/test
+    exits "$1" ./run-case "$FFMPEG" test
+}
+
+# count STATUS TOTALS SCRIPT: runs the script with results.sh, which must end with those totals.
+count() {
+    exits "$1" env -u VMAFX_RESULTS top="$PWD" sh -euc '. "$TOP/scripts/results.sh"; '"$3"
+    [ "$(tail -n 1 table)" = "$2" ] || fail "$(cat table)"
+}
+
+# install_packages UNKNOWN-PACKAGE PURPOSE...: runs the script on a bare system, where it must fail. The
+# mock of apt-get installs a package as a file in system/, and installs none if one is unknown.
+install_packages() {
+    local program
+    mkdir system
+    for program in awk cat cut dirname env tr uname chmod; do
+        ln -s "$(command -v $program)" system/
+    done
+    mock id 'echo 0'
+    mock apt-get '
+        case " $* " in *" update "*) exit 0 ;; *" $UNKNOWN "*) exit 100 ;; esac
+        for word; do
+            case $word in -* | install) ;; *) : >"system/$word" && chmod +x "system/$word" ;; esac
+        done'
+    exits 1 env PATH="$PWD/mocks:$PWD/system" UNKNOWN="$1" "$TOP/scripts/install-packages" "${@:2}"
+}
+
+@test "a GPU whose CUDA backend does not work fails the GPU tests" {
+    # CUDA knows no device -1, so the backend cannot start even on a machine with a real GPU.
+    export CUDA_VISIBLE_DEVICES=-1
+    mock nvidia-smi 'echo "GPU 0: Mock (UUID: GPU-0)"'
+    exits 1 "$TOP/fate-tests/run-case" "$FFMPEG" cuda-handover
+    exits 1 env ONLY=checker "$TOP/scripts/test-gpu" "$FFMPEG" /bin/false
+    said "these pieces failed: checker"
+}
+
+@test "without a GPU its cases are skipped, and test-gpu fails" {
+    mock nvidia-smi 'echo "No devices were found"'
+    exits 77 "$TOP/fate-tests/run-case" "$FFMPEG" cuda-handover
+    exits 1 "$TOP/scripts/test-gpu" "$FFMPEG" /bin/true
+    said "there is no GPU"
+    mock nvidia-smi 'echo "GPU 0: Mock (UUID: GPU-0)"'
+    exits 1 env CUDA_VISIBLE_DEVICES= "$TOP/fate-tests/has-gpu"
+}
+
+@test "a case passes only with the output of its reference" {
+    run_case 0 'echo vmaf 1.000000001000' 'vmaf 1.000000000000'
+    run_case 1 'echo vmaf 1.000000100000' 'vmaf 1.000000000000'
+    run_case 1 'echo good; false' good
+}
+
+@test "a log that is missing, empty, cut short or stale fails a case" {
+    local log='echo "{\"frames\": [{\"frameNum\": 0, \"metrics\": {\"vmaf\": 1.50}}]}" | tee a >b'
+    run_case 0 "$log; values vmaf a" 'vmaf 1.50'
+    run_case 0 "$log; sed -i s/1.50/1.5/ b; same logs a b" 'logs: other scores'
+    for damage in 'rm b' ': >b' 'truncate -s 55 b' 'same logs a b >/dev/null'; do
+        run_case 1 "$log; $damage; same logs a b" 'logs: other scores'
+        run_case 1 "$log; $damage; values vmaf b | cat >/dev/null; echo done" 'done'
+    done
+}
+
+@test "a graph that is not refused fails a case, as does a crash" {
+    run_case 0 'refused no_such_filter | grep -c never || true' 0
+    run_case 1 'refused color=d=0.04 | grep -c never || true' 0
+    mock ffmpeg 'kill -SEGV $$'
+    FFMPEG=$PWD/mocks/ffmpeg run_case 1 'refused color=d=0.04; echo done' 'done'
+    said "killed by signal 11"
+}
+
+@test "the assertions fail on a missing or empty file" {
+    : >empty
+    run -1 lacks missing text
+    run -1 holds missing 'true'
+    run -1 holds empty 'true'
+}
+
+@test "the totals count each test once" {
+    count 0 '2 passed, 0 failed, 2 skipped' 'check a true; skipped b; suite c printf "1..2\nok 1\nok 2 # skip\n"'
+    count 1 '1 passed, 2 failed, 0 skipped' 'check a false; suite b sh -c "printf \"1..2\nok 1\nnot ok 2\n\"; exit 1"'
+}
+
+@test "a suite that crashes, stops early or has no test is a failure" {
+    count 1 '1 passed, 1 failed, 0 skipped' 'suite a sh -c "printf \"1..1\nok 1\n\"; exit 3"'
+    count 1 '1 passed, 1 failed, 0 skipped' 'suite a printf "1..2\nok 1\n"'
+    count 1 '1 passed, 1 failed, 1 skipped' 'check a true; suite b echo 1..0'
+    count 1 '1 passed, 1 failed, 0 skipped' 'check a true; false'
+    count 1 '0 passed, 0 failed, 0 skipped' 'true'
+}
+
+@test "cmocka's groups become one suite" {
+    mock unit 'printf "1..1\nok 1 - a\n# ok - group\n1..3\nok 1 - b\nnot ok 2 # SKIP c\nnot ok 3 - d\n"; exit 1'
+    count 1 '2 passed, 1 failed, 1 skipped' 'suite unit "$TOP/scripts/cmocka-tap" unit'
+}
+
+@test "a package that the distribution lacks does not keep the others from being installed" {
+    install_packages clang-tidy lint
+    [ -x system/clang-format ]
+    [ -x system/shellcheck ]
+    grep -q 'please install.*: clang-tidy$' said
+}
+
+@test "the packages for the tests include no daemon" {
+    install_packages none build test
+    ls system >installed
+    has installed bats
+    lacks installed slurm
+    lacks installed munge
+}
+
+@test "CI lists every stage when it is given an unknown one" {
+    exits 1 "$TOP/.ci/run" no-such-stage
+    for stage in "$TOP"/.ci/stages/*; do
+        said "  ${stage##*/} "
+    done
+}
