@@ -99,36 +99,14 @@ across_the_splice() {
     across_the_splice ref=1:cabac=0:8x8dct=0 ref=6
 }
 
-# helped SCRIPT: scores a title that is long enough for a helper.
-helped() {
+@test "gpu: a long title is spread over the engines" {
     ladder
-    loops=${GPU:+59}
-    for name in source high; do ffmpeg -stream_loop "${loops:-19}" -i "$BATS_SUITE_TMPDIR/$name.mp4" -c copy $name.mp4; done
+    for name in source high; do ffmpeg -stream_loop 9 -i "$BATS_SUITE_TMPDIR/$name.mp4" -c copy $name.mp4; done
     one_pass '' -i high.mp4 -i source.mp4
-    [ -z "${GPU:-}" ] || [ "$(nproc)" -ge 16 ] || skip "needs 16 cores"
-    with_gpu "$1"
+    with_gpu ''
     exits 0 choosing high.mp4
-    said "with NVDEC and in software"
+    said "at a time, decoded with NVDEC"
+    [ "$(count_parts)" -gt 1 ]
+    ran "$(count_parts)"
     same_bytes qa/high.json
-}
-
-@test "gpu: a helper" {
-    helped 'case $* in *-hwaccel*) ;; *) : >helped ;; esac'
-    [ -f helped ]
-}
-
-# The first part waits for the helper's, so that the run goes on after that one is overtaken.
-@test "gpu: a helper that is overtaken" {
-    helped 'case $* in
-        *" -ss "*-hwaccel* | *-hwaccel*" -ss "*) ;;
-        *-hwaccel*) until ls qa/parts | grep -q "\([0-9]\)-of-00\1"; do sleep 0.1; done ;;
-        *) exec sleep 100 ;;
-        esac'
-    ran $(($(count_parts) + 1))
-}
-
-@test "gpu: a helper that fails" {
-    helped 'case $* in *-hwaccel*) ;; *) echo "no room" >&2 && exit 1 ;; esac'
-    said "going on with NVDEC alone, as a part has failed in software: no room"
-    ran $(($(count_parts) + 1))
 }

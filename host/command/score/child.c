@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,8 +12,6 @@
 #define STATUS_CANNOT_CUT ((uint8_t)VX_CANNOT_CUT)
 #define STATUS_SIGNALLED  255
 #define STATUS_HARD_EXIT  123
-
-#define LOWEST_PRIORITY 19
 
 static int make_folder(VxChild *child, VxError *error)
 {
@@ -54,9 +51,6 @@ int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error)
     if ((ret = vx_strings_check(&child->strings, error)) >= 0 &&
         (ret = vx_task_write(task, path, error)) >= 0)
         ret = vx_process_start(&child->process, &arguments, NULL, error);
-    /* It only costs time if this fails. */
-    if (ret >= 0 && task->resources.is_helper)
-        setpriority(PRIO_PROCESS, child->process.pid, LOWEST_PRIORITY);
     vx_strings_free(&arguments);
     return ret;
 }

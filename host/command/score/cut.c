@@ -44,22 +44,18 @@ VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers)
         if (title->inputs[i].stream.nb_frames < nb_frames)
             nb_frames = title->inputs[i].stream.nb_frames;
     if (title->options->nb_parts)
-        return (VxSplit){ .nb_whole = title->options->nb_parts };
+        return (VxSplit){ .nb_parts = title->options->nb_parts };
     if (!workers)
-        return (VxSplit){ .nb_whole = count_parts(nb_frames, LONGEST_PART) };
+        return (VxSplit){ .nb_parts = count_parts(nb_frames, LONGEST_PART) };
 
     most = vx_max(count_parts(nb_frames + 1, SHORTEST_PART) - 1, 1);
     rounds =
         count_parts(nb_frames, (int64_t)workers->count *
                                    (workers->nvdec_inputs ? LONGEST_PART : LONGEST_PART_BY_CPU));
-    split = (VxSplit){ .nb_whole = vx_min(rounds * workers->count, most) };
-    if ((double)nb_frames * workers->helper_share >= 2 * SHORTEST_PART * rounds) {
-        split.nb_short = vx_min(rounds, VX_MAX_PARTS - split.nb_whole);
-        split.short_share = split.nb_short ? workers->helper_share : 0;
-    }
+    split = (VxSplit){ .nb_parts = vx_min(rounds * workers->count, most) };
     if (workers->nvdec_inputs && rounds == 1)
         split.head_start = fmin(VX_STAGGER * WORKER_SPEED / reference->width / reference->height,
-                                (double)nb_frames / split.nb_whole / split.nb_whole / 4);
+                                (double)nb_frames / split.nb_parts / split.nb_parts / 4);
     return split;
 }
 
@@ -148,11 +144,11 @@ static double try_cut(const Cutter *cutter, int64_t cut, VxPartPlan *part)
 }
 
 /* Adds a part of about that length, unless there is no good place for it. */
-static void add_cut(const Cutter *cutter, int64_t ideal, double length, bool is_short)
+static void add_cut(const Cutter *cutter, int64_t ideal, double length)
 {
     VxTitle *title = cutter->title;
     const int64_t reach = (int64_t)fmin(length / 4, REACH);
-    VxPartPlan *best = &title->parts[title->nb_parts], part = { .is_short = is_short };
+    VxPartPlan *best = &title->parts[title->nb_parts], part = { 0 };
     /* Between keyframes that are far apart, a part would mostly repeat the one before it. */
     const double limit = title->options->nb_parts ? INFINITY : length / 2;
     double least = limit;
@@ -197,26 +193,22 @@ static bool find_common_frames(Cutter *cutter)
 
 static void add_cuts(const Cutter *cutter, VxSplit split)
 {
-    const double all = (double)(cutter->end - cutter->begin);
-    const double whole = all * (1 - split.short_share) / split.nb_whole;
-    const double brief = all * split.short_share / vx_max(split.nb_short, 1);
-    const int count = split.nb_whole + split.nb_short;
+    const int count = split.nb_parts;
+    const double length = (double)(cutter->end - cutter->begin) / count;
 
     for (int i = 1; i < count; i++) {
-        const int nb_whole = vx_min(i, split.nb_whole);
-        const double ideal = (double)cutter->begin + whole * nb_whole + brief * (i - nb_whole) +
-                             split.head_start * nb_whole * (split.nb_whole - nb_whole) / 2;
+        const double ideal =
+            (double)cutter->begin + length * i + split.head_start * i * (count - i) / 2;
         const double latest = (double)(cutter->last_cut - (count - 1 - i));
 
-        add_cut(cutter, llround(fmin(ideal, latest)), i < split.nb_whole ? whole : brief,
-                i >= split.nb_whole);
+        add_cut(cutter, llround(fmin(ideal, latest)), length);
     }
 }
 
 int vx_cut(VxTitle *title, VxSplit split, VxError *error)
 {
     Cutter cutter = { .title = title };
-    int ret = start_plan(title, split.nb_whole + split.nb_short, error);
+    int ret = start_plan(title, split.nb_parts, error);
 
     for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
         ret = vx_pair_map_make(&cutter.pair_maps[i], title, i, error);

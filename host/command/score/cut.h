@@ -10,11 +10,9 @@
 /* Frames after a cut that both parts score. They show whether the decoder has started cleanly. */
 #define VX_SEAM_CHECK_FRAMES 8
 
-/* Whole parts of one length, and after them short ones for the helper. */
 typedef struct VxSplit {
-    int nb_whole, nb_short;
-    double short_share; /* of the title, all of them together */
-    double head_start;  /* frames by which each whole part is longer than the next */
+    int nb_parts;
+    double head_start; /* frames by which each part is longer than the next */
 } VxSplit;
 
 /* Without workers it is for a cluster. */

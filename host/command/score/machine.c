@@ -9,13 +9,8 @@
 #include "host/backend/cuda/driver.h"
 #include "host/util/cores.h"
 
-#define CORES_PER_WORKER 4  /* the filter's threads scale well this far */
-#define WORKERS_PER_GPU  4  /* that upload: more only queue for the bus */
-#define CORES_PER_ENGINE 20 /* that decode H.264 as fast as NVDEC does */
-
-/* The helper is one process, and is not worth its start with few cores. */
-#define LEAST_HELPER_CORES 8
-#define MOST_HELPER_CORES  16
+#define CORES_PER_WORKER 4 /* the filter's threads scale well this far */
+#define WORKERS_PER_GPU  4 /* that upload: more only queue for the bus */
 
 /* Streams for each engine. The driver does not spread them evenly, so it takes more than one. */
 #define CROWDING 1.4
@@ -95,21 +90,6 @@ static double count_busy_engines(const VxTitle *title, unsigned nvdec_inputs)
     return fmax(sum / most, 1);
 }
 
-/* Software can add to NVDEC only for H.264, where it is least far behind. */
-static void add_helper(VxWorkers *workers, const VxMachine *machine, const VxTitle *title)
-{
-    const int cores = vx_min(machine->nb_cores - (workers->count + 1) / 2, MOST_HELPER_CORES);
-    const double engines = (double)cores / CORES_PER_ENGINE;
-
-    for (int i = 0; i <= title->nb_renditions; i++)
-        if (title->inputs[i].stream.nvdec != VX_NVDEC_H264)
-            return;
-    if (cores < LEAST_HELPER_CORES)
-        return;
-    workers->helper_cores = cores;
-    workers->helper_share = engines / (engines + machine->nb_gpus * machine->nb_engines);
-}
-
 VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title)
 {
     const VxOptions *options = title->options;
@@ -129,7 +109,5 @@ VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title)
     }
     if (options->nb_jobs)
         workers.count = options->nb_jobs;
-    else if (workers.nvdec_inputs && options->decoder == VX_DECODER_AUTO)
-        add_helper(&workers, machine, title);
     return workers;
 }

@@ -23,10 +23,6 @@ typedef struct VxMachine {
 typedef struct VxWorkers {
     int count;
     unsigned nvdec_inputs; /* a bit for each */
-
-    /* One more worker may help those, decoding in software. Else these are 0. */
-    int helper_cores;
-    double helper_share; /* of the title */
 } VxWorkers;
 
 /* It looks for GPUs only if the options may use them, and fails only if they must. */

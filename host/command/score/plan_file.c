@@ -18,7 +18,7 @@
 /* These serve for packing and for unpacking. */
 #define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o}"
 #define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
-#define SPAN_LAYOUT   "[I, I, I, I, I, b]"
+#define SPAN_LAYOUT   "[I, I, I, I, I]"
 
 typedef struct Path {
     char text[PATH_MAX];
@@ -62,9 +62,9 @@ static json_t *pack_plan(const VxTitle *title)
         append(&streams, pack_stream(title, i));
     for (const VxPartPlan *part = title->parts; part < title->parts + title->nb_parts; part++)
         for (const VxSpan *s = part->spans; s <= part->spans + title->nb_renditions; s++)
-            append(&spans, json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
-                                     (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek,
-                                     part->is_short));
+            append(&spans,
+                   json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
+                             (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek));
     return json_pack(PLAN_LAYOUT, "order", title->arguments_key, "title", title->key, "asked",
                      title->options->nb_parts, "streams", streams, "spans", spans);
 }
@@ -134,12 +134,10 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
 static bool unpack_span(VxPartPlan *part, int input, json_t *packed)
 {
     json_int_t first, stop, begin, end, seek;
-    int is_short;
 
-    if (json_unpack(packed, SPAN_LAYOUT, &first, &stop, &begin, &end, &seek, &is_short))
+    if (json_unpack(packed, SPAN_LAYOUT, &first, &stop, &begin, &end, &seek))
         return false;
     part->spans[input] = (VxSpan){ first, stop, begin, end, seek };
-    part->is_short = is_short;
     return true;
 }
 

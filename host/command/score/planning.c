@@ -73,7 +73,7 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
 
     for (int i = 0; i < title->nb_renditions; i++)
         title->offsets[i] = options->offset;
-    if (split.nb_whole + split.nb_short == 1)
+    if (split.nb_parts == 1)
         return vx_leave_uncut(title, error);
     if (vx_check_cuttable(title, error) < 0)
         return vx_plan_one_pass(title, error);

@@ -168,9 +168,7 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
         stream->rate = (double)stream->rate_num / stream->rate_den;
     stream->is_playlist = is_among(facts->format, PLAYLISTS);
     if (suits_nvdec(stream, facts))
-        stream->nvdec = is_among(facts->codec, "h264")  ? VX_NVDEC_H264
-                        : is_among(facts->codec, "av1") ? VX_NVDEC_AV1
-                                                        : VX_NVDEC_OTHER;
+        stream->nvdec = is_among(facts->codec, "av1") ? VX_NVDEC_AV1 : VX_NVDEC_ANY_GPU;
     return 0;
 }
 

@@ -2,7 +2,6 @@
 
 #include "host/command/score/schedule.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,15 +9,12 @@
 #include "host/command/score/raw_part.h"
 #include "host/util/clock.h"
 
-#define START_UP 1.0 /* seconds, before a part with NVDEC has its first frame */
-
 typedef enum State { NOT_OURS, WAITING, RUNNING, FINISHED } State;
 
 typedef struct Worker {
     VxChild child;
-    int part;     /* or -1 */
-    double start; /* of that part, or the earliest time for the next */
-    double speed; /* of its last part, in frames a second; or 0 */
+    int part;          /* or -1 */
+    double not_before; /* the earliest time, by vx_clock(), to start a part */
 } Worker;
 
 typedef struct Schedule {
@@ -29,9 +25,7 @@ typedef struct Schedule {
     int nb_left;
 
     Worker *workers;
-    int nb_workers; /* with the helper, which comes last */
-    int helper_cores;
-    bool has_helper;
+    int nb_workers;
     unsigned nvdec_inputs;
     VxProgress progress;
 } Schedule;
@@ -88,7 +82,7 @@ static void show_progress(Schedule *schedule)
 
     for (const Worker *worker = schedule->workers;
          worker < schedule->workers + schedule->nb_workers; worker++) {
-        if (worker->part >= 0 && schedule->states[worker->part] == RUNNING) {
+        if (worker->part >= 0) {
             const int64_t frames = vx_child_count_frames(&worker->child);
             const int64_t length = length_of(schedule, worker->part);
 
@@ -98,65 +92,31 @@ static void show_progress(Schedule *schedule)
     vx_progress_draw(&schedule->progress, done);
 }
 
-static bool is_helper(const Schedule *schedule, int worker)
-{
-    return schedule->has_helper && worker == schedule->nb_workers - 1;
-}
-
 static VxResources resources_of(const Schedule *schedule, int worker)
 {
     const VxMachine *machine = schedule->machine;
-    const int nb_sharing = vx_min(schedule->nb_workers - schedule->has_helper, schedule->nb_left);
+    const int nb_sharing = vx_min(schedule->nb_workers, schedule->nb_left);
     const int gpu = machine->nb_gpus ? worker % machine->nb_gpus : -1;
 
-    if (is_helper(schedule, worker))
-        return (VxResources){ .gpu = gpu, .nb_threads = schedule->helper_cores, .is_helper = true };
     return (VxResources){ .gpu = gpu,
                           .nvdec_inputs = schedule->nvdec_inputs,
                           .nb_threads = (machine->nb_cores + nb_sharing - 1) / nb_sharing };
 }
 
-static bool has_duplicate(const Schedule *schedule, const Worker *worker)
-{
-    for (const Worker *other = schedule->workers; other < schedule->workers + schedule->nb_workers;
-         other++)
-        if (other != worker && other->part == worker->part)
-            return true;
-    return false;
-}
-
-/* How fast software decodes depends on the bitrate and on what else runs, so it is only a guess. */
-static bool can_overtake_helper(const Schedule *schedule, const Worker *worker)
-{
-    const Worker *helper = &schedule->workers[schedule->nb_workers - 1];
-    double length, done;
-
-    if (!schedule->has_helper || helper->part < 0 || !worker->speed ||
-        schedule->states[helper->part] != RUNNING || has_duplicate(schedule, helper))
-        return false;
-    length = (double)length_of(schedule, helper->part);
-    done = (double)vx_child_count_frames(&helper->child);
-    return (vx_clock() - helper->start) * (length - done) >
-           (START_UP + length / worker->speed) * done;
-}
-
-/* Or -1. Short parts come last, so other workers take only those that the helper is late for. */
-static int choose_part(const Schedule *schedule, int worker)
+/* Returns -1 if no part is waiting. */
+static int find_waiting_part(const Schedule *schedule)
 {
     for (int i = 0; i < schedule->title->nb_parts; i++)
-        if (schedule->states[i] == WAITING &&
-            (!is_helper(schedule, worker) || schedule->title->parts[i].is_short))
+        if (schedule->states[i] == WAITING)
             return i;
-    return can_overtake_helper(schedule, &schedule->workers[worker])
-               ? schedule->workers[schedule->nb_workers - 1].part
-               : -1;
+    return -1;
 }
 
 static int start_next(Schedule *schedule, int index, VxError *error)
 {
     const VxTitle *title = schedule->title;
     Worker *worker = &schedule->workers[index];
-    const int part = vx_clock() < worker->start ? -1 : choose_part(schedule, index);
+    const int part = vx_clock() < worker->not_before ? -1 : find_waiting_part(schedule);
     VxPartTask task = { .title = title, .is_listed = title->nb_parts > 1 };
 
     if (part < 0)
@@ -166,7 +126,6 @@ static int start_next(Schedule *schedule, int index, VxError *error)
     task.is_last = part == title->nb_parts - 1;
     task.resources = resources_of(schedule, index);
     worker->part = part;
-    worker->start = vx_clock();
     schedule->states[part] = RUNNING;
     return vx_child_start(&worker->child, &task, error);
 }
@@ -183,24 +142,14 @@ static bool falls_back(Schedule *schedule, const VxChild *child, const VxError *
     return true;
 }
 
-/* The others can do without it. */
-static bool dismisses_helper(Worker *worker, const VxError *reason)
-{
-    if (!worker->child.task.resources.is_helper)
-        return false;
-    vx_say("going on with NVDEC alone, as a part has failed in software: %s", reason->text);
-    worker->start = INFINITY;
-    return true;
-}
-
 static int end_part(Schedule *schedule, Worker *worker, VxError *error)
 {
     VxTitle *title = schedule->title;
     int ret = vx_child_result(&worker->child, error);
 
     if (ret < 0 && ret != VX_CANNOT_CUT && vx_pause(0, error) >= 0 &&
-        (dismisses_helper(worker, error) || falls_back(schedule, &worker->child, error))) {
-        schedule->states[worker->part] = has_duplicate(schedule, worker) ? RUNNING : WAITING;
+        falls_back(schedule, &worker->child, error)) {
+        schedule->states[worker->part] = WAITING;
         return 0;
     }
     if (ret < 0 && vx_child_was_stopped(&worker->child))
@@ -212,17 +161,15 @@ static int end_part(Schedule *schedule, Worker *worker, VxError *error)
                        title->folder);
     schedule->states[worker->part] = FINISHED;
     schedule->nb_left--;
-    worker->speed = (double)length_of(schedule, worker->part) / (vx_clock() - worker->start);
     return ret;
 }
 
 static int tend(Schedule *schedule, int index, VxError *error)
 {
     Worker *worker = &schedule->workers[index];
-    const bool is_overtaken = worker->part >= 0 && schedule->states[worker->part] == FINISHED;
 
-    if (is_overtaken || (worker->part >= 0 && vx_process_has_ended(&worker->child.process))) {
-        const int ret = is_overtaken ? 0 : end_part(schedule, worker, error);
+    if (worker->part >= 0 && vx_process_has_ended(&worker->child.process)) {
+        const int ret = end_part(schedule, worker, error);
 
         vx_child_close(&worker->child);
         worker->part = -1;
@@ -241,7 +188,7 @@ static int run(Schedule *schedule, VxError *error)
     for (int i = 0; i < schedule->nb_workers; i++)
         schedule->workers[i] =
             (Worker){ .part = -1,
-                      .start = schedule->nvdec_inputs ? vx_clock() + i * VX_STAGGER : 0 };
+                      .not_before = schedule->nvdec_inputs ? vx_clock() + i * VX_STAGGER : 0 };
     while (ret >= 0 && schedule->nb_left) {
         for (int i = 0; i < schedule->nb_workers && ret >= 0; i++)
             ret = tend(schedule, i, error);
@@ -268,14 +215,12 @@ static void announce(const Schedule *schedule, int nb_asked)
         vx_say("scoring 1 part, decoded %s", decoder);
     else if (schedule->nb_left)
         vx_say("scoring %d parts, %d at a time, decoded %s", schedule->nb_left,
-               vx_min(schedule->nb_workers, schedule->nb_left),
-               schedule->has_helper ? "with NVDEC and in software" : decoder);
+               vx_min(schedule->nb_workers, schedule->nb_left), decoder);
 }
 
 static int find_work(Schedule *schedule, int first, int last, VxError *error)
 {
     const VxWorkers workers = vx_choose_workers(schedule->machine, schedule->title);
-    bool has_short_parts = false;
 
     for (int i = first; i <= last; i++) {
         const int ret = vx_collect_part(schedule->title, i, schedule->set, error);
@@ -284,13 +229,9 @@ static int find_work(Schedule *schedule, int first, int last, VxError *error)
             return ret;
         schedule->states[i] = ret ? FINISHED : WAITING;
         schedule->nb_left += !ret;
-        has_short_parts |= !ret && schedule->title->parts[i].is_short;
     }
     schedule->nvdec_inputs = workers.nvdec_inputs;
-    schedule->helper_cores = workers.helper_cores;
-    schedule->has_helper =
-        workers.helper_share && has_short_parts && schedule->nb_left > workers.count;
-    schedule->nb_workers = workers.count + schedule->has_helper;
+    schedule->nb_workers = workers.count;
     schedule->workers = calloc(schedule->nb_workers, sizeof(*schedule->workers));
     return schedule->workers ? 0 : vx_fail_memory(error);
 }

@@ -6,9 +6,8 @@
 
 #include "host/command/score/probe.h"
 
-#define MOST_THREADS   16 /* of a decoder, as FFmpeg advises */
-#define NVDEC_THREADS  4  /* each queues a frame, so that the engine need not wait for the host */
-#define HELPER_THREADS 2  /* of its filter, which only uploads */
+#define MOST_THREADS  16 /* of a decoder, as FFmpeg advises */
+#define NVDEC_THREADS 4  /* each queues a frame, so that the engine need not wait for the host */
 
 /* FFmpeg takes backslashes off twice: in the graph, and then in a filter's options. */
 #define SPECIAL_IN_OPTIONS "\\':= \t\r\n"
@@ -89,8 +88,7 @@ static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *
     else
         set_number(&graph, "offset", options->offset);
     set_number(&graph, "n_subsample", options->n_subsample);
-    set_number(&graph, "n_threads",
-               task->resources.is_helper ? HELPER_THREADS : task->resources.nb_threads);
+    set_number(&graph, "n_threads", task->resources.nb_threads);
     set_number(&graph, "device", task->resources.gpu);
 
     vx_strings_add_words(arguments, "-lavfi");

@@ -12,7 +12,6 @@ typedef struct VxResources {
     int gpu;               /* or -1 */
     unsigned nvdec_inputs; /* a bit for each */
     int nb_threads;
-    bool is_helper; /* which takes only the time that others leave */
 } VxResources;
 
 typedef struct VxPartTask {

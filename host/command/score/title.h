@@ -14,12 +14,7 @@ typedef struct VxKeyframe {
     int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
 } VxKeyframe;
 
-typedef enum VxNvdecKind {
-    VX_NOT_FOR_NVDEC,
-    VX_NVDEC_H264,
-    VX_NVDEC_AV1,
-    VX_NVDEC_OTHER
-} VxNvdecKind;
+typedef enum VxNvdecKind { VX_NOT_FOR_NVDEC, VX_NVDEC_ANY_GPU, VX_NVDEC_AV1 } VxNvdecKind;
 
 /* What probing has found out. */
 typedef struct VxStream {
@@ -65,7 +60,6 @@ typedef struct VxSpan {
 
 typedef struct VxPartPlan {
     VxSpan spans[VX_MAX_INPUTS];
-    bool is_short; /* so that software decoding can do it while NVDEC does a whole one */
 } VxPartPlan;
 
 typedef struct VxTitle {
