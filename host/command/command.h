@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What all of the vmafx command shares. */
+/* Limits and result codes that all subcommands share. */
 
 #ifndef VMAFX_HOST_COMMAND_COMMAND_H
 #define VMAFX_HOST_COMMAND_COMMAND_H
@@ -11,16 +11,20 @@
 
 #define VX_MAX_RENDITIONS 16 /* the filter's */
 #define VX_MAX_INPUTS     (VX_MAX_RENDITIONS + 1)
-#define VX_MAX_PARTS      1000 /* Slurm's usual limit on an array */
+#define VX_MAX_PARTS      1000 /* Slurm's usual limit on the size of a job array */
 
-/* Results beside 0 and other errors. */
-#define VX_GATE_FAILED 1
+#define VX_GATE_FAILED 1 /* an exit status */
+
+/* Callers treat these two errors differently from the rest. */
 #define VX_CANNOT_CUT  (-EILSEQ) /* only one pass can score these inputs */
-#define VX_INTERRUPTED (-EINTR)
+#define VX_INTERRUPTED (-EINTR)  /* by SIGINT, SIGTERM or SIGHUP */
 
 extern const char *vx_invoked_as; /* main()'s argv[0] */
 
-/* Each takes its own name as argv[0]. */
+/*
+ * A subcommand gets its own name as argv[0]. It returns the exit status, 0 or VX_GATE_FAILED, or
+ * a negative error.
+ */
 int vx_command_score(int argc, char **argv, VxError *error);
 int vx_command_merge(int argc, char **argv, VxError *error);
 

@@ -37,7 +37,7 @@ void vx_say(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof(text), format, arguments);
     va_end(arguments);
-    /* A file's name must not be able to steer the terminal. */
+    /* A file's name must not be able to send control codes to the terminal. */
     for (char *c = text; *c; c++)
         if ((uint8_t)*c < ' ')
             *c = '?';
@@ -65,8 +65,7 @@ static int terminal_width(void)
 
 void vx_progress_draw(VxProgress *progress, int64_t count)
 {
-    const int64_t done =
-        count < progress->total ? count : progress->total; /* a part may run twice */
+    const int64_t done = count < progress->total ? count : progress->total;
     const double share = (double)done / fmax((double)progress->total, 1);
     const double speed = (double)(done - progress->done_before) / (vx_clock() - progress->start);
     const int width = terminal_width() - 1; /* a full line would wrap */

@@ -9,30 +9,34 @@
 
 #include "host/util/number.h"
 
-int vx_next_flag(int argc, char **argv, const struct option *flags, VxError *error)
+int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, VxError *error)
 {
     char *argument = optind < argc ? argv[optind] : NULL;
-    static bool is_past_flags; /* after "--", as global as getopt's own state */
-    int flag;
+    static bool is_past_flags; /* after "--"; it is global, like getopt's own state */
 
-    if (!argument)
-        return VX_NO_MORE_FLAGS;
+    if (!argument) {
+        *flag = VX_NO_MORE_FLAGS;
+        return 0;
+    }
     if (is_past_flags) {
         optarg = argv[optind++];
-        return VX_NOT_A_FLAG;
+        *flag = VX_NOT_A_FLAG;
+        return 0;
     }
     if (!strncmp(argument, "--", 2))
         for (char *c = argument; *c && *c != '='; c++)
             *c = *c == '_' ? '-' : *c;
 
-    flag = getopt_long(argc, argv, "-:h", flags, NULL);
-    if (flag == ':')
+    *flag = getopt_long(argc, argv, "-:h", flags, NULL);
+    if (*flag == ':')
         return vx_fail(error, "%s needs a value", argument);
-    if (flag == '?')
+    if (*flag == '?')
         return vx_fail(error, "unknown flag %s, or too short a form of one; see vmafx %s --help",
                        argument, argv[0]);
-    is_past_flags = flag < 0;
-    return is_past_flags ? vx_next_flag(argc, argv, flags, error) : flag;
+    if (*flag >= 0)
+        return 0;
+    is_past_flags = true;
+    return vx_next_flag(argc, argv, flags, flag, error);
 }
 
 int vx_read_integer(const char *text, int least, int most, int *value, VxError *error)
@@ -50,15 +54,18 @@ int vx_read_duration(const char *text, double *seconds, VxError *error)
 {
     const char *rest = text;
     double total = 0, field = -1;
+    bool has_known_unit;
 
     while (vx_read_number(&rest, &field) && field >= 0 && *rest == ':') {
         total = 60 * (total + field);
         field = -1;
         rest++;
     }
-    total = (total + field) / (strcmp(rest, "ms") != 0 ? 1 : 1000);
-    if (field < 0 || (*rest && strcmp(rest, "s") != 0 && strcmp(rest, "ms") != 0) ||
-        total < 0.001 || total > 1e9)
+    total += field;
+    if (!strcmp(rest, "ms"))
+        total /= 1000;
+    has_known_unit = !*rest || !strcmp(rest, "s") || !strcmp(rest, "ms");
+    if (field < 0 || !has_known_unit || total < 0.001 || total > 1e9)
         return vx_fail(error, "'%s' is not a duration such as 2s, 500ms or 1:30", text);
     *seconds = round(total * 1e6) / 1e6; /* the filter has whole microseconds */
     return 0;

@@ -9,17 +9,20 @@
 
 #include "host/command/text.h"
 
-/* What vx_next_flag() returns beside a flag's own number and errors. */
-enum { VX_NO_MORE_FLAGS, VX_NOT_A_FLAG, VX_FIRST_FLAG = 256 };
+/* A subcommand numbers its own flags from VX_FIRST_FLAG. VX_NOT_A_FLAG is a file's name. */
+enum { VX_NO_MORE_FLAGS, VX_NOT_A_FLAG, VX_FLAG_HELP = 'h', VX_FIRST_FLAG = 256 };
 
-/* Takes the arguments in their order, and leaves the value in optarg. _ may stand for -. */
-int vx_next_flag(int argc, char **argv, const struct option *flags, VxError *error);
+/*
+ * Reads the next argument into `flag`, and leaves its value in optarg. In a flag's name, _ may
+ * stand for -.
+ */
+int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, VxError *error);
 
-/* Their errors lack the flag's name. */
+/* These read a flag's value. The caller puts the flag's name before their errors. */
 int vx_read_integer(const char *text, int least, int most, int *value, VxError *error);
 int vx_read_duration(const char *text, double *seconds, VxError *error);
 
-/* Takes one of the words, which end with NULL, in any case. */
+/* Sets `value` to the index of the text among the words, which end with NULL. Ignores case. */
 int vx_read_choice(const char *text, const char *const *words, int *value, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_FLAGS_H */

@@ -8,7 +8,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* In blocks: Jansson's own reader locks the file for each byte. */
+/* Jansson's own file reader is slow, because it locks the file for each byte. */
 static size_t read_block(void *buffer, size_t size, void *file)
 {
     return fread(buffer, 1, size, file);
@@ -42,13 +42,16 @@ int vx_save_file(const char *path, bool (*print)(FILE *file, const void *content
     VxDestination destination = { 0 };
     int ret = vx_destination_init(&destination, path, error);
 
-    if (ret >= 0 && (ret = vx_destination_begin(&destination, false, error)) >= 0)
-        ret = print(destination.file, content) ? vx_destination_commit(&destination, error)
-                                               : vx_destination_fail(&destination, error);
+    if (ret >= 0)
+        ret = vx_destination_begin(&destination, false, error);
+    if (ret >= 0 && !print(destination.file, content))
+        ret = vx_destination_fail(&destination, error);
+    if (ret >= 0)
+        ret = vx_destination_commit(&destination, error);
     vx_destination_free(&destination);
     if (ret >= 0)
         return 0;
-    errno = -ret; /* a destination's own message speaks of a log */
+    errno = -ret; /* the destination's own message calls every file a log */
     return vx_fail_errno(error, "cannot write %s", path);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Whole files of JSON, through Jansson. */
+/* Reads and writes whole JSON files, with Jansson. */
 
 #ifndef VMAFX_HOST_COMMAND_JSON_FILE_H
 #define VMAFX_HOST_COMMAND_JSON_FILE_H
@@ -9,7 +9,7 @@
 
 #include "host/command/command.h"
 
-/* Its errors name the file. */
+/* The error names the file. It is -ENOENT for a missing file, and -EINVAL for bad JSON. */
 int vx_json_load(json_t **root, const char *path, VxError *error);
 
 /* The file appears whole, or not at all. `print` returns false, with errno set, if it fails. */

@@ -7,7 +7,7 @@
 
 #include "host/command/command.h"
 
-/* A failed allocation sticks, so that it is checked once, before the strings are acted on. */
+/* The list remembers a failed allocation, so callers check once, before they use the strings. */
 typedef struct VxStrings {
     char **items; /* ends with NULL */
     int count;
@@ -26,14 +26,14 @@ const char *vx_strings_escape(VxStrings *list, const char *text, const char *spe
 /* Adds the text with _ for each byte that is a control, is not UTF-8, or is among the banned. */
 const char *vx_strings_clean(VxStrings *list, const char *text, const char *banned);
 
-/* Puts an item at the end of one of the filter's lists, which starts as NULL. */
+/* Appends an item to a filter option of the form "a|b|c". The list starts as NULL. */
 void vx_append_item(VxStrings *strings, const char **list, const char *item);
 
 int vx_strings_check(const VxStrings *list, VxError *error);
 
 void vx_strings_free(VxStrings *list);
 
-/* What follows the last slash. */
+/* Returns what follows the last slash. */
 const char *vx_file_name(const char *path);
 
 #endif /* VMAFX_HOST_COMMAND_TEXT_H */

@@ -24,14 +24,14 @@ static const char help[] =
     "\n"
     "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
 
-static void name_log(VxStrings *paths, const char *out, const char *label, bool is_alone)
+static void name_log(VxStrings *paths, const char *out, const char *label, bool is_only_rendition)
 {
     const char *place = strstr(out, PLACEHOLDER), *dot = strrchr(vx_file_name(out), '.');
 
     if (place)
         vx_strings_add(paths, "%.*s%s%s", (int)(place - out), out, label,
                        place + strlen(PLACEHOLDER));
-    else if (is_alone)
+    else if (is_only_rendition)
         vx_strings_add(paths, "%s", out);
     else
         vx_strings_add(paths, "%.*s.%s%s", (int)(dot ? (size_t)(dot - out) : strlen(out)), out,
@@ -48,7 +48,8 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
         return vx_fail(error, "standard output can take one rendition, and these are %d", count);
     for (int i = 0; i < set->count; i += set->parts->nb_parts)
         name_log(&paths, out, set->parts[i].description.label, count == 1);
-    if ((ret = vx_strings_check(&paths, error)) >= 0)
+    ret = vx_strings_check(&paths, error);
+    if (ret >= 0)
         ret = vx_merge(set, (const char *const *)paths.items, error);
     for (int i = 0; i < paths.count && ret >= 0; i++)
         if (strcmp(paths.items[i], out) != 0)
@@ -57,7 +58,7 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
     return ret;
 }
 
-/* A slip, such as --out before a list of parts, must not cost a file. */
+/* A typing mistake, such as --out just before a list of parts, must not overwrite a file. */
 static int check_out(const char *out, VxError *error)
 {
     const char *name = vx_file_name(out), *dot = strrchr(name, '.');
@@ -72,34 +73,40 @@ static int check_out(const char *out, VxError *error)
         return vx_fail(error, "--out takes a log's name, and '%s' is a folder's", out);
     if (vx_is_part_name(name))
         return vx_fail(error, "the log %s would replace a part", out);
-    return exists && !is_log ? vx_fail(error, "the log would replace %s, which is none", out) : 0;
+    if (exists && !is_log)
+        return vx_fail(error, "the log would replace %s, which is none", out);
+    return 0;
 }
 
 static int merge(VxPartSet *set, int argc, char **argv, VxError *error)
 {
+    enum { FLAG_OUT = VX_FIRST_FLAG };
     static const struct option flags[] = {
-        { "out", required_argument, NULL, VX_FIRST_FLAG },
-        { "help", no_argument, NULL, 'h' },
+        { "out", required_argument, NULL, FLAG_OUT },
+        { "help", no_argument, NULL, VX_FLAG_HELP },
         { 0 },
     };
     const char *out = NULL;
-    int flag, ret = 0;
+    int flag, ret;
 
-    while (ret >= 0 && (flag = vx_next_flag(argc, argv, flags, error))) {
-        if (flag == 'h') {
+    do {
+        if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
+            return ret;
+        if (flag == VX_FLAG_HELP) {
             fputs(help, stdout);
             return 0;
         }
-        if (flag == VX_FIRST_FLAG)
+        if (flag == FLAG_OUT)
             out = optarg;
-        else
-            ret = flag < 0 ? flag : vx_part_set_add(set, optarg, error);
-    }
-    if (ret < 0)
-        return ret;
+        if (flag == VX_NOT_A_FLAG && (ret = vx_part_set_add(set, optarg, error)) < 0)
+            return ret;
+    } while (flag != VX_NO_MORE_FLAGS);
+
     if (!set->count || !out)
         return vx_fail(error, "name the parts, and a log with --out; see vmafx merge --help");
-    if ((ret = check_out(out, error)) < 0 || (ret = vx_part_set_check(set, error)) < 0)
+    if ((ret = check_out(out, error)) < 0)
+        return ret;
+    if ((ret = vx_part_set_check(set, error)) < 0)
         return ret;
     return write_logs(set, out, error);
 }

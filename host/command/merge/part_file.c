@@ -9,7 +9,8 @@
 
 #include "host/command/json_file.h"
 
-#define MAX_FRAME 0x1p53 /* which a double still counts */
+#define MAX_FRAME (0x1p53 - 1) /* a double holds every whole number up to here, and the next */
+#define MAX_TIME  1e12         /* seconds */
 
 bool vx_is_part_name(const char *name)
 {
@@ -94,8 +95,11 @@ static int read_run(VxPart *part, VxError *error)
                              "frames", "scored", &scored, "repeated", &repeated, "skipped",
                              &skipped, "unpaired", &unpaired, "pair", &pair, "offset", &offset);
 
-    if (ret < 0 || (ret = read_input(part, "distorted", &description->distorted, error)) < 0 ||
-        (ret = read_input(part, "reference", &description->reference, error)) < 0)
+    if (ret >= 0)
+        ret = read_input(part, "distorted", &description->distorted, error);
+    if (ret >= 0)
+        ret = read_input(part, "reference", &description->reference, error);
+    if (ret < 0)
         return ret;
     part->nb_pairs = pairs;
     part->nb_scored = scored;
@@ -107,9 +111,9 @@ static int read_run(VxPart *part, VxError *error)
     /* The label goes into the name of a log. */
     if (strchr(description->label, '/'))
         return vx_fail(error, "its rendition's name has a slash");
-    return scored <= pairs && pairs <= part->end - part->begin && pairs > 0
-               ? 0
-               : vx_fail(error, "its counts of frames disagree");
+    if (pairs <= 0 || scored > pairs || pairs > part->end - part->begin)
+        return vx_fail(error, "its counts of frames disagree");
+    return 0;
 }
 
 static int read_models(VxPart *part, VxError *error)
@@ -117,9 +121,12 @@ static int read_models(VxPart *part, VxError *error)
     const json_t *list = json_object_get(part->head, "models");
     const int count = part->description.nb_models = (int)json_array_size(list);
     VxModelInfo *models = calloc(count + 1, sizeof(*models));
-    int ret = (part->description.models = models) ? 0 : vx_fail_memory(error);
+    int ret = 0;
 
-    for (int i = 0; models && i < count && ret >= 0; i++) {
+    if (!models)
+        return vx_fail_memory(error);
+    part->description.models = models;
+    for (int i = 0; i < count && ret >= 0; i++) {
         int transform = 0, clip = 0;
 
         ret = vx_json_unpack(json_array_get(list, i), error, "{s:s, s:s, s:s, s:b, s:b}", "name",
@@ -183,15 +190,22 @@ static int read_metrics(VxPart *part, VxError *error)
     return ret;
 }
 
+/* JSON has no numbers that are not finite, so parts hold those as strings. */
 static bool read_value(const json_t *cell, double *value)
 {
     const char *text = json_string_value(cell);
 
-    *value = !text                   ? json_number_value(cell)
-             : !strcmp(text, "inf")  ? INFINITY
-             : !strcmp(text, "-inf") ? -INFINITY
-                                     : NAN;
-    return text ? isinf(*value) || !strcmp(text, "nan") : json_is_number(cell);
+    if (json_is_number(cell))
+        *value = json_number_value(cell);
+    else if (text && !strcmp(text, "inf"))
+        *value = INFINITY;
+    else if (text && !strcmp(text, "-inf"))
+        *value = -INFINITY;
+    else if (text && !strcmp(text, "nan"))
+        *value = NAN;
+    else
+        return false;
+    return true;
 }
 
 static bool is_count(double value, double most)
@@ -199,19 +213,25 @@ static bool is_count(double value, double most)
     return value >= 0 && value <= most && value == floor(value);
 }
 
+/* Returns false if the row is damaged or out of order. */
 static bool read_row(const VxPart *part, const json_t *cells, double *row, int width)
 {
-    bool is_good = json_array_size(cells) == (size_t)width;
+    const double least_frame =
+        row == part->rows ? (double)part->begin : row[VX_ROW_FRAME - width] + 1;
 
-    for (int i = 0; i < width && is_good; i++)
-        is_good = read_value(json_array_get(cells, i), &row[i]);
-    return is_good && is_count(row[VX_ROW_FRAME], MAX_FRAME) &&
-           is_count(row[VX_ROW_REFERENCE_FRAME], MAX_FRAME) &&
-           is_count(row[VX_ROW_USE], VX_ROW_IS_LOGGED | VX_ROW_IS_SEAM) &&
-           fabs(row[VX_ROW_TIME]) < 1e12 &&
-           (row == part->rows ? row[VX_ROW_FRAME] >= (double)part->begin
-                              : row[VX_ROW_FRAME] > row[VX_ROW_FRAME - width]) &&
-           (!vx_row_is(row, VX_ROW_IS_LOGGED) || row[VX_ROW_FRAME] < (double)part->end);
+    if (json_array_size(cells) != (size_t)width)
+        return false;
+    for (int i = 0; i < width; i++)
+        if (!read_value(json_array_get(cells, i), &row[i]))
+            return false;
+    if (!is_count(row[VX_ROW_FRAME], MAX_FRAME) ||
+        !is_count(row[VX_ROW_REFERENCE_FRAME], MAX_FRAME) ||
+        !is_count(row[VX_ROW_USE], VX_ROW_IS_LOGGED | VX_ROW_IS_SEAM))
+        return false;
+    /* Only the rows of the seam check may lie past the part's end. */
+    if (vx_row_is(row, VX_ROW_IS_LOGGED) && row[VX_ROW_FRAME] >= (double)part->end)
+        return false;
+    return row[VX_ROW_FRAME] >= least_frame && fabs(row[VX_ROW_TIME]) < MAX_TIME;
 }
 
 static int read_rows(VxPart *part, const json_t *list, VxError *error)
@@ -229,9 +249,10 @@ static int read_rows(VxPart *part, const json_t *list, VxError *error)
             return vx_fail(error, "row %lld is damaged", (long long)i + 1);
         nb_logged += vx_row_is(row, VX_ROW_IS_LOGGED);
     }
-    return nb_logged == part->nb_scored ? 0
-                                        : vx_fail(error, "it has %lld frames, not %lld",
-                                                  (long long)nb_logged, (long long)part->nb_scored);
+    if (nb_logged != part->nb_scored)
+        return vx_fail(error, "it has %lld frames, not %lld", (long long)nb_logged,
+                       (long long)part->nb_scored);
+    return 0;
 }
 
 static int read_part(VxPart *part, const json_t *root, VxError *error)
@@ -244,11 +265,18 @@ static int read_part(VxPart *part, const json_t *root, VxError *error)
         return ret;
     if (format != VX_PART_FORMAT)
         return vx_fail(error, "its format %d needs a later vmafx", format);
-    if ((ret = read_place(part, error)) < 0 || (ret = read_run(part, error)) < 0 ||
-        (ret = read_warnings(part, error)) < 0 || (ret = read_models(part, error)) < 0 ||
-        (ret = read_metrics(part, error)) < 0)
-        return ret;
-    return read_rows(part, json_object_get(root, "frames"), error);
+    ret = read_place(part, error);
+    if (ret >= 0)
+        ret = read_run(part, error);
+    if (ret >= 0)
+        ret = read_warnings(part, error);
+    if (ret >= 0)
+        ret = read_models(part, error);
+    if (ret >= 0)
+        ret = read_metrics(part, error);
+    if (ret >= 0)
+        ret = read_rows(part, json_object_get(root, "frames"), error);
+    return ret;
 }
 
 int vx_part_load(VxPart *part, const char *path, VxError *error)

@@ -21,18 +21,18 @@ bool vx_is_part_name(const char *name);
 
 typedef struct VxPart {
     const char *path;
-    json_t *head; /* which owns the strings */
+    json_t *head; /* the object under VX_PART_KEY, which owns the strings below */
 
-    const char *title;
-    int number, nb_parts; /* from 1 */
-    int64_t begin, end;   /* its distorted frames */
+    const char *title;    /* a digest of the inputs and options */
+    int number, nb_parts; /* the number counts from 1 */
+    int64_t begin, end;   /* its distorted frames, without `end` */
     const char *labels[VX_MAX_RENDITIONS];
     int nb_labels;
     const char *fail_if;
     double window;
     int precision;
 
-    VxResults description; /* with what the owner of results sets */
+    VxResults description; /* only the names, inputs, models and metrics are set */
     VxStats stats; /* the counts run from the title's start, and the warnings are the part's own */
     double fps;
     int64_t nb_pairs, nb_scored;
@@ -42,7 +42,7 @@ typedef struct VxPart {
     int64_t nb_rows;
 } VxPart;
 
-/* The path must outlive the part. Errors name it. The caller frees the part in any case. */
+/* The path must outlive the part. The caller frees the part, also after an error. */
 int vx_part_load(VxPart *part, const char *path, VxError *error);
 
 static inline const double *vx_part_row(const VxPart *part, int64_t index)

@@ -19,7 +19,8 @@ int vx_part_set_add(VxPartSet *set, const char *path, VxError *error)
     path = vx_strings_add(&set->paths, "%s", path);
     if (!grown || set->paths.failed)
         return vx_fail_memory(error);
-    if ((ret = vx_part_load(&set->parts[set->count++], path, error)) < 0)
+    ret = vx_part_load(&set->parts[set->count++], path, error);
+    if (ret < 0)
         vx_part_set_shorten(set, set->count - 1);
     return ret;
 }
@@ -30,7 +31,7 @@ void vx_part_set_shorten(VxPartSet *set, int count)
         vx_part_free(&set->parts[--set->count]);
 }
 
-static int check_kinship(const VxPart *part, const VxPart *first, VxError *error)
+static int check_same_run(const VxPart *part, const VxPart *first, VxError *error)
 {
     if (strcmp(part->title, first->title) != 0)
         return vx_fail(error, "%s does not match %s: it is of other inputs or options", part->path,
@@ -67,6 +68,7 @@ static bool is_same_rendition(const VxPart *a, const VxPart *b)
     return !strcmp(a->description.label, b->description.label);
 }
 
+/* The missing parts: how many there are, and the names of the first few. */
 typedef struct Missing {
     VxStrings strings;
     const char *names;
@@ -117,7 +119,10 @@ static bool is_same_picture(const VmafxFormat *a, const VmafxFormat *b)
     return a->width == b->width && a->height == b->height && a->depth == b->depth;
 }
 
-/* The layouts may differ, as NVDEC has its own. */
+/*
+ * Returns what two neighbouring parts differ in, or NULL. Their pixel formats may differ, because
+ * NVDEC gives NV12 where a software decoder gives planar YUV.
+ */
 static const char *find_difference(const VxPart *a, const VxPart *b)
 {
     static const char *const keys[] = { "renditions",    "fail_if", "window",
@@ -144,37 +149,50 @@ static bool is_same_row(const double *a, const double *b, int nb_metrics)
     return true;
 }
 
-/* Where the frames that both have first differ, or -1. Their seam checks may end at other frames.
+/*
+ * Compares the frames that both parts have scored. Returns the first on which they differ, or -1.
+ * Their seam checks may end at different frames, but they must have at least one in common.
  */
-static int64_t find_dispute(const VxPart *earlier, const VxPart *later)
+static int64_t find_differing_frame(const VxPart *earlier, const VxPart *later)
 {
-    int64_t nb_agreed = 0;
+    bool has_common_frame = false;
+    int64_t i = 0, k = 0;
 
-    for (int64_t i = 0, k = 0; i < earlier->nb_rows && k < later->nb_rows;) {
+    while (i < earlier->nb_rows && k < later->nb_rows) {
         const double *a = vx_part_row(earlier, i), *b = vx_part_row(later, k);
 
-        if (a[VX_ROW_FRAME] == b[VX_ROW_FRAME] &&
-            !is_same_row(a, b, earlier->description.nb_metrics))
+        if (a[VX_ROW_FRAME] < b[VX_ROW_FRAME]) {
+            i++;
+        } else if (a[VX_ROW_FRAME] > b[VX_ROW_FRAME]) {
+            k++;
+        } else if (is_same_row(a, b, earlier->description.nb_metrics)) {
+            has_common_frame = true;
+            i++;
+            k++;
+        } else {
             return (int64_t)a[VX_ROW_FRAME];
-        nb_agreed += a[VX_ROW_FRAME] == b[VX_ROW_FRAME];
-        i += a[VX_ROW_FRAME] <= b[VX_ROW_FRAME];
-        k += a[VX_ROW_FRAME] >= b[VX_ROW_FRAME];
+        }
     }
-    return nb_agreed ? -1 : earlier->end;
+    return has_common_frame ? -1 : earlier->end;
 }
 
 static int check_seam(const VxPart *earlier, const VxPart *later, VxError *error)
 {
     const char *difference = find_difference(earlier, later);
-    const int64_t dispute = difference ? -1 : find_dispute(earlier, later);
+    int64_t frame;
 
-    if (difference)
+    if (difference) {
         vx_fail(error, "%s does not match %s: they differ in %s", later->path, earlier->path,
                 difference);
-    else if (dispute >= 0)
+        return VX_CANNOT_CUT;
+    }
+    frame = find_differing_frame(earlier, later);
+    if (frame >= 0) {
         vx_fail(error, "%s does not match %s: they disagree on frame %" PRId64, later->path,
-                earlier->path, dispute);
-    return difference || dispute >= 0 ? VX_CANNOT_CUT : 0;
+                earlier->path, frame);
+        return VX_CANNOT_CUT;
+    }
+    return 0;
 }
 
 int vx_part_set_check(VxPartSet *set, VxError *error)
@@ -182,7 +200,7 @@ int vx_part_set_check(VxPartSet *set, VxError *error)
     int ret = 0;
 
     for (int i = 1; i < set->count && ret >= 0; i++)
-        ret = check_kinship(&set->parts[i], set->parts, error);
+        ret = check_same_run(&set->parts[i], set->parts, error);
     if (ret < 0)
         return ret;
     qsort(set->parts, set->count, sizeof(*set->parts), compare_parts);

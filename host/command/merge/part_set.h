@@ -18,12 +18,13 @@ typedef struct VxPartSet {
 /* The set starts out zeroed. A part that cannot be loaded leaves it as it was. */
 int vx_part_set_add(VxPartSet *set, const char *path, VxError *error);
 
-/* Forgets the parts after so many. */
+/* Keeps only the first `count` parts. */
 void vx_part_set_shorten(VxPartSet *set, int count);
 
 /*
- * Refuses parts that are missing, doubled or mismatched, by name. It returns VX_CANNOT_CUT if they
- * were made alike, and yet disagree.
+ * Sorts the parts, and fails if any is missing, duplicated or from another run. Returns
+ * VX_CANNOT_CUT if two neighbours come from the same inputs and options and still do not fit
+ * together.
  */
 int vx_part_set_check(VxPartSet *set, VxError *error);
 

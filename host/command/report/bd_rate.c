@@ -20,7 +20,8 @@ static double chord(const VxCurve *curve, int piece)
            width(curve, piece);
 }
 
-/* Of the parabola through the three outermost points, unless that would make the curve fall. */
+/* Returns the slope of the parabola through the three outermost points, or 0 if that is negative.
+ */
 static double end_slope(const VxCurve *curve, int outer, int inner)
 {
     const double share = width(curve, outer) / (width(curve, outer) + width(curve, inner));

@@ -12,12 +12,18 @@ function rungColour(rung) {
     return colour(isComparison ? rung.ladder : rung.place);
 }
 
+function tickFactors(labelsPerDecade) {
+    if (labelsPerDecade > 3)
+        return [1, 2, 5];
+    return labelsPerDecade > 2 ? [1, 3] : [1];
+}
+
 function rateTicks(low, high, width) {
     const decades = Math.log10(high / low), room = width / RATE_LABEL_WIDTH;
 
     if (decades < 0.6)
         return multiples(roundStep((high - low) / room), low, high);
-    const factors = room / decades > 3 ? [1, 2, 5] : room / decades > 2 ? [1, 3] : [1];
+    const factors = tickFactors(room / decades);
     return multiples(Math.ceil(decades / room), Math.floor(Math.log10(low)), Math.log10(high))
         .flatMap(power => factors.map(factor => factor * 10 ** power))
         .filter(rate => rate >= low && rate <= high);
@@ -73,8 +79,8 @@ function bitrateChart(width, height) {
     const left = axis.labelWidth, right = width - 6, top = 26, bottom = height - 26;
     const x = rate => left + Math.log(rate / low) / Math.log(high / low) * (right - left);
     const y = score => bottom - (score - axis.low) / (axis.high - axis.low) * (bottom - top);
-    const isUpper = ladder => ladders.length === 2 && !ladders[1].obstacle
-        ? (ladder === 1) === (sign * ladders[1].bdRate.percent < 0) : false;
+    const isUpper = ladder => ladders.length === 2 && !ladders[1].obstacle &&
+        (ladder === 1) === (sign * ladders[1].bdRate.percent < 0);
     const points = rungs.map(rung => ({
         rung, x: x(rung.bitrate), y: y(rung.mean),
         prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.alternative,

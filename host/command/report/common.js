@@ -6,7 +6,7 @@ const report = JSON.parse(document.getElementById("data").textContent);
 const { metric, ladders, renditions } = report;
 const isComparison = ladders.length > 1;
 
-/* Times a score, this makes more better. */
+/* A score multiplied by this is higher where quality is better. */
 const sign = metric.lowerIsBetter ? -1 : 1;
 
 const NB_COLOURS = 8;
@@ -37,7 +37,7 @@ function shorten(text, length) {
     return characters.join("");
 }
 
-/* Isolated, so that a name that is written from the right does not turn its sentence around. */
+/* <bdi> keeps a right-to-left name from reordering the sentence around it. */
 function nameOf(text) {
     return html("bdi", { title: text }, shorten(text, MAX_NAME_LENGTH));
 }
@@ -51,7 +51,9 @@ function strong(...children) {
 }
 
 function joined(items) {
-    return items.map((item, i) => [i ? (i < items.length - 1 ? ", " : " and ") : "", item]);
+    const separator = i => i < items.length - 1 ? ", " : " and ";
+
+    return items.map((item, i) => [i ? separator(i) : "", item]);
 }
 
 function namesOf(list) {

@@ -9,7 +9,7 @@ const OBSTACLES = {
     overlap: "the ladders have no range of quality in common",
 };
 
-/* Of the longest log's length. */
+/* A log that covers less than this share of the longest one gets a warning. */
 const FAIR_SHARE = 0.9;
 
 function list(attributes, items) {
@@ -20,9 +20,15 @@ function distinct(values) {
     return [...new Set(values.filter(value => value))];
 }
 
+function sideOfLimit(value, limit) {
+    if (value < limit)
+        return "below";
+    return value > limit ? "above" : "at";
+}
+
 function describeGate(rendition, gate) {
     const { value, limit } = gate;
-    const side = value < limit ? "below" : value > limit ? "above" : "at";
+    const side = sideOfLimit(value, limit);
 
     return [strong(nameOf(fullName(rendition))), ` ${gate.passed ? "passed" : "failed"} the gate `,
             html("code", {}, gate.fail_if), ": the value is ",
@@ -39,8 +45,8 @@ function describeWaste(rung) {
     const { alternative } = rung;
     const cost = Math.round(100 * (rung.bitrate / alternative.bitrate - 1));
     const change = formatBriefly(Math.abs(rung.mean - alternative.mean));
-    const outcome = !Number(change) ? "scores the same"
-        : rung.dominated ? `scores ${change} worse` : `gains only ${change}`;
+    const difference = rung.dominated ? `scores ${change} worse` : `gains only ${change}`;
+    const outcome = Number(change) ? difference : "scores the same";
 
     return [strong(nameOf(fullName(rung))), " adds bits without adding quality: it takes ",
             cost ? `${cost}% more than ` : "as many as ", nameOf(alternative.name),
@@ -50,7 +56,9 @@ function describeWaste(rung) {
 function formatBdRate(percent) {
     const size = formatScore(Math.abs(percent), 2);
 
-    return `${Number(size) ? (percent < 0 ? "-" : "+") : ""}${size}%`;
+    if (!Number(size))
+        return `${size}%`;
+    return `${percent < 0 ? "-" : "+"}${size}%`;
 }
 
 function describeBdRate(ladder) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A rung that takes a tenth more bits for less than half a point of a model adds nothing to see. */
+/* A rung is wasted if it takes 10% more bits and gains less than half a VMAF point. */
 #define NOTABLE_COST 1.1
 #define NOTABLE_GAIN 0.5
 
@@ -20,8 +20,10 @@ static double sorting_quality(const VxRendition *rendition)
     return isnan(rendition->mean) ? -INFINITY : vx_rendition_quality(rendition);
 }
 
-/* At one bitrate the better comes first, so that the other is marked as wasted. Without any, the
- * worse does. */
+/*
+ * Sorts by ladder, and then by bitrate. At equal bitrates the better rung comes first, so that the
+ * other is marked as wasted. Without bitrates the worse comes first, as the cheaper one would.
+ */
 static int compare_rungs(const void *left, const void *right)
 {
     const VxRendition *a = left, *b = right;
@@ -36,7 +38,7 @@ static int compare_rungs(const void *left, const void *right)
     return (int)(a->source - b->source);
 }
 
-/* What a log does not say is taken to agree. */
+/* A key that either log lacks is no disagreement. */
 static bool disagree(json_t *a, json_t *b, const char *key)
 {
     json_t *one = json_object_get(a, key), *other = json_object_get(b, key);

@@ -8,7 +8,7 @@
 #include "host/command/report/bd_rate.h"
 #include "host/command/report/rendition.h"
 
-/* Why scores cannot be set against each other. */
+/* Why scores cannot be compared. */
 typedef enum VxObstacle {
     VX_OBSTACLE_NONE,
     VX_OBSTACLE_REFERENCES,
@@ -22,8 +22,8 @@ typedef struct VxLadder {
     VxRendition *rungs; /* the cheapest first */
     int nb_rungs;
 
-    VxObstacle inner_obstacle; /* among its own rungs */
-    VxCurve curve;             /* of those that have a bitrate and are not dominated */
+    VxObstacle inner_obstacle; /* to comparing its own rungs with each other */
+    VxCurve curve;             /* the rungs that have a bitrate and are not dominated */
 
     VxObstacle obstacle; /* to a comparison with the first ladder */
     VxBdRate bd_rate;
@@ -36,7 +36,10 @@ typedef struct VxLadders {
     int nb_renditions;
 } VxLadders;
 
-/* Sorts the renditions, which have their ladders and bitrates, and fills in the rest. */
+/*
+ * Sorts the renditions, marks the wasted rungs and computes the BD-rates. Each rendition must have
+ * its ladder and bitrate already.
+ */
 int vx_ladders_analyse(VxLadders *all, VxError *error);
 
 void vx_ladders_free(VxLadders *all);

@@ -65,7 +65,7 @@ const VxLoggedMetric *vx_read_log_metric(const VxReadLog *log, const char *name)
     return NULL;
 }
 
-/* Frames nearly always list their metrics in one order, which saves the search. */
+/* Frames nearly always list their metrics in the same order, so `place` is tried first. */
 static const VxLoggedMetric *find_or_add_metric(VxReadLog *log, VxScanner *scanner, int place)
 {
     const VxLoggedMetric *metric;
@@ -143,7 +143,7 @@ static void read_run(VxReadLog *log, VxScanner *scanner)
     }
 }
 
-/* Returns why the file is of no use, or NULL. */
+/* Returns why the file is not a usable log, or NULL. */
 static const char *read_document(VxReadLog *log, VxScanner *scanner)
 {
     bool has_frames = false, has_type = false;
@@ -191,7 +191,7 @@ static bool is_warning(json_t *warning)
     return json_is_string(warning);
 }
 
-/* A verdict must not pass over a gate or a warning that it cannot read. */
+/* An unreadable gate or warning is an error, because the page's verdict would leave it out. */
 static int check_list(json_t *run, const char *key, bool (*is_valid)(json_t *), VxError *error)
 {
     json_t *list = json_object_get(run, key);

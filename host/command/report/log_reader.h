@@ -9,7 +9,7 @@
 
 #include "kernels/feature.h"
 
-/* Of a value or a time in a log. Larger ones would lose digits on their way to the page. */
+/* The largest value or time that is read from a log. The page cannot pack larger ones exactly. */
 #define VX_MAX_LOGGED 1e12
 
 typedef struct VxLoggedMetric {
@@ -28,7 +28,7 @@ typedef struct VxReadLog {
     json_t *run;     /* the `vmafx` object without its windows; empty in libvmaf's logs */
 } VxReadLog;
 
-/* It succeeds only with a frame and a metric. The caller frees the log in any case. */
+/* Fails unless the log has a frame and a metric. The caller frees the log, also after an error. */
 int vx_read_log(VxReadLog *log, const char *path, VxError *error);
 
 const VxLoggedMetric *vx_read_log_metric(const VxReadLog *log, const char *name);

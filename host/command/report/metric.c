@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Options add suffixes to the names of features. */
+/* Names are matched by prefix, because a feature's options add suffixes to them. */
 static bool starts_with(const char *name, const char *prefix)
 {
     return !strncmp(name, prefix, strlen(prefix));
@@ -57,7 +57,7 @@ VxShownMetric vx_describe_metric(const VxReadLog *log, const char *name)
 
 const VxLoggedMetric *vx_leading_metric(const VxReadLog *log)
 {
-    static const char *const telling[] = {
+    static const char *const preferred[] = {
         "psnr_y",          "psnr",         "float_ssim",  "float_ms_ssim", "cambi", "ciede2000",
         "speed_chroma_uv", "integer_adm2", "integer_vif",
     };
@@ -72,9 +72,9 @@ const VxLoggedMetric *vx_leading_metric(const VxReadLog *log)
     for (metric = log->metrics; metric < end; metric++)
         if (vx_describe_metric(log, metric->name).is_model)
             return metric;
-    for (int i = 0; i < VX_COUNT(telling); i++)
+    for (int i = 0; i < VX_COUNT(preferred); i++)
         for (metric = log->metrics; metric < end; metric++)
-            if (starts_with(metric->name, telling[i]))
+            if (starts_with(metric->name, preferred[i]))
                 return metric;
     return log->metrics;
 }

@@ -12,7 +12,7 @@ typedef struct VxShownMetric {
     bool is_model, lower_is_better;
 } VxShownMetric;
 
-/* The first model, or else the most telling feature. */
+/* Returns the first model, or else the feature that says most about quality. */
 const VxLoggedMetric *vx_leading_metric(const VxReadLog *log);
 
 VxShownMetric vx_describe_metric(const VxReadLog *log, const char *name);

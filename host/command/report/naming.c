@@ -32,7 +32,11 @@ static Span folder_of(const VxRendition *rendition)
     while (!strncmp(path, "./", 2))
         path += 2;
     slash = strrchr(path, '/');
-    return slash ? (Span){ path, slash > path ? slash - path : 1 } : whole(".");
+    if (!slash)
+        return whole(".");
+    if (slash == path)
+        return whole("/");
+    return (Span){ path, slash - path };
 }
 
 static Span last_part(Span path)
@@ -83,7 +87,7 @@ static bool share_ladder(const VxRendition *a, const VxRendition *b, bool by_fol
     return !by_folder || share_folder(a, b);
 }
 
-/* A short name serves unless another has it too. */
+/* A ladder is named after its folder, with the whole path if two folders have the same name. */
 static Span ladder_name(const VxLadders *all, const VxRendition *member, bool by_folder)
 {
     const Span folder = folder_of(member);
@@ -130,9 +134,13 @@ int vx_group_and_name(VxLadders *all, VxError *error)
 
         while (first < rendition && !share_ladder(first, rendition, by_folder))
             first++;
-        rendition->ladder = first < rendition ? first->ladder : all->nb_ladders++;
-        if (first == rendition &&
-            !(all->ladders[rendition->ladder].name = copy(ladder_name(all, first, by_folder))))
+        if (first < rendition) {
+            rendition->ladder = first->ladder;
+            continue;
+        }
+        rendition->ladder = all->nb_ladders++;
+        all->ladders[rendition->ladder].name = copy(ladder_name(all, rendition, by_folder));
+        if (!all->ladders[rendition->ladder].name)
             return vx_fail_memory(error);
     }
     for (VxRendition *rendition = all->renditions; rendition < end; rendition++)
@@ -149,7 +157,7 @@ static bool is_called(const VxRendition *rendition, const char *name)
            equal(wanted, last_part(path));
 }
 
-static bool answers_to(const VxRendition *rendition, const char *ladder, const char *name)
+static bool matches_name(const VxRendition *rendition, const char *ladder, const char *name)
 {
     const size_t length = strlen(ladder);
 
@@ -166,12 +174,13 @@ int vx_assign_bitrate(VxLadders *all, const VxReportBitrate *bitrate, VxError *e
         VxRendition *rendition = &all->renditions[i];
 
         vx_list_append(known, sizeof(known), rendition->name);
-        if (answers_to(rendition, all->ladders[rendition->ladder].name, bitrate->name)) {
+        if (matches_name(rendition, all->ladders[rendition->ladder].name, bitrate->name)) {
             rendition->bitrate = bitrate->rate;
             found = true;
         }
     }
-    return found ? 0
-                 : vx_fail(error, "--bitrate: no rendition is called '%s'; there are %s",
-                           bitrate->name, known);
+    if (!found)
+        return vx_fail(error, "--bitrate: no rendition is called '%s'; there are %s", bitrate->name,
+                       known);
+    return 0;
 }

@@ -9,7 +9,7 @@
 
 extern const VxEmbedded vx_embedded_report[];
 
-/* It is in the markup, so that it also shows where scripts are forbidden, as in previews. */
+/* The verdict is written into the HTML, so that it also shows where scripts are blocked. */
 typedef struct Verdict {
     const char *outcome;
     char headline[96];
@@ -69,15 +69,18 @@ static int put_field(FILE *file, const char *name, const Verdict *verdict, const
 int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *error)
 {
     const VxEmbedded *page = vx_embedded_find(vx_embedded_report, "page");
-    const char *text = page->data, *const end = text + page->size, *open, *close;
+    const char *text = page->data, *const end = text + page->size;
     const Verdict verdict = find_verdict(all);
     json_t *data = vx_page_data(all, title);
     int ret = data ? 0 : vx_fail_memory(error);
 
-    while (ret >= 0 && (open = memmem(text, end - text, "{{", 2)) &&
-           (close = memmem(open, end - open, "}}", 2))) {
+    while (ret >= 0) {
+        const char *open = memmem(text, end - text, "{{", 2);
+        const char *close = open ? memmem(open, end - open, "}}", 2) : NULL;
         char name[32];
 
+        if (!close)
+            break;
         fwrite(text, 1, open - text, file);
         snprintf(name, sizeof(name), "%.*s", (int)(close - open - 2), open + 2);
         ret = put_field(file, name, &verdict, data, error);

@@ -10,7 +10,7 @@
 
 #define TIME_DECIMALS 3
 
-/* As on the console, except for metrics such as SSIM, which say everything in the decimals. */
+/* Scores have the summary's three decimals. Metrics that stay below 2, such as SSIM, get six. */
 #define SCORE_DECIMALS       3
 #define SMALL_SCORE_DECIMALS 6
 #define SMALL_SCORE          2
@@ -30,9 +30,9 @@ static char *put_code(char *text, uint64_t code)
 }
 
 /*
- * About three characters a value; unpack() in series.js undoes it. Each value is a code for its
- * step from the one before, in units of the last decimal: 1, 2, 3, 4, 5 stand for 0, -1, 1, -2, 2,
- * and 0 for no value. A code's lowest digit comes first.
+ * Packs a series into about three characters a value; unpack() in series.js undoes it. Each value
+ * becomes a code for its difference from the one before, in units of the last decimal: 1, 2, 3, 4,
+ * 5 stand for 0, -1, 1, -2, 2, and 0 for a missing value. A code's lowest digit comes first.
  */
 static json_t *pack_series(const double *values, size_t count, int decimals)
 {
@@ -44,9 +44,14 @@ static json_t *pack_series(const double *values, size_t count, int decimals)
     if (!text)
         return NULL;
     for (size_t i = 0; i < count; i++) {
-        const int64_t step = isnan(values[i]) ? 0 : llround(values[i] * unit) - previous;
+        int64_t step;
 
-        next = put_code(next, isnan(values[i]) ? 0 : step < 0 ? -2 * step : 2 * step + 1);
+        if (isnan(values[i])) {
+            next = put_code(next, 0);
+            continue;
+        }
+        step = llround(values[i] * unit) - previous;
+        next = put_code(next, step < 0 ? -2 * step : 2 * step + 1);
         previous += step;
     }
     *next = 0;
@@ -64,7 +69,7 @@ static bool begins_with(const VxReadLog *log, const VxReadLog *start)
            (!log->times || !memcmp(log->times, start->times, size));
 }
 
-/* Its frames' numbers and times, or the index of an earlier rendition that has the same. */
+/* Packs a rendition's frame numbers and times, or the index of an earlier one that has the same. */
 static json_t *pack_clock(const VxLadders *all, int index)
 {
     const VxReadLog *log = &all->renditions[index].log;
@@ -128,10 +133,10 @@ static json_t *describe_rendition(const VxLadders *all, int index, int decimals)
         { "scores", pack_series(rendition->scores, log->nb_frames, decimals) },
     };
     json_t *object = json_object();
-    int failed = 0;
+    bool failed = false;
 
     for (int i = 0; i < VX_COUNT(members); i++)
-        failed |= json_object_set_new(object, members[i].key, members[i].value);
+        failed |= json_object_set_new(object, members[i].key, members[i].value) < 0;
     if (failed)
         json_decref(object);
     return failed ? NULL : object;
@@ -165,7 +170,7 @@ json_t *vx_page_data(const VxLadders *all, const char *title)
         json_pack("{s:o, s:{s:s, s:b, s:b, s:i}, s:[], s:[]}", "title", vx_json_text(title),
                   "metric", "name", metric->name, "isModel", metric->is_model, "lowerIsBetter",
                   metric->lower_is_better, "decimals", decimals, "ladders", "renditions");
-    int failed = !data;
+    bool failed = !data;
 
     for (int i = 0; i < all->nb_ladders && !failed; i++)
         failed = json_array_append_new(json_object_get(data, "ladders"),

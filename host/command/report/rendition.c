@@ -12,7 +12,7 @@ static int fail_metric(const VxReadLog *log, const char *name, VxError *error)
 {
     char known[320] = "";
 
-    /* Backwards, since models come last and a long list is cut off. */
+    /* The list is made backwards, since models come last in a log and a long list is truncated. */
     for (int i = log->nb_metrics - 1; i >= 0; i--)
         vx_list_append(known, sizeof(known), log->metrics[i].name);
     return vx_fail(error, "it has no metric '%s'; --metric can choose among %s", name, known);
@@ -23,10 +23,13 @@ static int choose_metric(VxRendition *rendition, const VxRendition *first, const
 {
     const VxReadLog *log = &rendition->log;
     const VxLoggedMetric *leading = vx_leading_metric(log);
-    const char *name = asked ? asked : first ? first->metric.name : leading->name;
-    const VxLoggedMetric *metric = vx_read_log_metric(log, name);
+    const char *name = first ? first->metric.name : leading->name;
+    const VxLoggedMetric *metric;
 
-    /* One model may go by several names. The page warns of that. */
+    if (asked)
+        name = asked;
+    metric = vx_read_log_metric(log, name);
+    /* Logs may give the same model different names. The page warns if they do. */
     if (!metric && !asked && first && first->metric.is_model &&
         vx_describe_metric(log, leading->name).is_model)
         metric = leading;
@@ -39,12 +42,16 @@ static int choose_metric(VxRendition *rendition, const VxRendition *first, const
 
 static int collect(VxSeries *series, const double *values, size_t count, VxError *error)
 {
-    int ret = 0;
+    int ret;
 
-    for (size_t i = 0; i < count && ret >= 0; i++)
-        if (!isnan(values[i]) && (ret = vx_series_reserve(series, error)) >= 0)
-            vx_series_add(series, values[i], 0);
-    return ret;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(values[i]))
+            continue;
+        if ((ret = vx_series_reserve(series, error)) < 0)
+            return ret;
+        vx_series_add(series, values[i], 0);
+    }
+    return 0;
 }
 
 static double pool(VxSeries *series, VmafxPoolMethod method, double percent)
@@ -113,11 +120,16 @@ int vx_rendition_read(VxRendition *rendition, const VxRendition *first,
     json_t *distorted;
     int ret;
 
-    if ((ret = vx_read_log(log, rendition->source->path, error)) < 0 ||
-        (ret = choose_metric(rendition, first, options->metric, error)) < 0 ||
-        (ret = reduce_to_means(rendition, error)) < 0 ||
-        (ret = pool_scores(rendition, error)) < 0 ||
-        (ret = derive_times(log, options->frame_rate, error)) < 0)
+    ret = vx_read_log(log, rendition->source->path, error);
+    if (ret >= 0)
+        ret = choose_metric(rendition, first, options->metric, error);
+    if (ret >= 0)
+        ret = reduce_to_means(rendition, error);
+    if (ret >= 0)
+        ret = pool_scores(rendition, error);
+    if (ret >= 0)
+        ret = derive_times(log, options->frame_rate, error);
+    if (ret < 0)
         return vx_error_context(ret, error, "%s", rendition->source->path);
     distorted = json_object_get(log->run, "distorted");
     rendition->bitrate = fmax(json_number_value(json_object_get(distorted, "bitrate")), 0);

@@ -20,7 +20,7 @@ typedef struct VxRendition {
 
     /* Over the frames that have a score; NaN if none has. */
     double mean, harmonic_mean;
-    double tail; /* the percentile that leaves the worst hundredth */
+    double tail; /* the 1st percentile, or the 99th if lower is better */
     double worst, median;
     size_t nb_unscored;
     json_t *means; /* of every metric, as pairs of a name and a number */
@@ -31,13 +31,14 @@ typedef struct VxRendition {
 } VxRendition;
 
 /*
- * Reads rendition->source. Unless the options name a metric, it takes the one of the `first`
- * rendition, if there is one. The caller frees the rendition in any case.
+ * Reads the log at rendition->source. Unless the options name a metric, it shows the same one as
+ * `first`, which is NULL for the first rendition. The caller frees the rendition, also after an
+ * error.
  */
 int vx_rendition_read(VxRendition *rendition, const VxRendition *first,
                       const VxReportOptions *options, VxError *error);
 
-/* The mean, with a sign that makes more better. */
+/* Returns the mean, negated if lower is better. */
 static inline double vx_rendition_quality(const VxRendition *rendition)
 {
     return rendition->metric.lower_is_better ? -rendition->mean : rendition->mean;

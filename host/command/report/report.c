@@ -14,7 +14,7 @@
 #include "host/log/destination.h"
 #include "host/util/message.h"
 
-/* An empty file is as good as one. */
+/* Returns whether the file is an HTML page or empty, so that overwriting it loses nothing else. */
 static bool is_page(const char *path)
 {
     static const char doctype[] = "<!DOCTYPE html";
@@ -34,7 +34,8 @@ static int protect_files(const VxReportOptions *options, const char *out, VxErro
     const char *extension = strrchr(out, '.');
     struct stat page, log;
 
-    /* If --out comes just before a list of logs, the first is no input, but just as precious. */
+    /* In `--out *.json` the first log is not among the inputs, but must not be overwritten either.
+     */
     if (extension && !strcasecmp(extension, ".json"))
         return vx_fail(error, "the report '%s' would replace a log; end its name in .html", out);
     if (stat(out, &page))
@@ -68,7 +69,7 @@ static int read_ladders(VxLadders *all, const VxReportOptions *options, VxError 
     return ret < 0 ? ret : vx_ladders_analyse(all, error);
 }
 
-/* A destination's own messages speak of a log. */
+/* Replaces the destination's own message, which calls every file a log. */
 static int check_writing(int status, const char *out, VxError *error)
 {
     if (status >= 0)
@@ -86,11 +87,16 @@ int vx_write_report(const VxReportOptions *options, VxError *error)
 
     if (options->nb_logs < 1)
         return vx_fail(error, "a report needs at least one log, as in: vmafx report qa/*.json");
-    if ((ret = protect_files(options, out, error)) >= 0 &&
-        (ret = check_writing(vx_destination_init(&destination, out, error), out, error)) >= 0 &&
-        (ret = read_ladders(&all, options, error)) >= 0 &&
-        (ret = check_writing(vx_destination_begin(&destination, false, error), out, error)) >= 0 &&
-        (ret = vx_write_page(destination.file, &all, options->title, error)) >= 0)
+    ret = protect_files(options, out, error);
+    if (ret >= 0)
+        ret = check_writing(vx_destination_init(&destination, out, error), out, error);
+    if (ret >= 0)
+        ret = read_ladders(&all, options, error);
+    if (ret >= 0)
+        ret = check_writing(vx_destination_begin(&destination, false, error), out, error);
+    if (ret >= 0)
+        ret = vx_write_page(destination.file, &all, options->title, error);
+    if (ret >= 0)
         ret = check_writing(vx_destination_commit(&destination, error), out, error);
     vx_destination_free(&destination);
     vx_ladders_free(&all);

@@ -17,15 +17,15 @@ typedef struct VxReportBitrate {
     double rate;      /* bits a second */
 } VxReportBitrate;
 
-/* After the logs, 0 or NULL is the default. */
+/* Only the logs are required. For the other members, 0 or NULL chooses the default. */
 typedef struct VxReportOptions {
     const VxReportLog *logs;
     int nb_logs;
-    const char *out;                 /* report.html; "-" is the standard output */
-    const char *title;               /* the reference's name */
-    const char *metric;              /* the first log's first model */
+    const char *out;                 /* default report.html; "-" is stdout */
+    const char *title;               /* default the reference's name */
+    const char *metric;              /* default the first log's first model */
     double frame_rate;               /* for logs without times */
-    const VxReportBitrate *bitrates; /* they override the logs, and the later the earlier */
+    const VxReportBitrate *bitrates; /* these override the logs; the last one wins */
     int nb_bitrates;
 } VxReportOptions;
 

@@ -42,7 +42,7 @@ static const struct option flags[] = {
     { "metric", required_argument, NULL, FLAG_METRIC },
     { "frame-rate", required_argument, NULL, FLAG_FRAME_RATE },
     { "title", required_argument, NULL, FLAG_TITLE },
-    { "help", no_argument, NULL, 'h' },
+    { "help", no_argument, NULL, VX_FLAG_HELP },
     { 0 },
 };
 
@@ -81,10 +81,11 @@ static int read_frame_rate(const char *text, double *rate, VxError *error)
 {
     const char *rest = text;
     double frames = 0, seconds = 1;
+    bool is_valid = vx_read_number(&rest, &frames);
 
-    if (!vx_read_number(&rest, &frames) ||
-        (*rest && (*rest != '/' || !vx_parse_number(rest + 1, &seconds))) || frames <= 0 ||
-        seconds <= 0 || !isnormal(frames / seconds))
+    if (is_valid && *rest)
+        is_valid = *rest == '/' && vx_parse_number(rest + 1, &seconds);
+    if (!is_valid || frames <= 0 || seconds <= 0 || !isnormal(frames / seconds))
         return vx_fail(error, "--frame-rate: '%s' is not a rate such as 25 or 30000/1001", text);
     *rate = frames / seconds;
     return 0;
@@ -132,16 +133,21 @@ static int take_flag(Arguments *arguments, int flag, VxError *error)
 
 static int parse(Arguments *arguments, int argc, char **argv, VxError *error)
 {
-    int ret;
+    int flag, ret;
 
     arguments->options.logs = arguments->logs = calloc(argc, sizeof(*arguments->logs));
     arguments->options.bitrates = arguments->bitrates = calloc(argc, sizeof(*arguments->bitrates));
     if (!arguments->logs || !arguments->bitrates)
         return vx_fail_memory(error);
-    while ((ret = vx_next_flag(argc, argv, flags, error)) > VX_NO_MORE_FLAGS)
-        if ((ret = take_flag(arguments, ret, error)) < 0 || arguments->wants_help)
+    while (!arguments->wants_help) {
+        if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
             return ret;
-    return ret < 0 ? ret : switch_ladder(arguments, NULL, error);
+        if (flag == VX_NO_MORE_FLAGS)
+            return switch_ladder(arguments, NULL, error);
+        if ((ret = take_flag(arguments, flag, error)) < 0)
+            return ret;
+    }
+    return 0;
 }
 
 int vx_command_report(int argc, char **argv, VxError *error)

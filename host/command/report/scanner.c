@@ -28,7 +28,7 @@ void vx_scanner_fail_memory(VxScanner *scanner)
         scanner->status = vx_fail_memory(scanner->error);
 }
 
-/* A file that is cut within a token has a fault just before its end, on the same line. */
+/* A syntax error in the file's last token most likely means that the file is truncated. */
 static void fail_syntax(VxScanner *scanner, const char *reason)
 {
     const bool is_cut = !scanner->status && feof(scanner->file) &&
@@ -127,7 +127,10 @@ static bool take(VxScanner *scanner, char wanted, const char *complaint)
     return true;
 }
 
-/* Of the string that comes next, with its quotes, all of which is then in the buffer; or 0. */
+/*
+ * Reads the next string into the buffer. Returns its length with the quotes, or 0 after a fault. A
+ * plain string is ASCII without escapes.
+ */
 static size_t measure_string(VxScanner *scanner, bool *is_plain)
 {
     size_t length = 1;
@@ -157,7 +160,7 @@ static size_t measure_string(VxScanner *scanner, bool *is_plain)
     }
 }
 
-/* Hands Jansson the text before the present position. */
+/* Has Jansson parse the `length` bytes before the current position. */
 static json_t *decode(VxScanner *scanner, size_t length)
 {
     char *text = vx_mend_utf8(scanner->buffer + scanner->position - length, length);
@@ -171,7 +174,7 @@ static json_t *decode(VxScanner *scanner, size_t length)
     value = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
     if (!value && *fault.text)
         vx_scanner_fail(scanner, fault.text);
-    else if (!value) /* Jansson has no words for most failed allocations */
+    else if (!value) /* Jansson sets no message for most failed allocations */
         vx_scanner_fail_memory(scanner);
     free(text);
     return value;
@@ -259,7 +262,7 @@ static double scale_by_ten(double value, double exponent)
     return value * pow(10, exponent);
 }
 
-/* Not strtod(), which would take most of the time, and accepts more than JSON does. */
+/* strtod() would take most of the report's time, and accepts more than JSON does. */
 static bool take_decimal(VxScanner *scanner, double *value)
 {
     const char *next = scanner->buffer + scanner->position;

@@ -26,10 +26,10 @@ typedef struct VxScanner {
     size_t capacity, position, end;
     size_t held; /* the start of text that must stay in the buffer, or SIZE_MAX */
     int64_t line;
-    bool is_fresh; /* the innermost object or array has had no entry */
+    bool is_fresh; /* no entry of the innermost object or array has been read yet */
 } VxScanner;
 
-/* The caller closes the scanner in any case. */
+/* The caller closes the scanner, also after an error. Closing returns the status. */
 void vx_scanner_open(VxScanner *scanner, const char *path, VxError *error);
 int vx_scanner_close(VxScanner *scanner);
 
@@ -43,7 +43,10 @@ int vx_scan_peek(VxScanner *scanner);
 /* The bracket is { or [. */
 void vx_scan_enter(VxScanner *scanner, char bracket);
 
-/* Move to the next value, which the caller must take, or leave the container and return false. */
+/*
+ * These move to the next value of an object or array, which the caller must read or skip. After the
+ * last value they leave the container and return false.
+ */
 bool vx_scan_member(VxScanner *scanner);
 bool vx_scan_element(VxScanner *scanner);
 

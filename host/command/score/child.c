@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ffmpeg's exit statuses: the low byte of the filter's error, and what it gives after signals. */
+/* ffmpeg exits with the low byte of a filter's error, 255 after a signal, and 123 after several. */
 #define STATUS_CANNOT_CUT ((uint8_t)VX_CANNOT_CUT)
 #define STATUS_SIGNALLED  255
 #define STATUS_HARD_EXIT  123
@@ -48,14 +48,16 @@ int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error)
         return ret;
     path = vx_strings_add(&child->strings, "%s/task", child->folder);
     vx_task_arguments(task, path, raw_part_path(child, "{rendition}"), &arguments);
-    if ((ret = vx_strings_check(&child->strings, error)) >= 0 &&
-        (ret = vx_task_write(task, path, error)) >= 0)
+    ret = vx_strings_check(&child->strings, error);
+    if (ret >= 0)
+        ret = vx_task_write(task, path, error);
+    if (ret >= 0)
         ret = vx_process_start(&child->process, &arguments, NULL, error);
     vx_strings_free(&arguments);
     return ret;
 }
 
-/* By the last of the reports that -progress writes. */
+/* The count is in the last of the reports that ffmpeg's -progress writes to stdout. */
 int64_t vx_child_count_frames(const VxChild *child)
 {
     const int file = fileno(child->process.output);
@@ -90,7 +92,16 @@ int vx_child_result(const VxChild *child, VxError *error)
     if (ret < 0 && strstr(error->text, "No such filter"))
         return vx_fail(error, "%s has no vmafx filter; name another with --ffmpeg",
                        child->task.title->options->ffmpeg);
-    return child->task.is_listed && process->exit_status == STATUS_CANNOT_CUT ? VX_CANNOT_CUT : ret;
+    if (child->task.is_listed && process->exit_status == STATUS_CANNOT_CUT)
+        return VX_CANNOT_CUT;
+    return ret;
+}
+
+int vx_child_wait(VxChild *child, VxError *error)
+{
+    if (vx_process_wait(&child->process, "ffmpeg", error) == VX_INTERRUPTED)
+        return VX_INTERRUPTED;
+    return vx_child_result(child, error);
 }
 
 static void remove_folder(const char *path)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A task at work, and the raw parts that it leaves in a temporary folder. */
+/* An ffmpeg process that runs one task, and the temporary folder in which it writes raw parts. */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_CHILD_H
 #define VMAFX_HOST_COMMAND_SCORE_CHILD_H
@@ -11,25 +11,28 @@
 typedef struct VxChild {
     VxPartTask task;
     VxProcess process;
-    const char *folder; /* NULL unless it has started */
+    const char *folder; /* NULL until the child is started */
     VxStrings strings;
 } VxChild;
 
-/* The caller closes the child in any case. */
+/* The caller closes the child, also after an error. */
 int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error);
 
-/* Of the first rendition, so far. */
+/* Returns how many frames of the first rendition it has scored so far. */
 int64_t vx_child_count_frames(const VxChild *child);
 
-/* Once it has ended. Returns VX_CANNOT_CUT if the frames did not come as listed. */
+/* The child must have ended. Returns VX_CANNOT_CUT if the frames did not come as listed. */
 int vx_child_result(const VxChild *child, VxError *error);
 
-/* Whether it has failed only because it was told to stop. */
+/* Waits for the child to end, and returns vx_child_result(). */
+int vx_child_wait(VxChild *child, VxError *error);
+
+/* Returns whether a signal has ended the child, rather than an error of its own. */
 bool vx_child_was_stopped(const VxChild *child);
 
 const char *vx_child_raw_part_path(VxChild *child, int rendition);
 
-/* Kills it if it still runs. */
+/* Kills the child if it still runs, and removes its folder. */
 void vx_child_close(VxChild *child);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_CHILD_H */

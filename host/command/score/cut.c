@@ -7,14 +7,19 @@
 
 #include "host/command/score/pair_map.h"
 
-/* Pairs before and after a frame that its scores depend on; see VmafxRole. */
+/* A frame's motion scores depend on this many pairs before and after it; see VmafxRole. */
 #define LEAD  4
 #define TRAIL 2
 
-#define MARGIN 2   /* reference frames, as ffmpeg may label a rate otherwise than ffprobe does */
-#define REACH  600 /* frames by which a cut may move to find keyframes */
+/* A part starts this many reference frames early, as ffmpeg's frame rate may not be ffprobe's. */
+#define MARGIN 2
 
-/* In frames. A part must be worth its start, and is what an interruption costs. */
+#define REACH 600 /* frames by which a cut may move to find keyframes */
+
+/*
+ * Part lengths, in frames. Starting ffmpeg would dominate a shorter part, and an interruption would
+ * lose too much work with a longer one.
+ */
 #define SHORTEST_PART       250
 #define LONGEST_PART        10000
 #define LONGEST_PART_BY_CPU 2500
@@ -24,8 +29,8 @@
 typedef struct Cutter {
     VxTitle *title;
     VxPairMap pair_maps[VX_MAX_RENDITIONS];
-    /* In reference frames: what all renditions cover, and the last place for a cut. */
-    int64_t begin, end, last_cut;
+    int64_t begin, end; /* the reference frames that all renditions cover */
+    int64_t last_cut;   /* the last reference frame at which a part can begin */
 } Cutter;
 
 static int count_parts(int64_t nb_frames, int64_t length)
@@ -37,7 +42,7 @@ VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers)
 {
     const VxStream *reference = &vx_title_reference(title)->stream;
     int64_t nb_frames = INT64_MAX;
-    int rounds, most;
+    int longest, rounds, most;
     VxSplit split;
 
     for (int i = 0; i <= title->nb_renditions; i++)
@@ -48,11 +53,12 @@ VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers)
     if (!workers)
         return (VxSplit){ .nb_parts = count_parts(nb_frames, LONGEST_PART) };
 
+    /* Every worker gets the same number of parts, one in each round. */
+    longest = workers->nvdec_inputs ? LONGEST_PART : LONGEST_PART_BY_CPU;
+    rounds = count_parts(nb_frames, (int64_t)workers->count * longest);
     most = vx_max(count_parts(nb_frames + 1, SHORTEST_PART) - 1, 1);
-    rounds =
-        count_parts(nb_frames, (int64_t)workers->count *
-                                   (workers->nvdec_inputs ? LONGEST_PART : LONGEST_PART_BY_CPU));
     split = (VxSplit){ .nb_parts = vx_min(rounds * workers->count, most) };
+    /* Workers start VX_STAGGER apart, so earlier parts are longer, and all end together. */
     if (workers->nvdec_inputs && rounds == 1)
         split.head_start = fmin(VX_STAGGER * WORKER_SPEED / reference->width / reference->height,
                                 (double)nb_frames / split.nb_parts / split.nb_parts / 4);
@@ -99,7 +105,10 @@ int vx_leave_uncut(VxTitle *title, VxError *error)
     return ret;
 }
 
-/* Makes the span start at that frame. Returns the pixels that are decoded just to get there. */
+/*
+ * Makes the span start at that frame, by seeking to the last keyframe at or before it. Returns the
+ * pixels that are decoded just to get from there to the frame.
+ */
 static double start_at(VxSpan *span, const VxStream *stream, int64_t frame)
 {
     int64_t low = 0, high = stream->nb_keyframes;
@@ -108,15 +117,19 @@ static double start_at(VxSpan *span, const VxStream *stream, int64_t frame)
     while (high - low > 1) {
         const int64_t middle = low + (high - low) / 2;
 
-        *(stream->keyframes[middle].frame <= span->first ? &low : &high) = middle;
+        if (stream->keyframes[middle].frame <= span->first)
+            low = middle;
+        else
+            high = middle;
     }
     span->seek = stream->keyframes[low].seek;
     return (double)(span->first - stream->keyframes[low].frame) * stream->width * stream->height;
 }
 
 /*
- * Sets the start of a part that begins at that reference frame. Returns what it decodes in vain, as
- * frames of all inputs, or infinity if it would leave a part without pairs or a seam check.
+ * Sets the start of a part that begins at the reference frame `cut`. Returns how much the part
+ * decodes before its first pair, counted in frames of all inputs together. Returns infinity if the
+ * cut would leave a part without pairs or without a seam check.
  */
 static double try_cut(const Cutter *cutter, int64_t cut, VxPartPlan *part)
 {
@@ -128,12 +141,13 @@ static double try_cut(const Cutter *cutter, int64_t cut, VxPartPlan *part)
 
     for (int i = 0; i < title->nb_renditions; i++) {
         const VxPairMap *map = &cutter->pair_maps[i];
-        const int64_t begin = part->spans[i].begin = vx_pair_map_find(map, cut);
+        const int64_t begin = vx_pair_map_find(map, cut);
         const int64_t first_pair = begin - LEAD > map->begin ? begin - LEAD : map->begin;
 
         if (begin <= before[i].begin || begin <= map->begin ||
             begin + VX_SEAM_CHECK_FRAMES + TRAIL >= map->end)
             return INFINITY;
+        part->spans[i].begin = begin;
         if (map->reference_of[first_pair] < first_reference)
             first_reference = map->reference_of[first_pair];
         waste += start_at(&part->spans[i], &title->inputs[i].stream, first_pair);
@@ -143,7 +157,10 @@ static double try_cut(const Cutter *cutter, int64_t cut, VxPartPlan *part)
     return waste / all * (double)reference->nb_frames;
 }
 
-/* Adds a part of about that length, unless there is no good place for it. */
+/*
+ * Adds a part that begins near the reference frame `ideal`, where it decodes least before its first
+ * pair. `length` is that of an average part. If no place is good enough, it adds nothing.
+ */
 static void add_cut(const Cutter *cutter, int64_t ideal, double length)
 {
     VxTitle *title = cutter->title;
@@ -176,17 +193,17 @@ static bool find_common_frames(Cutter *cutter)
     cutter->end = cutter->last_cut = INT64_MAX;
     for (int i = 0; i < cutter->title->nb_renditions; i++) {
         const VxPairMap *map = &cutter->pair_maps[i];
-        const int64_t *meets = map->reference_of;
+        const int64_t *reference_of = map->reference_of;
         const int64_t last_begin = map->end - 1 - VX_SEAM_CHECK_FRAMES - TRAIL;
 
         if (last_begin <= map->begin)
             return false;
-        if (meets[map->begin] > cutter->begin)
-            cutter->begin = meets[map->begin];
-        if (meets[map->end - 1] < cutter->end)
-            cutter->end = meets[map->end - 1] + 1;
-        if (meets[last_begin] < cutter->last_cut)
-            cutter->last_cut = meets[last_begin];
+        if (reference_of[map->begin] > cutter->begin)
+            cutter->begin = reference_of[map->begin];
+        if (reference_of[map->end - 1] < cutter->end)
+            cutter->end = reference_of[map->end - 1] + 1;
+        if (reference_of[last_begin] < cutter->last_cut)
+            cutter->last_cut = reference_of[last_begin];
     }
     return cutter->begin < cutter->last_cut;
 }

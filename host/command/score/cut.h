@@ -7,7 +7,10 @@
 
 #include "host/command/score/machine.h"
 
-/* Frames after a cut that both parts score. They show whether the decoder has started cleanly. */
+/*
+ * The seam check: both parts score this many frames after a cut. If their scores agree, the later
+ * part's decoder has started cleanly.
+ */
 #define VX_SEAM_CHECK_FRAMES 8
 
 typedef struct VxSplit {
@@ -15,16 +18,19 @@ typedef struct VxSplit {
     double head_start; /* frames by which each part is longer than the next */
 } VxSplit;
 
-/* Without workers it is for a cluster. */
+/* Chooses how many parts to make. `workers` is NULL for a cluster. */
 VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers);
 
 /* Returns VX_CANNOT_CUT, with the reason, if an input allows only one pass. */
 int vx_check_cuttable(const VxTitle *title, VxError *error);
 
-/* Sets the plan of such a title, which must have its offsets. It may come to fewer parts. */
+/*
+ * Sets title->parts. The title must be cuttable and have its offsets. It gets fewer parts than the
+ * split asks for if it is too short, or if its keyframes are too far apart.
+ */
 int vx_cut(VxTitle *title, VxSplit split, VxError *error);
 
-/* Sets a plan of one plain pass. */
+/* Sets title->parts to a single part, which scores the title in one pass. */
 int vx_leave_uncut(VxTitle *title, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_CUT_H */

@@ -10,20 +10,26 @@
 #include "host/util/cores.h"
 
 #define CORES_PER_WORKER 4 /* the filter's threads scale well this far */
-#define WORKERS_PER_GPU  4 /* that upload: more only queue for the bus */
+#define WORKERS_PER_GPU  4 /* with software decoding; more would only wait for the bus */
 
-/* Streams for each engine. The driver does not spread them evenly, so it takes more than one. */
-#define CROWDING 1.4
+/* The driver does not spread streams evenly, so filling the engines takes more than one each. */
+#define STREAMS_PER_ENGINE 1.4
 
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* CUdevice_attribute */
 
-/* The driver does not tell, so this goes by NVIDIA's list of the data-centre card of each kind. */
+/*
+ * The driver does not report the number of NVDEC engines. This takes that of NVIDIA's data-centre
+ * GPU with the same compute capability.
+ */
 static int count_engines(int major, int minor)
 {
-    return major == 9 || major == 10  ? 7
-           : major == 8 && minor == 0 ? 5
-           : major == 8 && minor == 9 ? 3
-                                      : 2;
+    if (major == 9 || major == 10)
+        return 7;
+    if (major == 8 && minor == 0)
+        return 5;
+    if (major == 8 && minor == 9)
+        return 3;
+    return 2;
 }
 
 static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *error)
@@ -55,7 +61,8 @@ int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error
     *machine = (VxMachine){ .nb_cores = vx_count_cores() };
     if (!needs_gpu && options->backend == VX_BACKEND_CPU)
         return 0;
-    if ((ret = vx_cuda_driver_load(&driver, error)) >= 0)
+    ret = vx_cuda_driver_load(&driver, error);
+    if (ret >= 0)
         ret = count_gpus(machine, driver, error);
     vx_cuda_driver_unload(driver);
     return needs_gpu ? ret : 0;
@@ -76,7 +83,10 @@ static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *tit
     return inputs;
 }
 
-/* The streams of a part move in step, so a small one keeps its engine busy only in part. */
+/*
+ * Returns how many NVDEC engines one part keeps busy. Its inputs are decoded in step, so the
+ * largest fills an engine, and each smaller one a fraction of an engine.
+ */
 static double count_busy_engines(const VxTitle *title, unsigned nvdec_inputs)
 {
     double sum = 0, most = 1;
@@ -100,12 +110,15 @@ VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title)
     };
 
     if (gpus && options->backend != VX_BACKEND_CPU) {
-        const double busy = count_busy_engines(title, workers.nvdec_inputs);
-        const int per_gpu = workers.nvdec_inputs ? (int)ceil(CROWDING * machine->nb_engines / busy)
-                                                 : WORKERS_PER_GPU;
+        int per_gpu = WORKERS_PER_GPU, most = workers.count;
 
-        workers.count =
-            vx_min(gpus * per_gpu, vx_max(workers.nvdec_inputs ? cores : workers.count, gpus));
+        if (workers.nvdec_inputs) {
+            const double busy = count_busy_engines(title, workers.nvdec_inputs);
+
+            per_gpu = (int)ceil(STREAMS_PER_ENGINE * machine->nb_engines / busy);
+            most = cores;
+        }
+        workers.count = vx_min(gpus * per_gpu, vx_max(most, gpus));
     }
     if (options->nb_jobs)
         workers.count = options->nb_jobs;

@@ -8,24 +8,24 @@
 #include "host/command/score/title.h"
 
 /*
- * Seconds between the starts of two workers with NVDEC. CUDA contexts are made one at a time, and
- * if all begin at once, none is ready before the last.
+ * Seconds between the starts of two workers that use NVDEC. The driver creates CUDA contexts one at
+ * a time, and if all workers start at once, none is ready before the last.
  */
 #define VX_STAGGER 0.15
 
 typedef struct VxMachine {
     int nb_cores, nb_gpus;
-    int nb_engines; /* for NVDEC, on each GPU */
+    int nb_engines; /* NVDEC engines on each GPU */
     bool decodes_av1;
 } VxMachine;
 
 /* A worker runs one part after another. */
 typedef struct VxWorkers {
     int count;
-    unsigned nvdec_inputs; /* a bit for each */
+    unsigned nvdec_inputs; /* bit i is set if NVDEC decodes input i */
 } VxWorkers;
 
-/* It looks for GPUs only if the options may use them, and fails only if they must. */
+/* Looks for GPUs if the options allow one. Finding none is an error only if they require one. */
 int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error);
 
 VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title);

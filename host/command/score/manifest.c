@@ -17,16 +17,19 @@ static const char *keep(const Reader *reader, const char *text)
     return text ? vx_strings_add(&reader->manifest->strings, "%s", text) : NULL;
 }
 
-/* A path, or an object that also describes raw YUV. Paths count from the manifest's folder. */
+/* A video is a path, or an object that also describes raw YUV. Paths are relative to the manifest.
+ */
 static int read_source(const Reader *reader, json_t *value, VxSource *source, VxError *error)
 {
     const char *manifest = reader->options->manifest;
     VxSource given = reader->options->raw;
-    int ret;
+    int ret = 0;
 
-    if (!(given.path = json_string_value(value)) &&
-        (ret = vx_json_unpack(value, error, "{s:s, s?s, s?s, s?s !}", "path", &given.path, "size",
-                              &given.size, "pix_fmt", &given.pix_fmt, "rate", &given.rate)) < 0)
+    given.path = json_string_value(value);
+    if (!given.path)
+        ret = vx_json_unpack(value, error, "{s:s, s?s, s?s, s?s !}", "path", &given.path, "size",
+                             &given.size, "pix_fmt", &given.pix_fmt, "rate", &given.rate);
+    if (ret < 0)
         return vx_error_context(ret, error, "a video is a path, or an object of strings");
     *source = (VxSource){
         .path = vx_strings_add(&reader->manifest->strings, "%.*s%s",
@@ -62,7 +65,9 @@ static int read_title(const Reader *reader, int index, json_t *title, VxError *e
     int ret = vx_json_unpack(title, error, "{s:s, s:o, s:o !}", "name", &name, "reference",
                              &reference, "renditions", &renditions);
 
-    if (ret < 0 || (ret = set_name(reader, index, name, error)) < 0)
+    if (ret >= 0)
+        ret = set_name(reader, index, name, error);
+    if (ret < 0)
         return ret;
     if (!json_array_size(renditions) || json_array_size(renditions) > VX_MAX_RENDITIONS)
         return vx_fail(error, "renditions must be a list of 1 to %d videos", VX_MAX_RENDITIONS);
@@ -78,7 +83,8 @@ static int read_titles(const Reader *reader, const json_t *titles, VxError *erro
     const char *path = reader->options->manifest;
     int ret = 0;
 
-    if (!(manifest->count = (int)json_array_size(titles)))
+    manifest->count = (int)json_array_size(titles);
+    if (!manifest->count)
         return vx_fail(error, "%s is not a list of titles", path);
     manifest->titles = calloc(manifest->count, sizeof(*manifest->titles));
     manifest->names = calloc(manifest->count, sizeof(*manifest->names));

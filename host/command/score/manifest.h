@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A list of titles, in JSON. */
+/* Reads a manifest, which is a JSON list of titles. */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_MANIFEST_H
 #define VMAFX_HOST_COMMAND_SCORE_MANIFEST_H
@@ -14,7 +14,7 @@ typedef struct VxManifest {
     VxStrings strings;
 } VxManifest;
 
-/* Reads options->manifest. The caller frees it in any case. */
+/* Reads options->manifest. The caller frees the manifest, also after an error. */
 int vx_manifest_read(VxManifest *manifest, const VxOptions *options, VxError *error);
 
 void vx_manifest_free(VxManifest *manifest);

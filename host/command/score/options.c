@@ -54,7 +54,10 @@ static const char help[] =
     "\n"
     "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
 
-/* A Slurm job gets the flags before FLAG_REFERENCE as they are, and sbatch those from FLAG_TIME. */
+/*
+ * The order matters. The flags before FLAG_REFERENCE are passed on to Slurm jobs unchanged, and
+ * those from FLAG_TIME on are passed to sbatch.
+ */
 enum {
     FLAG_MODEL = VX_FIRST_FLAG,
     FLAG_FEATURE,
@@ -119,7 +122,7 @@ static const struct option flags[] = {
     { "gpus", required_argument, NULL, FLAG_GPUS },
     { "gres", required_argument, NULL, FLAG_GRES },
     { "cpus-per-task", required_argument, NULL, FLAG_CPUS },
-    { "help", no_argument, NULL, 'h' },
+    { "help", no_argument, NULL, VX_FLAG_HELP },
     { 0 },
 };
 
@@ -209,9 +212,9 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_OFFSET:
         options->offset = 0;
         options->finds_offset = !strcasecmp(value, "auto");
-        return options->finds_offset
-                   ? 0
-                   : vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error);
+        if (options->finds_offset)
+            return 0;
+        return vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error);
     case FLAG_SCALE:
         return read_word(value, WORDS("bicubic", "lanczos", "bilinear", "none"), &options->scale,
                          error);
@@ -222,7 +225,7 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_BACKEND:
         return vx_read_choice(value, WORDS("auto", "cpu", "cuda"), &options->backend, error);
     case FLAG_FFMPEG:
-        /* ffprobe runs first and is looked for beside it, so it would take the blame. */
+        /* Without this check, a wrong path would be reported as a missing ffprobe. */
         if (strchr(value, '/') && access(value, X_OK))
             return vx_fail_errno(error, "cannot run %s", value);
         options->ffmpeg = value;
@@ -265,7 +268,7 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     }
 }
 
-/* A file that came before any such flag takes the first one. */
+/* The first --size, --pix-fmt or --rate also applies to the files that came before it. */
 static void describe_earlier_files(VxOptions *options)
 {
     VxTitleArguments *arguments = &options->arguments;
@@ -280,7 +283,7 @@ static void describe_earlier_files(VxOptions *options)
     }
 }
 
-/* The program of that name in the other's folder if there is one, else for the PATH to find. */
+/* Returns the path of `name` in the folder of `other` if it is there, or else just the name. */
 static const char *find_beside(VxStrings *strings, const char *other, const char *name)
 {
     const int length = (int)(vx_file_name(other) - other);
@@ -304,6 +307,7 @@ static void find_programs(VxOptions *options)
         options->ffprobe = find_beside(&options->strings, options->self, "ffprobe");
 }
 
+/* Returns what is missing or contradictory on the command line, or NULL. */
 static const char *find_fault(const VxOptions *options)
 {
     const VxTitleArguments *arguments = &options->arguments;
@@ -323,39 +327,45 @@ static const char *find_fault(const VxOptions *options)
     return NULL;
 }
 
+static int take_flag(VxOptions *options, int flag, VxError *error)
+{
+    if (flag == VX_FLAG_HELP) {
+        fputs(help, stdout);
+        options->is_done = true;
+        return 0;
+    }
+    if (flag == VX_NOT_A_FLAG)
+        return add_rendition(options, optarg, error);
+    if (flag < FLAG_REFERENCE)
+        vx_strings_add(&options->passed, "--%s=%s", name_of(flag), optarg);
+    return vx_error_context(apply(options, flag, optarg, error), error, "--%s", name_of(flag));
+}
+
 int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error)
 {
     const char *fault;
-    int flag, ret = 0;
+    int flag, ret;
 
     *options =
         (VxOptions){ .pair = "auto", .scale = "bicubic", .n_subsample = 1, .log_precision = 6 };
-    while (ret >= 0 && !options->is_done && (flag = vx_next_flag(argc, argv, flags, error))) {
-        if (flag < 0)
-            return flag;
-        if (flag == 'h') {
-            fputs(help, stdout);
-            options->is_done = true;
-        } else if (flag == VX_NOT_A_FLAG) {
-            ret = add_rendition(options, optarg, error);
-        } else {
-            ret =
-                vx_error_context(apply(options, flag, optarg, error), error, "--%s", name_of(flag));
-            if (flag < FLAG_REFERENCE)
-                vx_strings_add(&options->passed, "--%s=%s", name_of(flag), optarg);
-        }
+    for (;;) {
+        if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
+            return ret;
+        if (flag == VX_NO_MORE_FLAGS)
+            break;
+        ret = take_flag(options, flag, error);
+        if (ret < 0 || options->is_done)
+            return ret;
         describe_earlier_files(options);
     }
-    if (ret < 0 || options->is_done)
-        return ret;
     if ((fault = find_fault(options)))
         return vx_fail(error, "%s; see vmafx score --help", fault);
     if (!options->model)
         options->model = "vmaf_v0.6.1";
     find_programs(options);
-    return options->strings.failed || options->sbatch.failed || options->passed.failed
-               ? vx_fail_memory(error)
-               : 0;
+    if (options->strings.failed || options->sbatch.failed || options->passed.failed)
+        return vx_fail_memory(error);
+    return 0;
 }
 
 void vx_options_free(VxOptions *options)

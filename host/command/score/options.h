@@ -7,7 +7,8 @@
 
 #include "host/command/text.h"
 
-/* A video as the user has named it. The rest describes raw YUV, and may be NULL or empty. */
+/* A video as the user has named it. The other members describe raw YUV, and may be NULL or empty.
+ */
 typedef struct VxSource {
     const char *path;
     const char *size, *pix_fmt, *rate;
@@ -23,34 +24,34 @@ typedef struct VxTitleArguments {
 enum { VX_DECODER_AUTO, VX_DECODER_SOFTWARE, VX_DECODER_NVDEC };
 enum { VX_BACKEND_AUTO, VX_BACKEND_CPU, VX_BACKEND_CUDA };
 
-/* What a Slurm job is to do of a title. */
+/* The value of --stage, which tells a Slurm job what to do. */
 enum { VX_STAGE_ALL, VX_STAGE_PART, VX_STAGE_MERGE };
 
 typedef struct VxOptions {
     VxTitleArguments arguments;
     const char *manifest; /* or NULL */
-    VxSource raw;         /* the last flags for raw YUV */
+    VxSource raw;         /* the latest --size, --pix-fmt and --rate */
 
-    /* The filter's options of these names. The strings are as it takes them, or NULL. */
+    /* These are the filter's options of the same names. Strings are in its syntax, or NULL. */
     const char *model, *feature, *fail_if, *pair, *scale;
     int n_subsample, log_precision, offset;
     bool finds_offset;
     double window; /* in seconds */
 
-    int nb_parts, nb_jobs; /* 0 to choose */
+    int nb_parts, nb_jobs; /* 0 lets the command choose */
     int decoder, backend;
-    const char *self, *ffmpeg, *ffprobe; /* programs */
+    const char *self, *ffmpeg, *ffprobe; /* the programs to run; `self` is vmafx */
 
     bool slurm, wait;
     int stage;
-    VxStrings sbatch; /* its further arguments */
-    VxStrings passed; /* those of ours that a Slurm job gets as well */
+    VxStrings sbatch; /* extra arguments for sbatch */
+    VxStrings passed; /* the user's flags that each Slurm job gets as well */
 
-    bool is_done; /* it has printed what was asked for */
+    bool is_done; /* --help or --model list has printed, so nothing is scored */
     VxStrings strings;
 } VxOptions;
 
-/* The caller frees the options in any case. */
+/* The caller frees the options, also after an error. */
 int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error);
 
 void vx_options_free(VxOptions *options);

@@ -8,10 +8,14 @@
 
 #define NO_TIME INT64_MIN
 
-/* ffmpeg closes a longer gap in a transport stream, unless it copies timestamps as a part does. */
+/*
+ * Seconds. In one pass ffmpeg closes a longer gap in a transport stream's timestamps. A part runs
+ * with -copyts, which keeps the gap, so the two would pair differently.
+ */
 #define LONGEST_GAP 9.0
 
-#define EARLY_AIM 131000 /* microseconds: a little over ffmpeg's 3/23 s */
+/* Microseconds: a little over the 3/23 s by which ffmpeg seeks early, see VX_SEEK_EARLY. */
+#define EARLY_AIM 131000
 
 #define MOST_LEADING 16 /* frames that are shown before a keyframe, and decoded after it */
 
@@ -20,12 +24,17 @@ typedef struct Packet {
     bool is_key, is_hidden;
 } Packet;
 
+/* Returns the number after the key, or NO_TIME if there is none, as in "pts=N/A". */
 static int64_t read_field(const char *line, const char *key)
 {
     const char *start = strstr(line, key);
-    char *end = NULL;
-    const int64_t value = start ? strtoll(start += strlen(key), &end, 10) : 0;
+    char *end;
+    int64_t value;
 
+    if (!start)
+        return NO_TIME;
+    start += strlen(key);
+    value = strtoll(start, &end, 10);
     return end == start ? NO_TIME : value;
 }
 
@@ -69,7 +78,7 @@ static int64_t to_microseconds(const VxStream *stream, int64_t ticks)
     return (int64_t)fmax(fmin(ceil((double)ticks * tick_of(stream) * 1e6), 1e18), 0);
 }
 
-/* A decoder shows nothing that lies before its first keyframe, in either order. */
+/* A decoder outputs no frame that precedes its first keyframe, in decoding or display order. */
 static void hide_undecodable(Packet *packets, int64_t count)
 {
     int64_t first = 0;
@@ -79,12 +88,13 @@ static void hide_undecodable(Packet *packets, int64_t count)
     for (int64_t i = 0; i < count && first < count; i++)
         packets[i].is_hidden |=
             i < first || (packets[i].pts != NO_TIME && packets[i].pts < packets[first].pts);
-    /* In Matroska those have no time if it would be negative. */
+    /* In Matroska such frames have no timestamp if it would be negative. */
     for (int64_t i = first + 1;
          i < count && packets[first].pts != NO_TIME && packets[i].pts == NO_TIME; i++)
         packets[i].is_hidden = true;
 }
 
+/* Returns why the timestamps do not allow cutting, or NULL. */
 static const char *find_flaw(const VxStream *stream, const Packet *packets, int64_t count,
                              VxSeeking seeking)
 {
@@ -114,7 +124,7 @@ static int allocate(VxStream *stream, VxError *error)
     return stream->timestamps && stream->keyframes ? 0 : vx_fail_memory(error);
 }
 
-/* Making up for ffmpeg's early aim spares a whole group of pictures. */
+/* Without this correction ffmpeg would seek to the keyframe before, and decode an extra GOP. */
 static void aim_later(VxStream *stream)
 {
     VxKeyframe *keys = stream->keyframes;
@@ -135,6 +145,7 @@ static int list_frames(VxStream *stream, Packet *packets, int64_t count, VxSeeki
     qsort(packets, count, sizeof(*packets), compare_times);
     for (const Packet *packet = packets; packet < packets + count; packet++) {
         const bool by_dts = seeking == VX_SEEK_ANY_PACKET && packet->dts != NO_TIME;
+        const int64_t seek_time = by_dts ? packet->dts : packet->pts;
 
         if (packet->is_hidden)
             continue;
@@ -143,10 +154,11 @@ static int list_frames(VxStream *stream, Packet *packets, int64_t count, VxSeeki
             stream->nb_frames--; /* it may be one that is never shown, as in VP8 */
             continue;
         }
-        if (packet->is_key || !frame)
-            stream->keyframes[stream->nb_keyframes++] = (VxKeyframe){
-                frame, frame ? to_microseconds(stream, by_dts ? packet->dts : packet->pts) : 0
-            };
+        if (!frame)
+            stream->keyframes[stream->nb_keyframes++] = (VxKeyframe){ 0 };
+        else if (packet->is_key)
+            stream->keyframes[stream->nb_keyframes++] =
+                (VxKeyframe){ frame, to_microseconds(stream, seek_time) };
         stream->timestamps[frame++] = packet->pts;
     }
     if (seeking == VX_SEEK_EARLY)
@@ -158,13 +170,16 @@ static void measure_bitrate(VxStream *stream, double bytes)
 {
     const double count = (double)stream->nb_frames;
     const int64_t *times = stream->timestamps;
-    /* The last frame is taken to last as long as the others do on average. */
-    const double seconds = times && count > 1
-                               ? ((double)times[stream->nb_frames - 1] - (double)times[0]) *
-                                     tick_of(stream) * count / (count - 1)
-                           : stream->rate ? count / stream->rate
-                                          : 0;
+    double seconds = 0;
 
+    if (times && count > 1) {
+        const double ticks = (double)times[stream->nb_frames - 1] - (double)times[0];
+
+        /* The last frame is taken to last as long as the others do on average. */
+        seconds = ticks * tick_of(stream) * count / (count - 1);
+    } else if (stream->rate) {
+        seconds = count / stream->rate;
+    }
     stream->bitrate = seconds > 0 ? llround(8 * bytes / seconds) : 0;
 }
 
@@ -207,7 +222,8 @@ int vx_packets_assume(VxStream *stream, int64_t count, int64_t start, int64_t st
 }
 
 /*
- * When ffmpeg skips frames, only the decoding times stay right, so leading frames are allowed for.
+ * When ffmpeg skips the other frames, only the keyframes' DTS stay right. A keyframe's place in
+ * display order is then unknown, so it is taken to be up to MOST_LEADING frames later.
  */
 bool vx_packets_read_keyframes(VxStream *stream, FILE *list)
 {
@@ -226,7 +242,8 @@ bool vx_packets_read_keyframes(VxStream *stream, FILE *list)
         has_time_base |= !strcmp(line, time_base);
         if (dts == NO_TIME)
             continue;
-        first = stream->nb_keyframes ? first : dts;
+        if (!stream->nb_keyframes)
+            first = dts;
         place = ((double)dts - (double)first) / (double)(times[1] - times[0]);
         if (place != floor(place) || place <= (double)before || place >= (double)stream->nb_frames)
             return false;

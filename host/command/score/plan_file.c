@@ -11,11 +11,11 @@
 #include "host/command/json_file.h"
 #include "host/command/merge/part_file.h"
 
-/* Without .json, which is how users name all the parts. */
+/* These names lack .json, so that the pattern *.json matches only parts. */
 #define PLAN    "plan"
 #define FAILURE "uncut"
 
-/* These serve for packing and for unpacking. */
+/* Jansson's formats for both packing and unpacking. */
 #define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o}"
 #define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
 #define SPAN_LAYOUT   "[I, I, I, I, I]"
@@ -32,7 +32,7 @@ static Path path_of(const VxTitle *title, const char *name)
     return path;
 }
 
-/* Takes the item. An array that has lost one becomes NULL, and so fails whatever holds it. */
+/* Takes ownership of the item. After a failure the array is NULL, which makes json_pack() fail. */
 static void append(json_t **array, json_t *item)
 {
     if (json_array_append_new(*array, item)) {
@@ -94,14 +94,15 @@ int vx_plan_save(VxTitle *title, VxError *error)
         return 0;
     if (!(plan = pack_plan(title)))
         return vx_fail_memory(error);
-    if ((ret = vx_plan_remove_parts(title, error)) >= 0)
+    ret = vx_plan_remove_parts(title, error);
+    if (ret >= 0)
         ret = vx_json_save(plan, path_of(title, PLAN).text, error);
     json_decref(plan);
     title->is_saved = ret >= 0;
     return ret;
 }
 
-/* Like those below, it returns false if the plan is of no use. */
+/* The unpacking functions return false if the plan is damaged or was made for something else. */
 static bool unpack_stream(VxTitle *title, int input, json_t *packed)
 {
     VxStream *s = &title->inputs[input].stream;
@@ -155,8 +156,12 @@ static bool unpack_plan(VxTitle *title, json_t *plan)
         return false;
     snprintf(title->key, sizeof(title->key), "%s", key);
     title->nb_parts = (int)(json_array_size(spans) / nb_inputs);
-    if (!title->nb_parts || (wanted && wanted != asked && wanted != title->nb_parts) ||
-        !(title->parts = calloc(title->nb_parts, sizeof(*title->parts))))
+    if (!title->nb_parts)
+        return false;
+    /* --parts must be absent, be what it was, or name the count that the plan has. */
+    if (wanted && wanted != asked && wanted != title->nb_parts)
+        return false;
+    if (!(title->parts = calloc(title->nb_parts, sizeof(*title->parts))))
         return false;
     for (int i = 0; i < nb_inputs && is_good; i++)
         is_good = unpack_stream(title, i, json_array_get(streams, i));
@@ -178,7 +183,7 @@ int vx_plan_load(VxTitle *title, VxError *error)
     return ret == -ENOENT || ret == -EINVAL ? 0 : ret;
 }
 
-int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error)
+int vx_plan_mark_uncuttable(const VxTitle *title, const char *reason, VxError *error)
 {
     VxStrings strings = { 0 };
     json_t *note = json_pack("[s]", vx_strings_clean(&strings, reason, ""));
@@ -190,7 +195,7 @@ int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error)
     return ret;
 }
 
-int vx_plan_check_alive(const VxTitle *title, VxError *error)
+int vx_plan_check_mark(const VxTitle *title, VxError *error)
 {
     const char *reason;
     json_t *note;

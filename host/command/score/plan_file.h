@@ -13,15 +13,15 @@
 /* Sets title->is_saved if there is a plan for the same inputs and options. */
 int vx_plan_load(VxTitle *title, VxError *error);
 
-/* Unless it is saved already. The parts of an earlier plan are removed. */
+/* Saves the plan, unless it is saved already, and removes the parts of an earlier plan. */
 int vx_plan_save(VxTitle *title, VxError *error);
 
 int vx_plan_remove_parts(const VxTitle *title, VxError *error);
 
-/* Lets one job tell the others that the plan has failed, and why. */
-int vx_plan_give_up(const VxTitle *title, const char *reason, VxError *error);
+/* Leaves a note that tells the other Slurm jobs that the title cannot be cut, and why. */
+int vx_plan_mark_uncuttable(const VxTitle *title, const char *reason, VxError *error);
 
-/* Returns VX_CANNOT_CUT, with that reason, if one has. */
-int vx_plan_check_alive(const VxTitle *title, VxError *error);
+/* Returns VX_CANNOT_CUT, with the reason, if a job has left such a note. */
+int vx_plan_check_mark(const VxTitle *title, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_PLAN_FILE_H */

@@ -16,10 +16,10 @@
 #include "host/util/cores.h"
 #include "host/util/sha256.h"
 
-/* offset=auto looks two seconds either way, at the most frames a second that it believes. */
+/* In frames: offset=auto searches two seconds either way, at up to 240 frames a second. */
 #define FURTHEST_OFFSET 480
 
-/* The frames up to the rendition's first pair, or at least as many. */
+/* Counts enough frames of a rendition to reach its first pair, whatever offset is found. */
 static int count_trial_frames(VxTitle *title, int rendition, int64_t *count, VxError *error)
 {
     const double rate = vx_title_reference(title)->stream.rate;
@@ -35,7 +35,8 @@ static int count_trial_frames(VxTitle *title, int rendition, int64_t *count, VxE
     return ret;
 }
 
-/* Scores the first frames. That gives the offsets, and shows a fault before a cluster gets it. */
+/* Scores the first frames. That finds the offsets, and shows a mistake before jobs are submitted.
+ */
 static int make_trial(VxTitle *title, VxError *error)
 {
     VxSpan spans[VX_MAX_INPUTS] = { 0 };
@@ -50,17 +51,19 @@ static int make_trial(VxTitle *title, VxError *error)
 
     for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
         ret = count_trial_frames(title, i, &spans[i].stop, error);
-    if (ret >= 0 && (ret = vx_child_start(&child, &task, error)) >= 0 &&
-        (ret = vx_process_wait(&child.process, "ffmpeg", error)) != VX_INTERRUPTED &&
-        (ret = vx_child_result(&child, error)) >= 0)
+    if (ret >= 0)
+        ret = vx_child_start(&child, &task, error);
+    if (ret >= 0)
+        ret = vx_child_wait(&child, error);
+    if (ret >= 0)
         ret = vx_read_offsets(title, &child, error);
     vx_child_close(&child);
     return ret;
 }
 
-int vx_plan_one_pass(VxTitle *title, VxError *error)
+int vx_plan_one_pass(VxTitle *title, const VxError *reason, VxError *error)
 {
-    vx_say("making one pass, as the title cannot be cut safely: %s", error->text);
+    vx_say("making one pass, as the title cannot be cut safely: %s", reason->text);
     return vx_leave_uncut(title, error);
 }
 
@@ -76,10 +79,12 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
     if (split.nb_parts == 1)
         return vx_leave_uncut(title, error);
     if (vx_check_cuttable(title, error) < 0)
-        return vx_plan_one_pass(title, error);
+        return vx_plan_one_pass(title, error, error);
     if (options->finds_offset || !machine)
         ret = make_trial(title, error);
-    if (ret >= 0 && (ret = vx_cut(title, split, error)) >= 0 && title->nb_parts < options->nb_parts)
+    if (ret >= 0)
+        ret = vx_cut(title, split, error);
+    if (ret >= 0 && title->nb_parts < options->nb_parts)
         vx_say("the title is too short for %d parts, so it has %d", options->nb_parts,
                title->nb_parts);
     return ret;
@@ -87,35 +92,53 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
 
 static int take_saved_plan(VxTitle *title, VxError *error)
 {
+    bool have_changed = false;
     int ret = vx_plan_load(title, error);
 
-    if (ret >= 0 && title->is_saved && (ret = vx_playlists_have_changed(title, error)) > 0) {
+    if (ret >= 0 && title->is_saved)
+        ret = vx_playlists_compare(title, &have_changed, error);
+    if (have_changed) {
         vx_say("keeping no part, as files that a playlist names have changed");
         vx_title_forget_plan(title);
     }
-    return vx_min(ret, 0);
+    return ret;
+}
+
+static int make_new_plan(VxTitle *title, VxMachine *machine, VxError *error)
+{
+    VxProbe probe;
+    int ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
+
+    /* The NVIDIA driver takes about as long to start as the probes do, so the two overlap. */
+    if (ret >= 0 && machine)
+        ret = vx_machine_find(machine, title->options, error);
+    if (ret >= 0)
+        ret = vx_probe_finish(&probe, title, error);
+    vx_probe_close(&probe);
+    if (ret >= 0)
+        ret = vx_playlists_make_key(title, error);
+    if (ret >= 0)
+        ret = cut(title, machine, error);
+    return ret;
 }
 
 int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
 {
-    VxProbe probe = { 0 };
     int ret = take_saved_plan(title, error);
 
-    if (ret >= 0 && !title->is_saved)
-        ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
-    if (ret >= 0 && machine) /* the driver takes about as long to start as the probes do */
-        ret = vx_machine_find(machine, title->options, error);
-    if (ret >= 0 && title->is_saved && vx_plan_check_alive(title, error) < 0)
-        ret = vx_plan_one_pass(title, error);
-    else if (ret >= 0 && !title->is_saved && (ret = vx_probe_finish(&probe, title, error)) >= 0 &&
-             (ret = vx_playlists_make_key(title, error)) >= 0)
-        ret = cut(title, machine, error);
-    vx_probe_close(&probe);
-    return ret;
+    if (ret < 0)
+        return ret;
+    if (!title->is_saved)
+        return make_new_plan(title, machine, error);
+    if (machine && (ret = vx_machine_find(machine, title->options, error)) < 0)
+        return ret;
+    if (vx_plan_check_mark(title, error) == VX_CANNOT_CUT)
+        return vx_plan_one_pass(title, error, error);
+    return 0;
 }
 
 typedef struct Digests {
-    char of_input[VX_MAX_INPUTS][65];
+    char of_input[VX_MAX_INPUTS][VX_KEY_SIZE];
 } Digests;
 
 static Digests digest_timestamps(const VxTitle *title)
@@ -134,22 +157,21 @@ static Digests digest_timestamps(const VxTitle *title)
 int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error)
 {
     const Digests before = digest_timestamps(title);
-    VxError reason = *error;
+    const VxError reason = *error;
     VxProbe probe;
     Digests after;
     int ret;
 
     vx_title_forget_plan(title);
-    if ((ret = vx_probe_start(&probe, title, VX_TRUST_NOTHING, error)) >= 0)
+    ret = vx_probe_start(&probe, title, VX_TRUST_NOTHING, error);
+    if (ret >= 0)
         ret = vx_probe_finish(&probe, title, error);
     vx_probe_close(&probe);
     if (ret < 0)
         return ret;
     after = digest_timestamps(title);
-    if (!memcmp(&before, &after, sizeof(before))) {
-        *error = reason;
-        return vx_plan_one_pass(title, error);
-    }
+    if (!memcmp(&before, &after, sizeof(before)))
+        return vx_plan_one_pass(title, &reason, error);
     vx_say("cutting anew, as the frames are less even than a header has suggested");
     return cut(title, machine, error);
 }

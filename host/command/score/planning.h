@@ -8,15 +8,19 @@
 #include "host/command/score/machine.h"
 
 /*
- * Takes the saved plan if it is still good, or else makes one, which is not saved yet. Meanwhile it
- * finds out about the machine, unless that is NULL: the plan is then for a cluster.
+ * Loads the saved plan if it is still valid, or else makes a new one, without saving it. It also
+ * fills in `machine`. If that is NULL, the plan is for a cluster.
  */
 int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error);
 
-/* After VX_CANNOT_CUT: a new plan if a header has misled the old one, or else one pass. */
+/*
+ * Replaces a plan that has failed with VX_CANNOT_CUT, whose reason is in `error`. It lists every
+ * packet, and cuts again if the timestamps are not those that a header suggested. Otherwise it
+ * plans one pass.
+ */
 int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error);
 
-/* Says why there can be no parts, which `error` holds, and sets a plan of one pass. */
-int vx_plan_one_pass(VxTitle *title, VxError *error);
+/* Tells the user why the title cannot be cut, and plans one pass. `reason` may be `error`. */
+int vx_plan_one_pass(VxTitle *title, const VxError *reason, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_PLANNING_H */

@@ -9,12 +9,12 @@
 
 #define DIGITS (VX_KEY_SIZE - 1)
 
-/* The stream's line has the codec's header and the tags, which an fMP4 keeps in a file apart. */
+/* -show_streams adds the codec's header and the colour tags, which fMP4 keeps in its own file. */
 #define LISTING                                                                                    \
     "-of compact -show_data_hash murmur3 -show_streams -show_entries "                             \
     "packet=pts,dts,flags,data_hash"
 
-/* Block by block, each hashed with the key so far. */
+/* Hashes ffprobe's output into the key. Each block is hashed together with the key so far. */
 static int add_listing(char key[VX_KEY_SIZE], VxProcess *lister, VxError *error)
 {
     char block[1 << 14];
@@ -52,10 +52,11 @@ int vx_playlists_make_key(VxTitle *title, VxError *error)
     return make_key(title, title->key, error);
 }
 
-int vx_playlists_have_changed(const VxTitle *title, VxError *error)
+int vx_playlists_compare(const VxTitle *title, bool *have_changed, VxError *error)
 {
     char key[VX_KEY_SIZE];
     const int ret = make_key(title, key, error);
 
-    return ret < 0 ? ret : strcmp(key, title->key) != 0;
+    *have_changed = ret >= 0 && strcmp(key, title->key) != 0;
+    return ret;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * A playlist's own size and times say nothing of the files that it names. What stands for those is
- * a digest of all its packets, for which they are read, but not decoded.
+ * Detects changes in the files that a playlist names, which the playlist's own size and times do
+ * not show. All its packets are read and hashed, but not decoded.
  */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_PLAYLIST_H
@@ -10,10 +10,10 @@
 
 #include "host/command/score/title.h"
 
-/* Sets the key of a title that has been probed. */
+/* Sets title->key, from the arguments' key and those hashes. The title must have been probed. */
 int vx_playlists_make_key(VxTitle *title, VxError *error);
 
-/* Returns 1 if that key no longer holds, else 0 or an error. */
-int vx_playlists_have_changed(const VxTitle *title, VxError *error);
+/* Hashes the packets again, and compares the result with title->key. */
+int vx_playlists_compare(const VxTitle *title, bool *have_changed, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_PLAYLIST_H */

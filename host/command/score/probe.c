@@ -63,7 +63,7 @@ static int ask_for_packets(VxProbe *probe, const VxTitle *title, int input, VxEr
                         "-of compact -show_entries packet=pts,dts,size,flags", error);
 }
 
-/* In an MP4 file ffmpeg can skip all other frames, while ffprobe reads them. */
+/* In an MP4 file ffmpeg can list the keyframes without reading the other frames. ffprobe cannot. */
 static int ask_for_keyframes(VxProbe *probe, const VxTitle *title, int input, VxError *error)
 {
     VxStrings arguments = { 0 };
@@ -92,9 +92,10 @@ int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError 
 
     *probe = (VxProbe){ .trust = trust };
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++) {
-        ret = trust == VX_TRUST_MP4 && has_mp4_extension(title->inputs[i].source.path)
-                  ? ask_for_keyframes(probe, title, i, error)
-                  : ask_for_packets(probe, title, i, error);
+        if (trust == VX_TRUST_MP4 && has_mp4_extension(title->inputs[i].source.path))
+            ret = ask_for_keyframes(probe, title, i, error);
+        else
+            ret = ask_for_packets(probe, title, i, error);
         if (ret >= 0)
             ret = vx_probe_ask(
                 &probe->facts[i], title, i,
@@ -124,8 +125,9 @@ static bool read_ratio(const char *text, int *num, int *den)
 }
 
 /*
- * Only where the standard fixes every bit, so that the scores are those of software decoding.
- * ffmpeg turns and crops only software frames.
+ * NVDEC gets only codecs whose decoding is bit-exact, so that the scores equal those of software
+ * decoding. It gets no stream with a rotation or a crop, which ffmpeg applies only to software
+ * frames.
  */
 static bool suits_nvdec(const VxStream *stream, const Facts *facts)
 {
@@ -151,16 +153,18 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
     *facts = (Facts){ "", "", "", "", "", "", "", "", "", 0, 0, NULL };
     if (!video || !packet)
         return vx_fail(error, "it has no video");
-    if ((ret = vx_json_unpack(answer, error, "{s:{s:s}}", "format", "format_name",
-                              &facts->format)) < 0 ||
-        (ret = vx_json_unpack(packet, error, "{s:s}", "size", &facts->packet_size)) < 0 ||
-        (ret = vx_json_unpack(
-             video, error, "{s?s, s?s, s?s, s?s, s:s, s?s, s?s, s?I, s?I, s?o, s:i, s:i}",
-             "codec_name", &facts->codec, "pix_fmt", &facts->pix_fmt, "field_order",
-             &facts->field_order, "r_frame_rate", &facts->rate, "time_base", &facts->time_base,
-             "nb_frames", &facts->nb_frames, "bit_rate", &facts->bitrate, "start_pts",
-             &facts->start, "duration_ts", &facts->duration, "side_data_list", &facts->side_data,
-             "width", &stream->width, "height", &stream->height)) < 0)
+    ret = vx_json_unpack(answer, error, "{s:{s:s}}", "format", "format_name", &facts->format);
+    if (ret >= 0)
+        ret = vx_json_unpack(packet, error, "{s:s}", "size", &facts->packet_size);
+    if (ret >= 0)
+        ret = vx_json_unpack(
+            video, error, "{s?s, s?s, s?s, s?s, s:s, s?s, s?s, s?I, s?I, s?o, s:i, s:i}",
+            "codec_name", &facts->codec, "pix_fmt", &facts->pix_fmt, "field_order",
+            &facts->field_order, "r_frame_rate", &facts->rate, "time_base", &facts->time_base,
+            "nb_frames", &facts->nb_frames, "bit_rate", &facts->bitrate, "start_pts", &facts->start,
+            "duration_ts", &facts->duration, "side_data_list", &facts->side_data, "width",
+            &stream->width, "height", &stream->height);
+    if (ret < 0)
         return ret;
     if (!read_ratio(facts->time_base, &stream->time_base_num, &stream->time_base_den))
         return vx_fail(error, "its video has no time base");
@@ -186,7 +190,7 @@ static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
     return vx_packets_assume(&input->stream, status.st_size / size, 0, 1, error);
 }
 
-/* Returns their count if the header suggests even steps, else 0. */
+/* Returns the number of frames if the header suggests a constant frame rate, or else 0. */
 static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
 {
     const double frames =
@@ -196,21 +200,22 @@ static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
 
     if (!count || fabs(frames - (double)count) > 1e-6 || facts->duration % count)
         return 0;
-    if (is_mov ? strtoll(facts->nb_frames, NULL, 10) == count
-               : is_among(facts->format, "yuv4mpegpipe mxf"))
-        return count;
-    return 0;
+    if (is_mov)
+        return strtoll(facts->nb_frames, NULL, 10) == count ? count : 0;
+    return is_among(facts->format, "yuv4mpegpipe mxf") ? count : 0;
 }
 
 static VxSeeking seeking_of(const char *format)
 {
-    return !strncmp(format, "mov,", 4) || is_among(format, "nut") ? VX_SEEK_BY_PTS
-           : !strncmp(format, "matroska,", 9)                     ? VX_SEEK_EARLY
-                                                                  : VX_SEEK_ANY_PACKET;
+    if (!strncmp(format, "mov,", 4) || is_among(format, "nut"))
+        return VX_SEEK_BY_PTS;
+    if (!strncmp(format, "matroska,", 9))
+        return VX_SEEK_EARLY;
+    return VX_SEEK_ANY_PACKET;
 }
 
-/* By the words of the demuxers for MP4 and Matroska, which then end as if all were well. */
-static bool is_cut_short(const VxProcess *lister)
+/* The MP4 and Matroska demuxers report a truncated file only on stderr, and then succeed. */
+static bool is_truncated(const VxProcess *lister)
 {
     char line[512];
 
@@ -221,24 +226,25 @@ static bool is_cut_short(const VxProcess *lister)
     return false;
 }
 
-/* Returns 1 if the header has spared the reading of every packet, else 0 or an error. */
-static int trust_header(VxProbe *probe, int index, VxStream *stream, const Facts *facts,
-                        VxError *error)
+/* Lists the frames without reading every packet, if it can. Otherwise the stream gets no frames. */
+static int list_frames_from_header(VxProbe *probe, int index, VxStream *stream, const Facts *facts,
+                                   VxError *error)
 {
     const int64_t count = probe->trust == VX_TRUST_NOTHING ? 0 : count_even_frames(stream, facts);
-    const bool is_master = is_among(facts->codec, "rawvideo v210 prores dnxhd");
+    const bool has_only_keyframes = is_among(facts->codec, "rawvideo v210 prores dnxhd");
     VxProcess *lister = &probe->keyframes[index];
     int ret;
 
-    if (!count || (!is_master && !lister->output))
+    if (!count || (!has_only_keyframes && !lister->output))
         return 0;
     stream->bitrate = strtoll(facts->bitrate, NULL, 10);
-    if ((ret = vx_packets_assume(stream, count, facts->start, facts->duration / count, error)) < 0)
+    ret = vx_packets_assume(stream, count, facts->start, facts->duration / count, error);
+    if (ret < 0 || has_only_keyframes)
         return ret;
-    if (is_master || (!(ret = vx_process_wait(lister, "ffmpeg", error)) && !is_cut_short(lister) &&
-                      vx_packets_read_keyframes(stream, lister->output)))
-        return 1;
-    vx_stream_forget_frames(stream);
+
+    ret = vx_process_wait(lister, "ffmpeg", error);
+    if (ret < 0 || is_truncated(lister) || !vx_packets_read_keyframes(stream, lister->output))
+        vx_stream_forget_frames(stream);
     return ret == VX_INTERRUPTED ? ret : 0;
 }
 
@@ -252,13 +258,19 @@ static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *f
     if (title->inputs[index].is_raw)
         return count_raw_frames(&title->inputs[index], facts, error);
     stream->may_have_fields = is_among(facts->field_order, "tt bb tb bt");
-    if ((ret = trust_header(probe, index, stream, facts, error)))
-        return vx_min(ret, 0);
-    if ((!lister->output && (ret = ask_for_packets(probe, title, index, error)) < 0) ||
-        (ret = vx_process_wait(lister, "ffprobe", error)) < 0 ||
-        (ret = vx_packets_read(stream, lister->output, seeking_of(facts->format), error)) < 0)
+    ret = list_frames_from_header(probe, index, stream, facts, error);
+    if (ret < 0 || stream->nb_frames)
         return ret;
-    if (is_cut_short(lister))
+
+    if (!lister->output)
+        ret = ask_for_packets(probe, title, index, error);
+    if (ret >= 0)
+        ret = vx_process_wait(lister, "ffprobe", error);
+    if (ret >= 0)
+        ret = vx_packets_read(stream, lister->output, seeking_of(facts->format), error);
+    if (ret < 0)
+        return ret;
+    if (is_truncated(lister))
         return vx_fail(error, "it is cut short, after %lld frames", (long long)stream->nb_frames);
     return stream->nb_frames ? 0 : vx_fail(error, "it has no video");
 }
@@ -273,7 +285,8 @@ static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *erro
     if (ret < 0)
         return ret;
     answer = json_loadf(probe->facts[index].output, 0, NULL);
-    if ((ret = read_facts(answer, &input->stream, &facts, error)) >= 0)
+    ret = read_facts(answer, &input->stream, &facts, error);
+    if (ret >= 0)
         ret = list_frames(probe, title, index, &facts, error);
     vx_process_close(&probe->keyframes[index]);
     vx_process_close(&probe->packets[index]);
@@ -301,8 +314,9 @@ static void lend_rate(VxTitle *title)
 
 int vx_blame_input(int status, const VxInput *input, VxError *error)
 {
-    return status == VX_INTERRUPTED ? status
-                                    : vx_error_context(status, error, "%s", input->source.path);
+    if (status == VX_INTERRUPTED)
+        return status;
+    return vx_error_context(status, error, "%s", input->source.path);
 }
 
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error)

@@ -9,13 +9,14 @@
 #include "host/command/score/title.h"
 
 /*
- * Listing the packets reads a whole file. Where a header suggests frames at even steps, it may be
- * taken at its word: each frame is checked when it is decoded.
+ * Listing the packets reads a whole file. If a header suggests a constant frame rate, the
+ * timestamps can be computed instead. That is safe, because the filter checks each frame that it
+ * decodes.
  */
 typedef enum VxTrust {
     VX_TRUST_NOTHING,
-    VX_TRUST_MASTERS, /* which have only keyframes, and are large */
-    VX_TRUST_MP4,     /* as well */
+    VX_TRUST_MASTERS, /* ProRes, DNxHD and uncompressed video: large, and only keyframes */
+    VX_TRUST_MP4,     /* those, and MP4 and MOV files of any codec */
 } VxTrust;
 
 typedef struct VxProbe {
@@ -23,7 +24,7 @@ typedef struct VxProbe {
     VxProcess facts[VX_MAX_INPUTS], packets[VX_MAX_INPUTS], keyframes[VX_MAX_INPUTS];
 } VxProbe;
 
-/* The caller may do other work between the two, and closes the probe in any case. */
+/* The caller may do other work between the two, and closes the probe even after an error. */
 int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error);
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error);
 

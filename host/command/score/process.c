@@ -30,10 +30,11 @@ void vx_catch_signals(void)
     for (int i = 0; i < VX_COUNT(numbers); i++) {
         struct sigaction before;
 
-        if (!sigaction(numbers[i], NULL, &before) && before.sa_handler != SIG_IGN) /* nohup */
+        if (!sigaction(numbers[i], NULL, &before) &&
+            before.sa_handler != SIG_IGN) /* as under nohup */
             sigaction(numbers[i], &action, NULL);
     }
-    signal(SIGCHLD, SIG_DFL); /* if it were ignored, no status could be had */
+    signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, waitpid() would give no status */
 }
 
 int vx_pause(double seconds, VxError *error)
@@ -48,7 +49,7 @@ int vx_pause(double seconds, VxError *error)
     return VX_INTERRUPTED;
 }
 
-static FILE *open_nameless(const char *text)
+static FILE *open_temporary(const char *text)
 {
     FILE *file = tmpfile();
 
@@ -60,12 +61,12 @@ static FILE *open_nameless(const char *text)
     return file;
 }
 
-static _Noreturn void become(char *const *arguments, const int streams[3], pid_t parent)
+static _Noreturn void exec_child(char *const *arguments, const int streams[3], pid_t parent)
 {
     const char *reason;
 
 #ifdef __linux__
-    /* Nothing of ours goes on after a SIGKILL. */
+    /* The child must not outlive a command that gets SIGKILL. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent)
         _exit(CANNOT_RUN);
 #else
@@ -89,12 +90,16 @@ int vx_process_start(VxProcess *process, const VxStrings *arguments, const char 
     *process = (VxProcess){ 0 };
     if (ret < 0)
         return ret;
-    if (!(process->output = open_nameless("")) || !(process->errors = open_nameless("")) ||
-        !(source = open_nameless(input ? input : "")))
+    process->output = open_temporary("");
+    process->errors = open_temporary("");
+    source = process->output && process->errors ? open_temporary(input ? input : "") : NULL;
+    if (!source)
         return vx_fail_errno(error, "cannot make a temporary file");
-    if (!(process->pid = fork()))
-        become(arguments->items,
-               (int[]){ fileno(source), fileno(process->output), fileno(process->errors) }, parent);
+    process->pid = fork();
+    if (!process->pid)
+        exec_child(arguments->items,
+                   (int[]){ fileno(source), fileno(process->output), fileno(process->errors) },
+                   parent);
     if (process->pid < 0) {
         process->pid = 0;
         ret = vx_fail_errno(error, "cannot start %s", arguments->items[0]);
@@ -126,7 +131,7 @@ void vx_process_complaint(const VxProcess *process, VxError *reason)
         const bool is_ours = !strncmp(line, "[Parsed_vmafx", strlen("[Parsed_vmafx"));
         const char *end = *line == '[' ? strstr(line, "] ") : NULL;
 
-        /* The null muxer minds timestamps that do not rise, though it writes nothing. */
+        /* The null muxer complains of timestamps that do not rise, which is harmless here. */
         if (!strncmp(line, "[null @", strlen("[null @")) || strstr(line, "Last message repeated"))
             continue;
         line[strcspn(line, "\n")] = 0;
@@ -147,8 +152,9 @@ int vx_process_result(const VxProcess *process, const char *name, VxError *error
     if (!process->exit_status)
         return 0;
     vx_process_complaint(process, &reason);
-    return *reason.text ? vx_fail(error, "%s", reason.text)
-                        : vx_fail(error, "%s ended with status %d", name, process->exit_status);
+    if (*reason.text)
+        return vx_fail(error, "%s", reason.text);
+    return vx_fail(error, "%s ended with status %d", name, process->exit_status);
 }
 
 int vx_process_wait(VxProcess *process, const char *name, VxError *error)
@@ -157,8 +163,10 @@ int vx_process_wait(VxProcess *process, const char *name, VxError *error)
 
     while (ret >= 0 && !vx_process_has_ended(process))
         ret = vx_pause(VX_POLL_SECONDS, error);
-    /* A signal from the terminal has reached it as well, and is the true reason. */
-    if (ret < 0 || (ret = vx_pause(0, error)) < 0)
+    /* Ctrl-C also reaches the process. The interruption is then the error to report. */
+    if (ret >= 0)
+        ret = vx_pause(0, error);
+    if (ret < 0)
         return ret;
     return vx_process_result(process, name, error);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Runs other programs, never through a shell. What they print goes into nameless files, so none of
- * them ever waits for us, and one loop can watch them all.
+ * Runs other programs, never through a shell. Their stdout and stderr go to anonymous temporary
+ * files, so none of them blocks on a full pipe, and one loop can poll them all.
  */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_PROCESS_H
@@ -25,25 +25,27 @@ void vx_catch_signals(void);
 /* Sleeps. Returns VX_INTERRUPTED if one of those signals has come, now or before. */
 int vx_pause(double seconds, VxError *error);
 
-/* For a loop that polls. */
 #define VX_POLL_SECONDS 0.004
 
-/* `input` may be NULL. The caller closes the process in any case. */
+/* `input` is the text for stdin, or NULL. The caller closes the process, also after an error. */
 int vx_process_start(VxProcess *process, const VxStrings *arguments, const char *input,
                      VxError *error);
 
 bool vx_process_has_ended(VxProcess *process);
 
-/* The filter's first error, or else the very first, without FFmpeg's "[name @ address] "; or "". */
+/*
+ * Sets the reason to the filter's first error on stderr, or else to the first line there, without
+ * FFmpeg's "[name @ address] ". It is "" if there is none.
+ */
 void vx_process_complaint(const VxProcess *process, VxError *reason);
 
-/* Returns 0 if it has succeeded, or else its own reason, if it gave one. It rewinds its output. */
+/* Returns 0 if the process has succeeded, or else an error in its own words. Rewinds `output`. */
 int vx_process_result(const VxProcess *process, const char *name, VxError *error);
 
-/* Waits, and gives that result. */
+/* Waits for the process to end, and returns vx_process_result(). */
 int vx_process_wait(VxProcess *process, const char *name, VxError *error);
 
-/* Kills it if it still runs. */
+/* Kills the process if it still runs. */
 void vx_process_close(VxProcess *process);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_PROCESS_H */

@@ -9,7 +9,7 @@
 #include "host/command/score/plan_file.h"
 
 typedef struct RawPart {
-    FILE *file; /* at its rows */
+    FILE *file; /* positioned at the rows */
     json_t *head;
     json_int_t nb_distorted, nb_reference;
     int offset;
@@ -47,8 +47,11 @@ static int warn(const RawPart *raw_part, const char *text, VxError *error)
     return failed ? vx_fail_memory(error) : 0;
 }
 
-/* Packets tell a plain pass only roughly what to expect: a decoder may drop some that it cannot
- * use. */
+/*
+ * In one pass the packet count is only a rough guide, because a decoder may drop packets that it
+ * cannot use. A few missing frames are a warning. More than 1% are an error, or more than 20% if
+ * ffmpeg has reported no damage.
+ */
 static int check_plain_length(const RawPart *raw_part, const VxInput *input, int64_t nb_decoded,
                               bool has_complained, VxError *error)
 {
@@ -61,9 +64,9 @@ static int check_plain_length(const RawPart *raw_part, const VxInput *input, int
         return 0;
     vx_fail(&note, "ffmpeg has decoded only %" PRId64 " of the %" PRId64 " frames of %s",
             nb_decoded, expected, input->file);
-    return missing > 2 && missing > expected / (has_complained ? 100 : 5)
-               ? vx_fail(error, "%s", note.text)
-               : warn(raw_part, note.text, error);
+    if (missing > 2 && missing > expected / (has_complained ? 100 : 5))
+        return vx_fail(error, "%s", note.text);
+    return warn(raw_part, note.text, error);
 }
 
 static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int rendition,
@@ -71,14 +74,17 @@ static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int r
 {
     const VxTitle *title = child->task.title;
     VxError complaint;
+    bool has_complained;
     int ret;
 
     vx_process_complaint(&child->process, &complaint);
-    if ((ret = check_plain_length(raw_part, &title->inputs[rendition], raw_part->nb_distorted,
-                                  *complaint.text, error)) < 0 ||
-        (ret = check_plain_length(raw_part, vx_title_reference(title), raw_part->nb_reference,
-                                  *complaint.text, error)) < 0 ||
-        !*complaint.text)
+    has_complained = *complaint.text;
+    ret = check_plain_length(raw_part, &title->inputs[rendition], raw_part->nb_distorted,
+                             has_complained, error);
+    if (ret >= 0)
+        ret = check_plain_length(raw_part, vx_title_reference(title), raw_part->nb_reference,
+                                 has_complained, error);
+    if (ret < 0 || !has_complained)
         return ret;
     vx_error_context(-1, &complaint, "an input may be damaged, as ffmpeg has said");
     return warn(raw_part, complaint.text, error);
@@ -107,7 +113,7 @@ static bool describe_file(const RawPart *raw_part, const char *role, const VxInp
            !json_object_set_new(info, "bitrate", json_integer(input->stream.bitrate));
 }
 
-/* Puts what only the command knows before what the filter has said. */
+/* Adds the keys that only the command knows, such as the part's number, before the filter's. */
 static int complete_head(RawPart *raw_part, const VxTitle *title, int part, int rendition,
                          VxError *error)
 {
@@ -153,16 +159,21 @@ int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error)
     RawPart raw_parts[VX_MAX_RENDITIONS] = { 0 };
     int ret = vx_title_check_unchanged(title, error);
 
-    for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
-        if ((ret = open_raw_part(&raw_parts[i], child, i, error)) >= 0 &&
-            (ret = check_length(&raw_parts[i], child, i, error)) >= 0)
+    for (int i = 0; i < title->nb_renditions && ret >= 0; i++) {
+        ret = open_raw_part(&raw_parts[i], child, i, error);
+        if (ret >= 0)
+            ret = check_length(&raw_parts[i], child, i, error);
+        if (ret >= 0)
             ret = complete_head(&raw_parts[i], title, part, i, error);
+    }
     if (ret >= 0)
         ret = vx_plan_save(title, error);
     for (int i = 0; i < title->nb_renditions; i++) {
         const char *path = vx_title_part_path(title, i, part, &child->strings);
 
-        if (ret >= 0 && (ret = vx_strings_check(&child->strings, error)) >= 0)
+        if (ret >= 0)
+            ret = vx_strings_check(&child->strings, error);
+        if (ret >= 0)
             ret = vx_save_file(path, print_part, &raw_parts[i], error);
         close_raw_part(&raw_parts[i]);
     }

@@ -9,11 +9,12 @@
 #include "host/command/score/raw_part.h"
 #include "host/util/clock.h"
 
+/* Under Slurm, all parts but one are NOT_OURS. */
 typedef enum State { NOT_OURS, WAITING, RUNNING, FINISHED } State;
 
 typedef struct Worker {
     VxChild child;
-    int part;          /* or -1 */
+    int part;          /* or -1 while it is idle */
     double not_before; /* the earliest time, by vx_clock(), to start a part */
 } Worker;
 
@@ -22,7 +23,7 @@ typedef struct Schedule {
     const VxMachine *machine;
     VxPartSet *set;
     State *states; /* by part */
-    int nb_left;
+    int nb_left;   /* parts that are waiting or running */
 
     Worker *workers;
     int nb_workers;
@@ -30,7 +31,7 @@ typedef struct Schedule {
     VxProgress progress;
 } Schedule;
 
-static bool is_of_plan(const VxPart *found, const VxTitle *title, int part, int rendition)
+static bool belongs_to_plan(const VxPart *found, const VxTitle *title, int part, int rendition)
 {
     const VxSpan *span = &title->parts[part].spans[rendition];
 
@@ -40,23 +41,27 @@ static bool is_of_plan(const VxPart *found, const VxTitle *title, int part, int 
            found->begin == span->begin && (found->end == span->end || title->nb_parts == 1);
 }
 
-int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, VxError *error)
+int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, bool *is_finished,
+                    VxError *error)
 {
     const int before = set->count;
     VxStrings paths = { 0 };
-    int ret = title->is_saved;
+    int ret = 0;
 
-    for (int i = 0; i < title->nb_renditions && ret > 0; i++) {
+    *is_finished = title->is_saved;
+    for (int i = 0; i < title->nb_renditions && *is_finished; i++) {
         const char *path = vx_title_part_path(title, i, part, &paths);
 
-        if ((ret = vx_strings_check(&paths, error)) >= 0 &&
-            (ret = vx_part_set_add(set, path, error)) >= 0)
-            ret = is_of_plan(&set->parts[set->count - 1], title, part, i);
+        ret = vx_strings_check(&paths, error);
+        if (ret >= 0)
+            ret = vx_part_set_add(set, path, error);
+        *is_finished = ret >= 0 && belongs_to_plan(&set->parts[set->count - 1], title, part, i);
     }
     vx_strings_free(&paths);
-    if (ret <= 0)
+    if (!*is_finished)
         vx_part_set_shorten(set, before);
-    return ret == -ENOENT || ret == -EINVAL ? 0 : ret; /* a damaged part is scored again */
+    /* A missing or damaged part is no error: it is scored again. */
+    return ret == -ENOENT || ret == -EINVAL ? 0 : ret;
 }
 
 /* Progress counts the first rendition's frames. */
@@ -130,10 +135,14 @@ static int start_next(Schedule *schedule, int index, VxError *error)
     return vx_child_start(&worker->child, &task, error);
 }
 
-/* A GPU may lack the codec or the memory, or this ffmpeg NVDEC. Other faults will show again. */
-static bool falls_back(Schedule *schedule, const VxChild *child, const VxError *reason)
+/*
+ * Switches to software decoding after a part has failed with NVDEC, and returns whether to try the
+ * part again. The GPU may lack the codec or the memory, or ffmpeg may lack NVDEC. Any other fault
+ * will show again in software.
+ */
+static bool fall_back_to_software(Schedule *schedule, const VxChild *child, const VxError *reason)
 {
-    if (!child->task.resources.nvdec_inputs || vx_child_was_stopped(child) ||
+    if (!child->task.resources.nvdec_inputs ||
         schedule->title->options->decoder == VX_DECODER_NVDEC)
         return false;
     if (schedule->nvdec_inputs)
@@ -142,29 +151,42 @@ static bool falls_back(Schedule *schedule, const VxChild *child, const VxError *
     return true;
 }
 
+/* Returns 0 if the part is to be tried again, or else the child's error. */
+static int handle_failure(Schedule *schedule, const Worker *worker, int status, VxError *error)
+{
+    if (vx_pause(0, error) < 0)
+        return VX_INTERRUPTED;
+    if (vx_child_was_stopped(&worker->child))
+        return vx_error_context(status, error, "part %d of %d", worker->part + 1,
+                                schedule->title->nb_parts);
+    if (status == VX_CANNOT_CUT || !fall_back_to_software(schedule, &worker->child, error))
+        return status;
+    schedule->states[worker->part] = WAITING;
+    return 0;
+}
+
 static int end_part(Schedule *schedule, Worker *worker, VxError *error)
 {
     VxTitle *title = schedule->title;
+    bool is_finished;
     int ret = vx_child_result(&worker->child, error);
 
-    if (ret < 0 && ret != VX_CANNOT_CUT && vx_pause(0, error) >= 0 &&
-        falls_back(schedule, &worker->child, error)) {
-        schedule->states[worker->part] = WAITING;
-        return 0;
-    }
-    if (ret < 0 && vx_child_was_stopped(&worker->child))
-        return vx_error_context(ret, error, "part %d of %d", worker->part + 1, title->nb_parts);
-    if (ret < 0 || (ret = vx_keep_raw_parts(title, worker->part, &worker->child, error)) < 0)
+    if (ret < 0)
+        return handle_failure(schedule, worker, ret, error);
+    if ((ret = vx_keep_raw_parts(title, worker->part, &worker->child, error)) < 0)
         return ret;
-    if (!(ret = vx_collect_part(title, worker->part, schedule->set, error)))
+    if ((ret = vx_collect_part(title, worker->part, schedule->set, &is_finished, error)) < 0)
+        return ret;
+    if (!is_finished)
         return vx_fail(error, "part %d cannot be read back from %s", worker->part + 1,
                        title->folder);
     schedule->states[worker->part] = FINISHED;
     schedule->nb_left--;
-    return ret;
+    return 0;
 }
 
-static int tend(Schedule *schedule, int index, VxError *error)
+/* Finishes the worker's part if its child has ended, and gives an idle worker the next part. */
+static int poll_worker(Schedule *schedule, int index, VxError *error)
 {
     Worker *worker = &schedule->workers[index];
 
@@ -176,7 +198,7 @@ static int tend(Schedule *schedule, int index, VxError *error)
         if (ret < 0)
             return ret;
     }
-    return worker->part < 0 && schedule->nb_left ? start_next(schedule, index, error) : 0;
+    return worker->part < 0 ? start_next(schedule, index, error) : 0;
 }
 
 static int run(Schedule *schedule, VxError *error)
@@ -191,17 +213,17 @@ static int run(Schedule *schedule, VxError *error)
                       .not_before = schedule->nvdec_inputs ? vx_clock() + i * VX_STAGGER : 0 };
     while (ret >= 0 && schedule->nb_left) {
         for (int i = 0; i < schedule->nb_workers && ret >= 0; i++)
-            ret = tend(schedule, i, error);
+            ret = poll_worker(schedule, i, error);
         if (ret >= 0 && vx_progress_is_due(&schedule->progress))
             show_progress(schedule);
-        /* A signal from the terminal reaches ffmpeg as well, and is then the true reason. */
+        /* Ctrl-C also makes ffmpeg fail. The interruption is then the error to report. */
         if (vx_pause(ret >= 0 && schedule->nb_left ? VX_POLL_SECONDS : 0, error) < 0)
             ret = VX_INTERRUPTED;
     }
     vx_progress_erase();
     for (int i = 0; i < schedule->nb_workers; i++)
         vx_child_close(&schedule->workers[i].child);
-    return vx_min(ret, 0);
+    return ret;
 }
 
 static void announce(const Schedule *schedule, int nb_asked)
@@ -223,12 +245,13 @@ static int find_work(Schedule *schedule, int first, int last, VxError *error)
     const VxWorkers workers = vx_choose_workers(schedule->machine, schedule->title);
 
     for (int i = first; i <= last; i++) {
-        const int ret = vx_collect_part(schedule->title, i, schedule->set, error);
+        bool is_finished;
+        const int ret = vx_collect_part(schedule->title, i, schedule->set, &is_finished, error);
 
         if (ret < 0)
             return ret;
-        schedule->states[i] = ret ? FINISHED : WAITING;
-        schedule->nb_left += !ret;
+        schedule->states[i] = is_finished ? FINISHED : WAITING;
+        schedule->nb_left += !is_finished;
     }
     schedule->nvdec_inputs = workers.nvdec_inputs;
     schedule->nb_workers = workers.count;
@@ -242,11 +265,12 @@ int vx_run_parts(VxTitle *title, const VxMachine *machine, int first, int last, 
     Schedule schedule = { .title = title, .machine = machine, .set = set };
     int ret;
 
-    /* Each connection lengthens the start of a CUDA context, and contexts start one at a time. */
+    /* The children start sooner with one connection to the GPU each than with CUDA's default. */
     if (setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false) ||
         !(schedule.states = calloc(title->nb_parts, sizeof(*schedule.states))))
         return vx_fail_memory(error);
-    if ((ret = find_work(&schedule, first, last, error)) >= 0) {
+    ret = find_work(&schedule, first, last, error);
+    if (ret >= 0) {
         announce(&schedule, last - first + 1);
         ret = run(&schedule, error);
     }

@@ -9,10 +9,11 @@
 #include "host/command/score/machine.h"
 
 /*
- * Adds a part's files to the set if all of them are finished, and of this plan. Returns 1 if so,
- * else 0 or an error.
+ * A part is finished if each rendition has a readable file of it that belongs to this plan. If so,
+ * this adds those files to the set.
  */
-int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, VxError *error);
+int vx_collect_part(const VxTitle *title, int part, VxPartSet *set, bool *is_finished,
+                    VxError *error);
 
 /* Collects the parts from `first` to `last`, and scores those that are not finished. */
 int vx_run_parts(VxTitle *title, const VxMachine *machine, int first, int last, VxPartSet *set,

@@ -15,12 +15,27 @@ typedef struct Catalogue {
     const VxTitleArguments *titles;
     const char *const *names; /* NULL without a manifest */
     int count;
-    long *merge_jobs; /* by title, or 0 */
+    long *merge_jobs; /* the Slurm job that merges each title, or 0 */
     int nb_errors;
     bool has_failed_gate;
 } Catalogue;
 
-static int work_on(const Catalogue *catalogue, int index, VxError *error)
+static int run_stage(VxTitle *title, long *merge_job, VxError *error)
+{
+    const VxOptions *options = title->options;
+
+    if (*merge_job) /* its jobs were submitted, and --wait has seen them end */
+        return vx_stage_outcome(title, error);
+    if (options->slurm)
+        return vx_score_on_cluster(title, merge_job, error);
+    if (options->stage == VX_STAGE_PART)
+        return vx_stage_part(title, error);
+    if (options->stage == VX_STAGE_MERGE)
+        return vx_stage_merge(title, error);
+    return vx_score_here(title, error);
+}
+
+static int work_on(Catalogue *catalogue, int index, VxError *error)
 {
     const VxOptions *options = catalogue->options;
     long *merge_job = &catalogue->merge_jobs[index];
@@ -30,30 +45,29 @@ static int work_on(const Catalogue *catalogue, int index, VxError *error)
     if (catalogue->names && (!options->slurm || *merge_job))
         printf("%s%s\n", index ? "\n" : "", catalogue->names[index]);
     if (ret >= 0)
-        ret = *merge_job                         ? vx_stage_outcome(&title, error)
-              : options->slurm                   ? vx_score_on_cluster(&title, merge_job, error)
-              : options->stage == VX_STAGE_PART  ? vx_stage_part(&title, error)
-              : options->stage == VX_STAGE_MERGE ? vx_stage_merge(&title, error)
-                                                 : vx_score_here(&title, error);
+        ret = run_stage(&title, merge_job, error);
     if (ret < 0 && options->stage != VX_STAGE_PART)
         vx_warn_of_old_results(&title);
+    catalogue->has_failed_gate |= title.has_failed_gate;
     vx_title_close(&title);
     return ret;
 }
 
-/* One bad title does not hold up the others. */
+/* In a manifest, an error in one title is printed and counted, and the others go on. */
 static int work_on_all(Catalogue *catalogue, bool only_submitted, VxError *error)
 {
     for (int i = 0; i < catalogue->count; i++) {
-        const int ret =
-            only_submitted && !catalogue->merge_jobs[i] ? 0 : work_on(catalogue, i, error);
+        int ret;
 
-        if (ret == VX_INTERRUPTED || (ret < 0 && !catalogue->names))
+        if (only_submitted && !catalogue->merge_jobs[i])
+            continue;
+        ret = work_on(catalogue, i, error);
+        if (ret >= 0)
+            continue;
+        if (ret == VX_INTERRUPTED || !catalogue->names)
             return ret;
-        if (ret < 0)
-            vx_say("%s: %s", catalogue->names[i], error->text);
-        catalogue->nb_errors += ret < 0;
-        catalogue->has_failed_gate |= ret == VX_GATE_FAILED;
+        vx_say("%s: %s", catalogue->names[i], error->text);
+        catalogue->nb_errors++;
     }
     return 0;
 }
@@ -65,15 +79,19 @@ static int score(Catalogue *catalogue, VxError *error)
     if (!(catalogue->merge_jobs = calloc(catalogue->count, sizeof(*catalogue->merge_jobs))))
         return vx_fail_memory(error);
     vx_catch_signals();
-    if ((ret = work_on_all(catalogue, false, error)) >= 0 && catalogue->options->wait &&
-        catalogue->nb_errors < catalogue->count &&
-        (ret = vx_slurm_wait(catalogue->merge_jobs, catalogue->count, error)) >= 0)
-        ret = work_on_all(catalogue, true, error);
+    ret = work_on_all(catalogue, false, error);
+    if (ret >= 0 && catalogue->options->wait && catalogue->nb_errors < catalogue->count) {
+        ret = vx_slurm_wait(catalogue->merge_jobs, catalogue->count, error);
+        if (ret >= 0)
+            ret = work_on_all(catalogue, true, error);
+    }
     free(catalogue->merge_jobs);
-    if (ret >= 0 && catalogue->nb_errors)
+    if (ret < 0)
+        return ret;
+    if (catalogue->nb_errors)
         return vx_fail(error, "%d of %d titles had an error", catalogue->nb_errors,
                        catalogue->count);
-    return ret < 0 ? ret : catalogue->has_failed_gate ? VX_GATE_FAILED : 0;
+    return catalogue->has_failed_gate ? VX_GATE_FAILED : 0;
 }
 
 int vx_command_score(int argc, char **argv, VxError *error)

@@ -13,15 +13,17 @@
 #include "host/command/score/process.h"
 #include "host/command/score/schedule.h"
 
-/* Seconds between questions to Slurm, which has many users. */
+/* Seconds between calls of squeue. The pause grows, to spare a controller that has many users. */
 #define FIRST_PAUSE   0.5
 #define LONGEST_PAUSE 30
 
-#define MOST_FAILED_QUESTIONS 20 /* in a row: its controller may be restarting */
+/* squeue may fail this often in a row, as while the controller restarts. */
+#define MOST_FAILED_POLLS 20
 
 /*
- * Names reach it only as arguments. By itself Slurm runs a job again only if its node fails or is
- * needed. The pause gives a cancelled job's signal the time to end the script.
+ * The batch script. File names reach it only as arguments, so they need no quoting. It requeues a
+ * failed part, which Slurm does by itself only after a node failure or preemption. The sleep lets
+ * the signal of a cancelled job end the script first.
  */
 static const char script[] = "#!/bin/sh\n"
                              "\"$@\"\n"
@@ -60,18 +62,23 @@ static void add_command(VxStrings *arguments, const VxTitle *title, const char *
                    &title->inputs[i].source);
 }
 
-/* Returns 1 with the number at the start of the next line, or 0 at the end. */
-static int read_job(FILE *output, long *job)
+/* Reads the next line that starts with a job ID. Returns false at the end. */
+static bool read_job(FILE *output, long *job)
 {
     char line[256];
 
-    while (fgets(line, sizeof(line), output))
-        if ((*job = strtol(line, NULL, 10)) > 0)
-            return 1;
-    return 0;
+    while (fgets(line, sizeof(line), output)) {
+        *job = strtol(line, NULL, 10);
+        if (*job > 0)
+            return true;
+    }
+    return false;
 }
 
-/* Slurm reads % in a log's path as a pattern, unless there is a backslash, which it then drops. */
+/*
+ * Slurm expands % in --output, so that is doubled. If the path has a backslash, Slurm expands
+ * nothing and drops single backslashes, so those are doubled instead.
+ */
 static void add_log(VxStrings *arguments, const char *folder, const char *pattern)
 {
     const char special = strchr(folder, '\\') ? '\\' : '%';
@@ -100,58 +107,69 @@ static int submit(const VxTitle *title, const char *stage, const char *log, cons
     add_all(&arguments, &title->options->sbatch);
     vx_strings_add_words(&arguments, "/dev/stdin");
     add_command(&arguments, title, stage);
-    if ((ret = vx_process_start(&sbatch, &arguments, script, error)) >= 0 &&
-        (ret = vx_process_wait(&sbatch, "sbatch", error)) >= 0 && !read_job(sbatch.output, job))
+    ret = vx_process_start(&sbatch, &arguments, script, error);
+    if (ret >= 0)
+        ret = vx_process_wait(&sbatch, "sbatch", error);
+    if (ret >= 0 && !read_job(sbatch.output, job))
         ret = vx_fail(error, "sbatch has not said which job it made");
     vx_process_close(&sbatch);
     vx_strings_free(&arguments);
     return ret;
 }
 
-/* As ranges, such as 1-3,7-7. Returns how many there are, or an error. */
-static int list_unfinished(const VxTitle *title, VxStrings *strings, const char **list,
+/* Counts the unfinished parts, and lists their numbers as ranges for --array, such as 1-3,7-7. */
+static int list_unfinished(const VxTitle *title, VxStrings *strings, const char **list, int *count,
                            VxError *error)
 {
-    int count = 0, first = 0;
+    int first = 0; /* of the current range */
 
     *list = "";
+    *count = 0;
     for (int i = 0; i <= title->nb_parts; i++) {
         VxPartSet set = { 0 };
-        const int is_finished = i < title->nb_parts ? vx_collect_part(title, i, &set, error) : 1;
+        bool is_finished = true; /* one past the last part, which ends the last range */
+        const int ret =
+            i < title->nb_parts ? vx_collect_part(title, i, &set, &is_finished, error) : 0;
 
         vx_part_set_free(&set);
-        if (is_finished < 0)
-            return is_finished;
-        if (is_finished && first < i)
+        if (ret < 0)
+            return ret;
+        if (!is_finished) {
+            ++*count;
+            continue;
+        }
+        if (first < i)
             *list = vx_strings_add(strings, "%s%s%d-%d", *list, **list ? "," : "", first + 1, i);
-        first = is_finished ? i + 1 : first;
-        count += !is_finished;
+        first = i + 1;
     }
-    return count;
+    return 0;
 }
 
 static int submit_both(VxTitle *title, VxStrings *strings, long *merge_job, VxError *error)
 {
     const char *list, *flags = "";
-    const int count = list_unfinished(title, strings, &list, error);
     long array_job = 0;
-    int ret;
+    int count;
+    int ret = list_unfinished(title, strings, &list, &count, error);
 
     vx_title_release(title);
-    if (count < 0)
-        return count;
+    if (ret < 0)
+        return ret;
     if (count) {
         list = vx_strings_add(strings, "--array=%s", list);
-        if ((ret = vx_strings_check(strings, error)) < 0 ||
-            (ret = submit(title, "part", "slurm-part-%a-%A.out", list, &array_job, error)) < 0)
+        if ((ret = vx_strings_check(strings, error)) < 0)
+            return ret;
+        if ((ret = submit(title, "part", "slurm-part-%a-%A.out", list, &array_job, error)) < 0)
             return ret;
         printf("%s: job %ld scores %d of %d parts\n", title->out, array_job, count,
                title->nb_parts);
-        /* After a failure too: it then names what is missing, and does not wait for ever. */
+        /* With afterany the merge also runs after a failure, and then names the missing parts. */
         flags = vx_strings_add(strings, "--dependency=afterany:%ld", array_job);
     }
-    if ((ret = vx_strings_check(strings, error)) >= 0 &&
-        (ret = submit(title, "merge", "slurm-merge-%j.out", flags, merge_job, error)) >= 0)
+    ret = vx_strings_check(strings, error);
+    if (ret >= 0)
+        ret = submit(title, "merge", "slurm-merge-%j.out", flags, merge_job, error);
+    if (ret >= 0)
         printf("%s: job %ld merges them\n", title->out, *merge_job);
     fflush(stdout);
     return ret;
@@ -166,8 +184,8 @@ int vx_slurm_submit(VxTitle *title, long *merge_job, VxError *error)
     return ret;
 }
 
-/* Returns how many of the jobs Slurm still has, or an error. With -j it would fail on old ones. */
-static int count_queued(const long *jobs, int count, VxError *error)
+/* This lists all of the user's jobs, because squeue --jobs fails on one that ended long ago. */
+static int find_queued(const long *jobs, int count, bool *is_any_queued, VxError *error)
 {
     VxStrings arguments = { 0 };
     VxProcess squeue;
@@ -176,14 +194,36 @@ static int count_queued(const long *jobs, int count, VxError *error)
 
     vx_strings_add_words(&arguments, "squeue --noheader --all --format=%A");
     vx_strings_add(&arguments, "--user=%ld", (long)getuid());
-    if ((ret = vx_process_start(&squeue, &arguments, NULL, error)) >= 0)
+    ret = vx_process_start(&squeue, &arguments, NULL, error);
+    if (ret >= 0)
         ret = vx_process_wait(&squeue, "squeue", error);
+    *is_any_queued = false;
     while (ret >= 0 && read_job(squeue.output, &job))
         for (int i = 0; i < count; i++)
-            ret += jobs[i] == job;
+            *is_any_queued |= jobs[i] == job;
     vx_process_close(&squeue);
     vx_strings_free(&arguments);
     return ret;
+}
+
+static int poll_until_done(const long *jobs, int count, VxError *error)
+{
+    double pause = FIRST_PAUSE;
+    int nb_failures = 0;
+
+    for (;;) {
+        bool is_any_queued;
+        int ret = find_queued(jobs, count, &is_any_queued, error);
+
+        if (ret >= 0 && !is_any_queued)
+            return 0;
+        nb_failures = ret < 0 ? nb_failures + 1 : 0;
+        if (ret == VX_INTERRUPTED || nb_failures == MOST_FAILED_POLLS)
+            return ret;
+        if ((ret = vx_pause(pause, error)) < 0)
+            return ret;
+        pause = fmin(pause * 1.1, LONGEST_PAUSE);
+    }
 }
 
 int vx_slurm_wait(const long *jobs, int count, VxError *error)
@@ -191,17 +231,11 @@ int vx_slurm_wait(const long *jobs, int count, VxError *error)
     /* A user's own filters for squeue could hide the jobs. */
     static const char *const filters[] = { "SQUEUE_ACCOUNT",   "SQUEUE_LICENSES", "SQUEUE_NAMES",
                                            "SQUEUE_PARTITION", "SQUEUE_QOS",      "SQUEUE_STATES" };
-    double pause = FIRST_PAUSE;
-    int ret, nb_failures = 0;
+    int ret;
 
     for (int i = 0; i < VX_COUNT(filters); i++)
         unsetenv(filters[i]);
-    while ((ret = count_queued(jobs, count, error)) && ret != VX_INTERRUPTED) {
-        if ((nb_failures = ret < 0 ? nb_failures + 1 : 0) == MOST_FAILED_QUESTIONS ||
-            (ret = vx_pause(pause, error)) < 0)
-            break;
-        pause = fmin(pause * 1.1, LONGEST_PAUSE);
-    }
+    ret = poll_until_done(jobs, count, error);
     if (ret == VX_INTERRUPTED)
         vx_fail(error, "interrupted");
     return vx_error_context(ret, error, "no longer waiting for the jobs, which go on");

@@ -15,32 +15,43 @@
 
 #define REPORT "report.html"
 
-/* Of a set that has all of the title's parts. */
-static int write_results(const VxTitle *title, VxPartSet *set, VxError *error)
+/* Writes the logs and the report. The set must hold all of the title's parts. */
+static int write_results(VxTitle *title, VxPartSet *set, VxError *error)
 {
     VxReportLog logs[VX_MAX_RENDITIONS] = { 0 };
     VxReportOptions report = { .logs = logs, .nb_logs = title->nb_renditions };
     VxStrings paths = { 0 };
-    int ret, verdict = 0;
+    int ret;
 
     for (int i = 0; i < title->nb_renditions; i++)
         logs[i].path = vx_strings_add(&paths, "%s%s.json", title->out, title->inputs[i].label);
     report.out = vx_strings_add(&paths, "%s" REPORT, title->out);
-    if ((ret = vx_strings_check(&paths, error)) >= 0 &&
-        (ret = vx_part_set_check(set, error)) >= 0 &&
-        (ret = verdict = vx_merge(set, (const char *const *)paths.items, error)) >= 0 &&
-        (ret = vx_write_report(&report, error)) >= 0)
+    ret = vx_strings_check(&paths, error);
+    if (ret >= 0)
+        ret = vx_part_set_check(set, error);
+    if (ret >= 0)
+        ret = vx_merge(set, (const char *const *)paths.items, error);
+    title->has_failed_gate = ret == VX_GATE_FAILED;
+    if (ret >= 0)
+        ret = vx_write_report(&report, error);
+    if (ret >= 0)
         vx_say("the report is %s", report.out);
     vx_strings_free(&paths);
-    return ret < 0 ? ret : verdict;
+    return ret;
 }
 
-/* The parts go too, since nothing would show the change once the files were put back. */
+/*
+ * Fails if a playlist's files have changed during scoring. It then removes the parts too, because
+ * they would look valid again if the old files were put back.
+ */
 static int check_playlists(const VxTitle *title, VxError *error)
 {
-    int ret = vx_playlists_have_changed(title, error);
+    bool have_changed;
+    int ret = vx_playlists_compare(title, &have_changed, error);
 
-    if (ret <= 0 || (ret = vx_plan_remove_parts(title, error)) < 0)
+    if (ret < 0 || !have_changed)
+        return ret;
+    if ((ret = vx_plan_remove_parts(title, error)) < 0)
         return ret;
     return vx_fail(error, "files that a playlist names have changed while it was being scored");
 }
@@ -50,15 +61,18 @@ static int follow_plan(VxTitle *title, const VxMachine *machine, VxError *error)
     VxPartSet set = { 0 };
     int ret = vx_run_parts(title, machine, 0, title->nb_parts - 1, &set, error);
 
-    if (ret >= 0 && (ret = check_playlists(title, error)) >= 0)
+    if (ret >= 0)
+        ret = check_playlists(title, error);
+    if (ret >= 0)
         ret = write_results(title, &set, error);
     vx_part_set_free(&set);
     return ret;
 }
 
-static int start_over(VxTitle *title, const VxMachine *machine, VxError *error)
+static int score_in_one_pass(VxTitle *title, const VxMachine *machine, const VxError *reason,
+                             VxError *error)
 {
-    const int ret = vx_plan_one_pass(title, error);
+    const int ret = vx_plan_one_pass(title, reason, error);
 
     return ret < 0 ? ret : follow_plan(title, machine, error);
 }
@@ -68,13 +82,21 @@ int vx_score_here(VxTitle *title, VxError *error)
     VxMachine machine;
     int ret;
 
-    if ((ret = vx_title_claim(title, error)) < 0 ||
-        (ret = vx_plan_title(title, &machine, error)) < 0)
+    if ((ret = vx_title_claim(title, error)) < 0)
         return ret;
-    if ((ret = follow_plan(title, &machine, error)) == VX_CANNOT_CUT &&
-        (ret = vx_plan_again(title, &machine, error)) >= 0)
+    if ((ret = vx_plan_title(title, &machine, error)) < 0)
+        return ret;
+    ret = follow_plan(title, &machine, error);
+    if (ret != VX_CANNOT_CUT)
+        return ret;
+
+    /* The first plan may have trusted a header. The second one reads every packet. */
+    ret = vx_plan_again(title, &machine, error);
+    if (ret >= 0)
         ret = follow_plan(title, &machine, error);
-    return ret == VX_CANNOT_CUT ? start_over(title, &machine, error) : ret;
+    if (ret != VX_CANNOT_CUT)
+        return ret;
+    return score_in_one_pass(title, &machine, error, error);
 }
 
 void vx_warn_of_old_results(const VxTitle *title)
@@ -89,12 +111,15 @@ void vx_warn_of_old_results(const VxTitle *title)
 
 int vx_score_on_cluster(VxTitle *title, long *merge_job, VxError *error)
 {
-    int ret;
+    int ret = vx_title_claim(title, error);
 
-    if ((ret = vx_title_claim(title, error)) < 0 || (ret = vx_plan_title(title, NULL, error)) < 0 ||
-        (ret = vx_plan_save(title, error)) < 0)
-        return ret;
-    return vx_slurm_submit(title, merge_job, error);
+    if (ret >= 0)
+        ret = vx_plan_title(title, NULL, error);
+    if (ret >= 0)
+        ret = vx_plan_save(title, error);
+    if (ret >= 0)
+        ret = vx_slurm_submit(title, merge_job, error);
+    return ret;
 }
 
 static int load_submitted_plan(VxTitle *title, VxError *error)
@@ -113,36 +138,59 @@ int vx_stage_part(VxTitle *title, VxError *error)
     VxMachine machine;
     int ret, part;
 
-    if ((ret = load_submitted_plan(title, error)) < 0 ||
-        (ret = vx_slurm_find_part(title, &part, error)) < 0 ||
-        (ret = vx_machine_find(&machine, title->options, error)) < 0)
+    if ((ret = load_submitted_plan(title, error)) < 0)
         return ret;
-    if ((ret = vx_plan_check_alive(title, error)) >= 0)
+    if ((ret = vx_slurm_find_part(title, &part, error)) < 0)
+        return ret;
+    if ((ret = vx_machine_find(&machine, title->options, error)) < 0)
+        return ret;
+    ret = vx_plan_check_mark(title, error);
+    if (ret >= 0)
         ret = vx_run_parts(title, &machine, part, part, &set, error);
     vx_part_set_free(&set);
     if (ret != VX_CANNOT_CUT)
         return ret;
     vx_say("the merge will make one pass, as the title cannot be cut safely: %s", error->text);
-    return vx_plan_give_up(title, error->text, error);
+    return vx_plan_mark_uncuttable(title, error->text, error);
+}
+
+/* Fails unless the Slurm jobs have finished every part. */
+static int collect_all_parts(const VxTitle *title, VxPartSet *set, VxError *error)
+{
+    int nb_missing = 0, first_missing = 0;
+
+    for (int i = 0; i < title->nb_parts; i++) {
+        bool is_finished;
+        const int ret = vx_collect_part(title, i, set, &is_finished, error);
+
+        if (ret < 0)
+            return ret;
+        if (!is_finished && !nb_missing)
+            first_missing = i + 1;
+        nb_missing += !is_finished;
+    }
+    if (!nb_missing)
+        return 0;
+    return vx_fail(error,
+                   "%d of %d parts did not finish; see %sslurm-part-%d-*.out. The same command "
+                   "submits only what is missing",
+                   nb_missing, title->nb_parts, title->folder, first_missing);
 }
 
 static int merge_finished(VxTitle *title, VxError *error)
 {
     VxPartSet set = { 0 };
-    int ret, nb_missing = 0, missing = 0;
+    int ret = vx_title_claim(title, error);
 
-    if ((ret = vx_title_claim(title, error)) < 0 || (ret = load_submitted_plan(title, error)) < 0 ||
-        (ret = check_playlists(title, error)) < 0 || (ret = vx_plan_check_alive(title, error)) < 0)
-        return ret;
-    for (int i = 0; i < title->nb_parts && ret >= 0; i++)
-        if (!(ret = vx_collect_part(title, i, &set, error)) && !nb_missing++)
-            missing = i + 1;
-    if (ret >= 0 && nb_missing)
-        ret = vx_fail(error,
-                      "%d of %d parts did not finish; see %sslurm-part-%d-*.out. The same command "
-                      "submits only what is missing",
-                      nb_missing, title->nb_parts, title->folder, missing);
-    else if (ret >= 0)
+    if (ret >= 0)
+        ret = load_submitted_plan(title, error);
+    if (ret >= 0)
+        ret = check_playlists(title, error);
+    if (ret >= 0)
+        ret = vx_plan_check_mark(title, error);
+    if (ret >= 0)
+        ret = collect_all_parts(title, &set, error);
+    if (ret >= 0)
         ret = write_results(title, &set, error);
     vx_part_set_free(&set);
     return ret;
@@ -159,8 +207,7 @@ int vx_stage_merge(VxTitle *title, VxError *error)
     reason = *error;
     if ((ret = vx_machine_find(&machine, title->options, error)) < 0)
         return ret;
-    *error = reason;
-    return start_over(title, &machine, error);
+    return score_in_one_pass(title, &machine, &reason, error);
 }
 
 int vx_stage_outcome(VxTitle *title, VxError *error)

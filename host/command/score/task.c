@@ -19,7 +19,7 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
     const VxSpan *span = &task->spans[index];
     const bool uses_nvdec = task->resources.nvdec_inputs >> index & 1;
 
-    /* A new graph would start the part again. The filter refuses a picture of another kind. */
+    /* Rebuilding the graph would restart the part. The filter itself refuses a change of format. */
     vx_strings_add_words(arguments, "-reinit_filter 0 -threads");
     vx_strings_add(arguments, "%d",
                    uses_nvdec ? NVDEC_THREADS : vx_min(task->resources.nb_threads, MOST_THREADS));
@@ -27,10 +27,10 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
         vx_strings_add_words(arguments,
                              "-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
 
-    if (input->is_raw && span->first) { /* -ss would read up to there */
+    if (input->is_raw && span->first) { /* -ss would read every frame up to there */
         vx_strings_add_words(arguments, "-skip_initial_bytes");
         vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
-    } else if (span->seek) { /* the filter drops what comes too early */
+    } else if (span->seek) { /* the filter drops the frames before the span */
         vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
         vx_strings_add(arguments, "%" PRId64 "us", span->seek);
     }
@@ -58,14 +58,21 @@ static void set_number(Graph *graph, const char *option, int value)
     set_text(graph, option, vx_strings_add(&graph->strings, "%d", value));
 }
 
+static const char *backend_of(const VxPartTask *task)
+{
+    const int backend = task->title->options->backend;
+
+    if (task->resources.gpu < 0 || backend == VX_BACKEND_CPU)
+        return "cpu";
+    return backend == VX_BACKEND_CUDA ? "cuda" : "auto";
+}
+
 static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *path,
                       const char *raw_parts)
 {
     const VxTitle *title = task->title;
     const VxOptions *options = title->options;
-    const char *backend = task->resources.gpu < 0 || options->backend == VX_BACKEND_CPU ? "cpu"
-                          : options->backend == VX_BACKEND_CUDA                         ? "cuda"
-                                                                                        : "auto";
+    const char *backend = backend_of(task);
     const char *labels = NULL;
     Graph graph = { .text = "" };
 

@@ -7,10 +7,10 @@
 
 #include "host/command/score/title.h"
 
-/* Where it runs. */
+/* What one ffmpeg may use of the machine. */
 typedef struct VxResources {
     int gpu;               /* or -1 */
-    unsigned nvdec_inputs; /* a bit for each */
+    unsigned nvdec_inputs; /* bit i is set if NVDEC decodes input i */
     int nb_threads;
 } VxResources;
 
@@ -18,14 +18,15 @@ typedef struct VxPartTask {
     const VxTitle *title;
     const VxSpan *spans;
     bool is_first, is_last;
-    bool is_listed; /* frames must come as the timestamps say */
+    bool
+        is_listed; /* the filter gets each input's timestamps, and checks the frames against them */
     VxResources resources;
 } VxPartTask;
 
 /* In the layout of libavfilter/vmafx_part.h. */
 int vx_task_write(const VxPartTask *task, const char *path, VxError *error);
 
-/* `raw_parts` is the filter's log_path. */
+/* Builds ffmpeg's command line. `path` is the task file, and `raw_parts` the filter's log_path. */
 void vx_task_arguments(const VxPartTask *task, const char *path, const char *raw_parts,
                        VxStrings *arguments);
 

@@ -16,7 +16,7 @@
 #include "host/score/metrics.h"
 #include "host/util/sha256.h"
 
-#define MAX_LABEL 200 /* bytes, which leaves room in a file's name */
+#define MAX_LABEL 200 /* bytes, which leaves room for the rest of a part's file name */
 
 static bool has_raw_extension(const char *path)
 {
@@ -36,7 +36,8 @@ static VxSource tidy_source(const VxSource *given)
                        unless_empty(given->rate) };
 }
 
-/* Files are raw by their extensions. If none is, --size can only mean that all are. */
+/* Files ending in .yuv or .raw are raw. If there is none, --size and the like mark any file as raw.
+ */
 static int find_raw_inputs(VxTitle *title, VxError *error)
 {
     VxInput *end = title->inputs + title->nb_renditions + 1;
@@ -47,8 +48,10 @@ static int find_raw_inputs(VxTitle *title, VxError *error)
     for (VxInput *input = title->inputs; input < end; input++) {
         const VxSource *source = &input->source;
 
-        input->is_raw = goes_by_extension ? has_raw_extension(source->path)
-                                          : source->size || source->pix_fmt || source->rate;
+        if (goes_by_extension)
+            input->is_raw = has_raw_extension(source->path);
+        else
+            input->is_raw = source->size || source->pix_fmt || source->rate;
         if (input->is_raw && !source->size)
             return vx_fail(error, "%s is taken for raw YUV, which needs --size WIDTHxHEIGHT",
                            source->path);
@@ -56,6 +59,7 @@ static int find_raw_inputs(VxTitle *title, VxError *error)
     return 0;
 }
 
+/* The second rendition, a/720p.mp4, is named 720p, 720p.mp4, a-720p or 720p-2. */
 typedef enum Naming { BY_STEM, BY_FILE, BY_FOLDER, BY_NUMBER } Naming;
 
 static const char *make_label(VxTitle *title, int index, Naming naming)
@@ -86,15 +90,15 @@ static bool are_labels_distinct(const VxTitle *title)
     return true;
 }
 
-/* In the plainest way that tells them all apart. */
+/* Takes the first kind of name that tells all renditions apart. */
 static void name_inputs(VxTitle *title)
 {
-    Naming naming = BY_STEM;
-
-    do {
+    for (Naming naming = BY_STEM; naming <= BY_NUMBER; naming++) {
         for (int i = 0; i < title->nb_renditions; i++)
             title->inputs[i].label = make_label(title, i, naming);
-    } while (!are_labels_distinct(title) && naming++ != BY_NUMBER);
+        if (are_labels_distinct(title))
+            break;
+    }
     title->inputs[title->nb_renditions].label = "reference";
     for (int i = 0; i <= title->nb_renditions; i++)
         title->inputs[i].file =
@@ -123,7 +127,8 @@ static void put_text(FILE *facts, const char *text)
     fputc(0, facts);
 }
 
-/* Unlike the time of the last write, that of the last change cannot be set back. */
+/* Writes what identifies an input. That includes its ctime, which unlike mtime cannot be set back.
+ */
 static int put_input(FILE *facts, const VxInput *input, VxError *error)
 {
     const VxSource *source = &input->source;
@@ -146,7 +151,8 @@ static int put_input(FILE *facts, const VxInput *input, VxError *error)
     return 0;
 }
 
-/* All that can change a log's numbers or verdicts. The decoder and the backend cannot. */
+/* Writes every option that can change a log's numbers or verdicts. --decoder and --backend cannot.
+ */
 static int put_options(FILE *facts, const VxOptions *options, VxError *error)
 {
     const VmafxLogger logger = vx_error_keeper(error);
@@ -200,9 +206,11 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArgumen
         title->inputs[i].source = tidy_source(&arguments->renditions[i]);
     title->inputs[arguments->nb_renditions].source = tidy_source(&arguments->reference);
     name_inputs(title);
-    if ((ret = vx_strings_check(&title->strings, error)) < 0 ||
-        (ret = find_raw_inputs(title, error)) < 0 ||
-        (ret = make_key(title, title->arguments_key, error)) < 0)
+    if ((ret = vx_strings_check(&title->strings, error)) < 0)
+        return ret;
+    if ((ret = find_raw_inputs(title, error)) < 0)
+        return ret;
+    if ((ret = make_key(title, title->arguments_key, error)) < 0)
         return ret;
     if (!are_labels_distinct(title))
         return vx_fail(error, "the renditions' names are too much alike");
@@ -231,7 +239,7 @@ int vx_title_claim(VxTitle *title, VxError *error)
     if (access(title->out, W_OK) || access(title->folder, W_OK) ||
         (title->lock = open(title->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
         return vx_fail_errno(error, "cannot write in %s", title->folder);
-    /* Some network file systems have no locks. Parts are whole and checked even so. */
+    /* Some network file systems have no locks. Parts are written atomically and checked anyway. */
     if (flock(title->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
         return vx_fail(error, "another vmafx is at work in %s", title->out);
     return 0;

@@ -10,28 +10,28 @@
 #define VX_KEY_SIZE 65 /* SHA-256, as a string */
 
 typedef struct VxKeyframe {
-    int64_t frame; /* the first that is sure to be decoded from it */
+    int64_t frame; /* the first frame that is sure to be decoded after seeking to it */
     int64_t seek;  /* the time in microseconds that makes ffmpeg start there, or before */
 } VxKeyframe;
 
 typedef enum VxNvdecKind { VX_NOT_FOR_NVDEC, VX_NVDEC_ANY_GPU, VX_NVDEC_AV1 } VxNvdecKind;
 
-/* What probing has found out. */
+/* What probing has found out about an input's video. */
 typedef struct VxStream {
     int width, height;
     int time_base_num, time_base_den;
     int64_t bitrate;    /* or 0 */
-    int64_t frame_size; /* in bytes, of raw YUV */
+    int64_t frame_size; /* in bytes; only for raw YUV */
     VxNvdecKind nvdec;
     bool may_have_fields; /* and so two packets for a frame */
     bool is_playlist;     /* its pictures lie in other files */
-    int64_t nb_frames;    /* by its packets */
-    int64_t *timestamps;  /* of each, rising; NULL if they cannot be known */
+    int64_t nb_frames;    /* counted from its packets */
+    int64_t *timestamps;  /* of each frame, rising; NULL if they cannot be known */
 
-    /* A saved plan no longer needs these. */
-    double rate; /* as labelled, or 0 */
+    /* These are needed only for cutting, and are not saved with the plan. */
+    double rate; /* the frame rate that the file states, or 0 */
     int rate_num, rate_den;
-    const char *flaw; /* why there are no timestamps */
+    const char *flaw; /* why `timestamps` is NULL, as the predicate of a message */
     VxKeyframe *keyframes;
     int64_t nb_keyframes;
 } VxStream;
@@ -55,7 +55,7 @@ typedef struct VxInput {
 typedef struct VxSpan {
     int64_t first, stop; /* what is scored at least, with the overlap */
     int64_t begin, end;  /* what is logged */
-    int64_t seek;        /* as in a keyframe; 0 to start at the beginning */
+    int64_t seek;        /* a VxKeyframe's `seek`, or 0 to start at the beginning */
 } VxSpan;
 
 typedef struct VxPartPlan {
@@ -64,27 +64,31 @@ typedef struct VxPartPlan {
 
 typedef struct VxTitle {
     const VxOptions *options;
-    const char *out, *folder;      /* the second is that of the parts */
+    const char *out, *folder;      /* "qa/" and "qa/parts/" */
     VxInput inputs[VX_MAX_INPUTS]; /* the reference comes last */
     int nb_renditions;
     char arguments_key[VX_KEY_SIZE]; /* a digest of the options, and of the files that were named */
-    int lock;                        /* a descriptor, or -1 */
+    int lock;                        /* the descriptor that locks `folder`, or -1 */
 
-    /* The plan. A single part is a plain pass, which needs no timestamps. */
-    char key[VX_KEY_SIZE]; /* of its parts: the arguments', and what playlists hold */
+    /* The plan. A plan of a single part is one pass, which needs no timestamps. */
+    char key[VX_KEY_SIZE]; /* marks its parts: a digest of arguments_key and playlists' packets */
     VxPartPlan *parts;
     int nb_parts;
     int offsets[VX_MAX_RENDITIONS];
     bool is_saved;
 
+    bool has_failed_gate; /* set when the logs are written */
     VxStrings strings;
 } VxTitle;
 
-/* Checks all that needs no ffmpeg, and writes nothing. The caller closes the title in any case. */
+/*
+ * Names the inputs, and makes every check that needs no ffmpeg. It writes nothing. The caller
+ * closes the title, also after an error.
+ */
 int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArguments *arguments,
                   VxError *error);
 
-/* Makes its folders, and keeps other commands out of them. */
+/* Makes the title's folders, and locks them against other vmafx commands. */
 int vx_title_claim(VxTitle *title, VxError *error);
 void vx_title_release(VxTitle *title);
 
@@ -99,7 +103,7 @@ static inline const VxInput *vx_title_reference(const VxTitle *title)
     return &title->inputs[title->nb_renditions];
 }
 
-/* And what probing has found. */
+/* Forgets the plan, and what probing has found. */
 void vx_title_forget_plan(VxTitle *title);
 
 void vx_title_close(VxTitle *title);
