@@ -23,6 +23,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/fuzz/parsers.h \
 	fate-tests/unit/arguments.c \
 	fate-tests/unit/cores.c \
+	fate-tests/unit/cut.c \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
 	fate-tests/unit/log.c \
@@ -35,6 +36,9 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \
+	host/command/score/cut.c \
+	host/command/score/packets.c \
+	host/command/score/pair_map.c \
 	libavfilter/vmafx_pairing.c
 
 if HAVE_LINKER_WRAP

@@ -36,6 +36,7 @@ extern int nb_messages;
 /* Each returns the number of tests that failed. */
 int test_arguments(void);
 int test_cores(void);
+int test_cut(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);
