@@ -158,6 +158,7 @@ recipe() {
 
 @test "recipe: two encoder settings" {
     recipe "Compare two encoder settings"
+    [ -s comparison.html ]
 }
 
 @test "every recipe with commands has a test" {
