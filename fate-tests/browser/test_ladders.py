@@ -17,7 +17,7 @@ def test_rungs_that_add_no_quality_are_marked(tab):
     ]
     assert tab.texts(".waste") == expected
     assert tab.each(".rung", "node.matches('.wasted')") == [0, 0, 1, 1, 0, 0, 1]
-    holds(text(tab, "#bitrates"), "Left out for want of a bitrate: odd")
+    holds(text(tab, "#bitrates"), "Not shown, because no bitrate is known: odd")
 
     harm = [save(f"{name}.json", libvmaf_log([n], "cambi")) for name, n in (("a", 5), ("b", 2))]
     show(tab, *harm, "--bitrate", "a=1M", "--bitrate", "b=2M")

@@ -64,7 +64,7 @@ load helpers
     ladder
     encode almost.mp4 crf=28:keyint=16:bframes=0 "settb=1/12800,setpts='N*512-100*eq(N,77)'" -enc_time_base 1/12800
     in_parts 4 almost.mp4 source.mp4
-    said "cutting anew"
+    said "cutting again"
 }
 
 @test "equality: other frame rates" {
@@ -255,7 +255,7 @@ load helpers
     encode second.mp4 keyint=10:open-gop=1:cqm=jvt "$dark,trim=start_frame=30,setpts=N"
     printf 'file %s.mp4\n' first second >list
     ffmpeg -f concat -i list -c copy spliced.mp4
-    uncut "they disagree on frame 9" spliced.mp4 2
+    uncut "their scores differ for frame 9" spliced.mp4 2
 }
 
 @test "equality: a change of colour tags makes one pass" {
@@ -272,6 +272,6 @@ load helpers
     head -c 300 /dev/zero | tr '\0' '\377' |
         dd of=broken.mp4 bs=1 seek=$(($(wc -c <high.mp4) / 2)) conv=notrunc 2>/dev/null
     exits 0 score --reference source.mp4 broken.mp4 --out qa --parts 4
-    said "making one pass"
+    said "scoring in one pass"
     holds qa/broken.json 'any(.vmafx.warnings[]; contains("an input may be damaged"))'
 }

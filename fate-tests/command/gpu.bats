@@ -44,7 +44,7 @@ choosing() {
     with_gpu 'case $run$* in 2*-hwaccel*) echo "out of order" >&2 && exit 1 ;; esac'
     exits 0 choosing high.mp4 --parts 3 --jobs 1
     said "decoded with NVDEC"
-    said "decoding in software from here, as a part has failed with NVDEC: out of order"
+    said "switching to software decoding, because a part failed with NVDEC: out of order"
     ran 4
     [ -z "${GPU:-}" ] || holds qa/high.json '.vmafx.backend == "cpu+cuda"'
     same_bytes qa/high.json
@@ -55,7 +55,7 @@ decoded_by() {
     local arguments decoder=software
     rm -f arguments
     exits 0 choosing "$2" --parts 1
-    unsaid "decoding in software from here"
+    unsaid "switching to software decoding"
     arguments=$(cat arguments)
     [[ ! $arguments =~ "-hwaccel_output_format cuda -i file:"[^\ ]*"$2 " ]] || decoder=nvdec
     [ "$decoder" = "$1" ] || fail "$2 is decoded by $decoder, not by $1"
@@ -95,7 +95,7 @@ across_the_splice() {
 @test "gpu: new stream parameters" {
     ladder
     if [ -n "${GPU:-}" ]; then with_gpu ''; else with_gpu "case \$* in *-hwaccel*) $REBUILDS ;; esac"; fi
-    across_the_splice colormatrix=bt709 colormatrix=smpte170m "decoding in software from here"
+    across_the_splice colormatrix=bt709 colormatrix=smpte170m "switching to software decoding"
     across_the_splice ref=1:cabac=0:8x8dct=0 ref=6
 }
 

@@ -78,7 +78,7 @@ in_parts() {
 uncut() {
     one_pass '' -i "$2" -i source.mp4
     exits 0 score --reference source.mp4 "$2" --out qa --parts "${3:-4}" --log-precision 17
-    said "making one pass, as the title cannot be cut safely"
+    said "scoring in one pass, because the video cannot be cut into parts safely"
     said "$1"
     has_parts 1
     grep -v 'an input may be damaged' "qa/${2%.*}.json" >uncut.json

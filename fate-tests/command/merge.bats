@@ -49,17 +49,17 @@ refuses() {
     refuses "a part is missing: high.003-of-003.json" "$1" "$2"
     refuses "2 parts are missing: high.001-of-003.json, high.003-of-003.json" "$2"
     cp "$2" z.json
-    refuses "part 2 of high is doubled: $2 and z.json" "$@" z.json
+    refuses "part 2 of high is given twice: $2 and z.json" "$@" z.json
     refused "would replace a part" merge --out "$@"
     refused "would replace high.mp4" merge "$@" --out high.mp4
-    refused "is a folder's" merge "$@" --out qa
+    refused "is a folder" merge "$@" --out qa
 }
 
 @test "merge: mismatched parts" {
     three_parts
     set -- qa/parts/*.json
     exits 0 score --reference source.mp4 high.mp4 --out other --parts 3 --scale lanczos
-    refuses "other/parts/high.003-of-003.json does not match $1: it is of other inputs or options" \
+    refuses "other/parts/high.003-of-003.json does not match $1: it was scored from other inputs or with other options" \
         "$1" "$2" other/parts/high.003-of-003.json
     exits 0 score --reference source.mp4 high.mp4 --out other --parts 2
     refuses "it is one of 2 parts, not of 3" "$1" other/parts/high.002-of-002.json
@@ -73,10 +73,10 @@ refuses() {
     set -- qa/parts/*.json
     begin=$(jq .vmafx_part.begin "$2")
     sed -i "/^\[$((begin + 3)),/s/,[^,]*\],\$/,50.5],/" "$2"
-    refuses "$2 does not match $1: they disagree on frame $((begin + 3))" "$@"
+    refuses "$2 does not match $1: their scores differ for frame $((begin + 3))" "$@"
     mv qa/high.json one.json
     exits 0 score --reference source.mp4 high.mp4 --out qa --parts 3
-    said "making one pass"
+    said "scoring in one pass"
     same_bytes qa/high.json
 }
 
@@ -86,13 +86,13 @@ refuses() {
     refuses "qa/high.json: it is not a part" qa/high.json
     refuses "cannot read none.json" none.json
     head -c 5000 "$2" >bad.json
-    refuses "bad.json is not whole JSON" "$1" bad.json "$3"
+    refuses "bad.json is not valid JSON" "$1" bad.json "$3"
     sed '/^\[60,/d' "$2" >bad.json
-    refuses "bad.json: it has " "$1" bad.json "$3"
+    refuses "bad.json: the part is damaged: it has " "$1" bad.json "$3"
     sed 's/^\[60,60,/[60,/' "$2" >bad.json
     refuses "is damaged" "$1" bad.json "$3"
     sed 's/"format": 1/"format": 2/' "$2" >bad.json
-    refuses "needs a later vmafx" "$1" bad.json "$3"
+    refuses "needs a newer vmafx" "$1" bad.json "$3"
 }
 
 # Parts in format 1, which every release must read. The log is the filter's, in one pass.

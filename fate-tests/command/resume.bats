@@ -61,7 +61,7 @@ ENDS_EARLY='count=$#; for word; do count=$((count - 1)); shift
     ladder
     wrap "$ENDS_EARLY"
     exits 2 four_parts
-    said "ffmpeg has ended"
+    said "ffmpeg exited"
     goes_on 1
     exits 0 four_parts
     wrap "$ENDS_EARLY"
@@ -151,10 +151,10 @@ listed() {
     cp qa/parts/list.001-of-002.json old.json
     ffmpeg -i high.mp4 -vf "drawbox=enable='eq(n,10)'" piece.y4m
     exits 0 listed list.ffconcat
-    said "keeping no part, as files that a playlist names have changed"
+    said "starting over, because a playlist's media files have changed"
     one_pass '' -i piece.y4m -i source.mp4
     same_bytes qa/list.json
-    refused "it is of other inputs or options" merge old.json qa/parts/list.002-of-002.json --out mixed.json
+    refused "it was scored from other inputs or with other options" merge old.json qa/parts/list.002-of-002.json --out mixed.json
 }
 
 @test "resume: a playlist whose header has changed" {
@@ -166,7 +166,7 @@ listed() {
     hls tagged.mp4 other/list.m3u8 -hls_segment_type fmp4
     cp other/init.mp4 .
     exits 0 listed list.m3u8
-    said "keeping no part"
+    said "starting over"
 }
 
 @test "resume: a playlist that changes meanwhile" {
@@ -175,7 +175,7 @@ listed() {
     ffmpeg -i high.mp4 piece.y4m -vf "drawbox=enable='eq(n,110)'" other.y4m
     wrap '[ $run != 2 ] || cp other.y4m piece.y4m'
     exits 2 listed list.ffconcat
-    said "files that a playlist names have changed while it was being scored"
+    said "a playlist's media files changed during scoring"
     [ ! -e qa/list.json ]
     has_parts 0
 }
@@ -188,7 +188,7 @@ listed() {
     ladder
     wrap '[ $run != 2 ] || touch high.mp4'
     exits 2 four_parts
-    said "has changed while it was being scored"
+    said "an input or a model file changed during scoring"
 }
 
 @test "resume: a mistake costs no part" {
@@ -202,5 +202,5 @@ listed() {
     ladder
     wrap '[ $run != 1 ] || "$VMAFX" score --reference source.mp4 low.mp4 --out qa 2>second'
     exits 0 four_parts
-    has second "another vmafx is at work"
+    has second "another vmafx is writing to qa/"
 }

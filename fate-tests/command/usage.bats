@@ -118,7 +118,13 @@ END
     echo '[{"name": "../up", "reference": "a", "renditions": ["b"]}]' >bad.json
     refused "bad.json, title 1: the name '../up'" score --manifest bad.json --out qa
     echo '[{"name": "a", "reference": "a", "renditions": ["b"], "model": "c"}]' >bad.json
-    refused "model" score --manifest bad.json --out qa
+    refused 'title 1: unknown key "model"; the keys are name, reference, renditions' score --manifest bad.json --out qa
+    echo '[{"name": "a", "renditions": ["b"]}]' >bad.json
+    refused 'title 1: the key "reference" is missing' score --manifest bad.json --out qa
+    echo '[{"name": "a", "reference": {"path": "a.yuv", "rate": 24}, "renditions": ["b"]}]' >bad.json
+    refused 'the value of "rate" must be a string' score --manifest bad.json --out qa
+    echo '[{"name": "a", "reference": {"size": "2x2"}, "renditions": ["b"]}]' >bad.json
+    refused 'a video must be a path in quotes, or an object with a "path"' score --manifest bad.json --out qa
 }
 
 @test "usage: the progress bar" {
@@ -155,7 +161,7 @@ END
     refused "--parts: '0' is not a whole number" "$@" high.mp4 --parts 0
     refused "need --slurm" "$@" high.mp4 --partition gpu
     refused "cannot read none.mp4" "$@" none.mp4
-    refused "not a plain file" "$@" .
+    refused "not a regular file" "$@" .
     refused vmaf_v9 "$@" high.mp4 --model vmaf_v9
     refused 720p "$@" high.mp4 --fail-if '720p/mean(vmaf)<1'
     [ ! -e qa ] || fail "a mistake has left a folder"
@@ -165,7 +171,7 @@ END
     refused "text.mp4: " "$@" text.mp4
     head -c 100000 /dev/zero >zero.yuv
     refused "needs --size" "$@" zero.yuv
-    refused "not whole frames" "$@" zero.yuv --size 192x144
+    refused "not a whole number of 192x144 yuv420p frames" "$@" zero.yuv --size 192x144
     refused "--ffmpeg: cannot run ./none" "$@" high.mp4 --ffmpeg ./none
     refused "--ffmpeg: cannot run ./text.mp4" "$@" high.mp4 --ffmpeg ./text.mp4
     mkdir broken
@@ -183,7 +189,7 @@ END
         head -c $(($(wc -c <whole.$extension) * 2 / 3)) whole.$extension >torn.$extension
         for count in 1 3; do
             exits 2 score --reference source.mp4 torn.$extension --out qa --parts $count
-            said "torn.$extension: it is cut short"
+            said "torn.$extension: the file is truncated"
         done
     done
 }
@@ -193,5 +199,5 @@ END
     exits 0 score --reference source.mp4 high.mp4 --out qa
     echo spoilt >high.mp4
     exits 2 score --reference source.mp4 high.mp4 --out qa
-    said "qa/report.html is still that of an earlier run"
+    said "qa/report.html is from an earlier run"
 }

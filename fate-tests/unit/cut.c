@@ -77,7 +77,7 @@ static void make_title(const Video *inputs, int count)
     title.nb_renditions = count - 1;
     for (int i = 0; i < count; i++)
         set_input(i, inputs[i]);
-    for (int i = 0; i < title.nb_renditions; i++)
+    for (int i = 0; i < count - 1; i++)
         title.offsets[i] = inputs[i].offset;
 }
 

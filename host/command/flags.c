@@ -31,7 +31,7 @@ int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, V
     if (*flag == ':')
         return vx_fail(error, "%s needs a value", argument);
     if (*flag == '?')
-        return vx_fail(error, "unknown flag %s, or too short a form of one; see vmafx %s --help",
+        return vx_fail(error, "unknown flag %s, or an ambiguous abbreviation; see vmafx %s --help",
                        argument, argv[0]);
     if (*flag >= 0)
         return 0;

@@ -30,7 +30,7 @@ int vx_json_load(json_t **root, const char *path, VxError *error)
     if (ferror(file))
         ret = vx_fail_errno(error, "cannot read %s", path);
     else if (!*root)
-        ret = vx_fail(error, "%s is not whole JSON in UTF-8: line %d: %s", path, fault.line,
+        ret = vx_fail(error, "%s is not valid JSON in UTF-8: line %d: %s", path, fault.line,
                       fault.text);
     fclose(file);
     return ret;

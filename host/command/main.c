@@ -19,13 +19,15 @@ static const char help[] =
     "       vmafx merge PART.json... --out LOG.json\n"
     "       vmafx report LOG.json... --out REPORT.html\n"
     "\n"
-    "  score    scores encodes against their source with VMAF and more, in parts that run\n"
-    "           at once on this machine or under Slurm, and writes logs and a report\n"
-    "  merge    joins such parts into the log that one pass would give\n"
-    "  report   makes one HTML page of logs, those of libvmaf too\n"
+    "  score   Score encodes against their source with VMAF and other metrics, in\n"
+    "          parallel parts. Writes a log for each encode, and an HTML report.\n"
+    "  merge   Join the parts that score has left into one log for each encode.\n"
+    "  report  Make an HTML report from JSON logs of vmafx or libvmaf.\n"
     "\n"
-    "Each has its own --help. vmafx --version prints the version.\n"
-    "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
+    "Example: vmafx score --reference source.mov 720p.mp4 1080p.mp4 --out qa\n"
+    "\n"
+    "Type vmafx COMMAND --help for its flags, or vmafx --version for the version.\n"
+    "Exit status: 0 on success, 1 if a gate (--fail-if) failed, 2 after an error.\n";
 
 static const struct {
     const char *name;
@@ -58,7 +60,8 @@ static int run(int argc, char **argv, VxError *error)
     else if (!strcmp(*argv, "--version"))
         printf("vmafx %s\n", vmafx_version());
     else
-        return vx_fail(error, "unknown command '%s'; there are score, merge and report", *argv);
+        return vx_fail(error, "unknown command '%s'; the commands are score, merge and report",
+                       *argv);
     return 0;
 }
 
@@ -75,7 +78,7 @@ int main(int argc, char **argv)
     json_set_alloc_funcs(allocate_for_json, free);
     ret = run(argc - 1, argv + 1, &error);
     if (ret >= 0 && (fflush(stdout) || ferror(stdout)))
-        ret = vx_fail_errno(&error, "cannot write to standard output");
+        ret = vx_fail_errno(&error, "cannot write to stdout");
     if (ret < 0)
         vx_say("%s", error.text);
     return ret < 0 ? EXIT_ERROR : ret;

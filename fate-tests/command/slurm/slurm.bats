@@ -133,7 +133,7 @@ END
     unsaid "high: failed"
     has_parts 8 'qa/a %j; b'
     has_parts 1 'qa/wa\ves'
-    grep -q "cannot be cut safely" 'qa/wa\ves'/parts/slurm-merge-*.out
+    grep -q "cannot be cut into parts safely" 'qa/wa\ves'/parts/slurm-merge-*.out
     one_pass 'fail_if=mean(vmaf)<70' -i high.mp4 -i source.mp4
     same_bytes 'qa/a %j; b/high.json'
     one_pass 'fail_if=mean(vmaf)<70' -i waves.mkv -i source.mp4
@@ -176,7 +176,7 @@ END
     cp other/*.ts .
     scontrol release 1,2
     await has_no_jobs
-    has qa/parts/slurm-merge-2.out "files that a playlist names have changed"
+    has qa/parts/slurm-merge-2.out "a playlist's media files changed"
     [ ! -e qa/list.json ]
 
     exits 0 "$@" --wait

@@ -15,14 +15,19 @@
 static const char help[] =
     "Usage: vmafx merge PART.json... --out LOG\n"
     "\n"
-    "Joins the parts that vmafx score has made into the log that one pass would give, and\n"
-    "prints a summary. It refuses parts that are missing, doubled or mismatched.\n"
+    "Joins the parts that vmafx score has left in FOLDER/parts into the log that one\n"
+    "pass would give, and prints a summary. The parts may come in any order. It fails\n"
+    "if one is missing, duplicated or from another run.\n"
     "\n"
-    "  --out LOG   JSON, unless it ends in .xml, .csv, .sub or .jsonl; - is standard output.\n"
-    "              Each rendition has its own log. Its name takes the place of " PLACEHOLDER ",\n"
-    "              or if there are several, comes before the ending: scores.720p.json\n"
+    "Example: vmafx merge qa/parts/*.json --out scores.csv\n"
     "\n"
-    "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
+    "  --out LOG   The extension chooses the format: .xml, .csv, .sub, .jsonl, or\n"
+    "              else JSON. - is stdout.\n"
+    "              Each rendition gets its own log. If there are several, scores.json\n"
+    "              becomes scores.720p.json and so on. To put the name elsewhere,\n"
+    "              write {rendition}, as in 'logs/{rendition}.json'.\n"
+    "\n"
+    "Exit status: 0 on success, 1 if a gate failed, 2 after an error.\n";
 
 static void name_log(VxStrings *paths, const char *out, const char *label, bool is_only_rendition)
 {
@@ -45,7 +50,10 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
     int ret;
 
     if (count > 1 && !strcmp(out, "-"))
-        return vx_fail(error, "standard output can take one rendition, and these are %d", count);
+        return vx_fail(error,
+                       "stdout can take only one log, but the parts are of %d renditions; give "
+                       "--out a file name",
+                       count);
     for (int i = 0; i < set->count; i += set->parts->nb_parts)
         name_log(&paths, out, set->parts[i].description.label, count == 1);
     ret = vx_strings_check(&paths, error);
@@ -70,11 +78,17 @@ static int check_out(const char *out, VxError *error)
 
     vmafx_log_close(&log);
     if (!*name || (exists && S_ISDIR(status.st_mode)))
-        return vx_fail(error, "--out takes a log's name, and '%s' is a folder's", out);
+        return vx_fail(error, "--out: '%s' is a folder; give a file name, such as scores.json",
+                       out);
     if (vx_is_part_name(name))
-        return vx_fail(error, "the log %s would replace a part", out);
+        return vx_fail(
+            error, "--out: %s would replace a part; give the log another name, such as scores.json",
+            out);
     if (exists && !is_log)
-        return vx_fail(error, "the log would replace %s, which is none", out);
+        return vx_fail(error,
+                       "--out: the log would replace %s, which does not have a log's extension; "
+                       "use another name, such as scores.json",
+                       out);
     return 0;
 }
 
@@ -103,7 +117,9 @@ static int merge(VxPartSet *set, int argc, char **argv, VxError *error)
     } while (flag != VX_NO_MORE_FLAGS);
 
     if (!set->count || !out)
-        return vx_fail(error, "name the parts, and a log with --out; see vmafx merge --help");
+        return vx_fail(
+            error,
+            "name the parts and the log, as in: vmafx merge qa/parts/*.json --out scores.json");
     if ((ret = check_out(out, error)) < 0)
         return ret;
     if ((ret = vx_part_set_check(set, error)) < 0)

@@ -37,7 +37,9 @@ static int read_place(VxPart *part, VxError *error)
         part->nb_labels++;
     if (part->number < 1 || part->number > part->nb_parts || begin < 0 || end <= begin ||
         (part->number == 1 && begin))
-        return vx_fail(error, "its place in the title makes no sense");
+        return vx_fail(
+            error, "the part is damaged: it claims to be part %d of %d, from frame %lld to %lld",
+            part->number, part->nb_parts, (long long)begin, (long long)end);
     return 0;
 }
 
@@ -110,9 +112,13 @@ static int read_run(VxPart *part, VxError *error)
     stats->by_index = !strcmp(pair, "index");
     /* The label goes into the name of a log. */
     if (strchr(description->label, '/'))
-        return vx_fail(error, "its rendition's name has a slash");
+        return vx_fail(error, "the part is damaged: its rendition's name '%s' has a slash",
+                       description->label);
     if (pairs <= 0 || scored > pairs || pairs > part->end - part->begin)
-        return vx_fail(error, "its counts of frames disagree");
+        return vx_fail(
+            error,
+            "the part is damaged: it claims %lld scored frames and %lld pairs in %lld frames",
+            (long long)scored, (long long)pairs, (long long)(part->end - part->begin));
     return 0;
 }
 
@@ -151,7 +157,7 @@ static int read_metric(json_t *entry, VmafxMetric *metric, VxError *error)
     for (metric->kind = 0; metric->kind < VX_NB_METRIC_KINDS; metric->kind++)
         if (!strcmp(kind, vx_metric_kinds[metric->kind]))
             return 0;
-    return vx_fail(error, "the metric %s is of no known kind", metric->name);
+    return vx_fail(error, "the metric %s has the unknown kind '%s'", metric->name, kind);
 }
 
 static int read_total(json_t *entry, VmafxMetric *metric, VxTotal *total, VxError *error)
@@ -178,7 +184,7 @@ static int read_metrics(VxPart *part, VxError *error)
     const int count = part->description.nb_metrics = (int)json_array_size(list);
     const int nb_totals = part->description.nb_aggregates = (int)json_array_size(totals);
     VmafxMetric *metrics = calloc(count + nb_totals + 1, sizeof(*metrics));
-    int ret = count ? 0 : vx_fail(error, "it has no metric");
+    int ret = count ? 0 : vx_fail(error, "the part is damaged: it lists no metrics");
 
     part->description.metrics = metrics;
     if (!metrics || !(part->totals = calloc(nb_totals + 1, sizeof(*part->totals))))
@@ -246,12 +252,12 @@ static int read_rows(VxPart *part, const json_t *list, VxError *error)
         double *row = part->rows + i * width;
 
         if (!read_row(part, json_array_get(list, i), row, width))
-            return vx_fail(error, "row %lld is damaged", (long long)i + 1);
+            return vx_fail(error, "row %lld of its \"frames\" is damaged", (long long)i + 1);
         nb_logged += vx_row_is(row, VX_ROW_IS_LOGGED);
     }
     if (nb_logged != part->nb_scored)
-        return vx_fail(error, "it has %lld frames, not %lld", (long long)nb_logged,
-                       (long long)part->nb_scored);
+        return vx_fail(error, "the part is damaged: it has %lld scored frames, but claims %lld",
+                       (long long)nb_logged, (long long)part->nb_scored);
     return 0;
 }
 
@@ -260,11 +266,14 @@ static int read_part(VxPart *part, const json_t *root, VxError *error)
     int format, ret;
 
     if (!(part->head = json_incref(json_object_get(root, VX_PART_KEY))))
-        return vx_fail(error, "it is not a part; vmafx score keeps those in its folder \"parts\"");
+        return vx_fail(error, "it is not a part; parts are in the folder that vmafx score makes "
+                              "for them, such as qa/parts");
     if ((ret = vx_json_unpack(part->head, error, "{s:i}", "format", &format)) < 0)
         return ret;
     if (format != VX_PART_FORMAT)
-        return vx_fail(error, "its format %d needs a later vmafx", format);
+        return vx_fail(
+            error, "the part has format %d, which needs a newer vmafx; this one reads format %d",
+            format, VX_PART_FORMAT);
     ret = read_place(part, error);
     if (ret >= 0)
         ret = read_run(part, error);

@@ -34,8 +34,9 @@ void vx_part_set_shorten(VxPartSet *set, int count)
 static int check_same_run(const VxPart *part, const VxPart *first, VxError *error)
 {
     if (strcmp(part->title, first->title) != 0)
-        return vx_fail(error, "%s does not match %s: it is of other inputs or options", part->path,
-                       first->path);
+        return vx_fail(
+            error, "%s does not match %s: it was scored from other inputs or with other options",
+            part->path, first->path);
     if (part->nb_parts != first->nb_parts)
         return vx_fail(error, "%s does not match %s: it is one of %d parts, not of %d", part->path,
                        first->path, part->nb_parts, first->nb_parts);
@@ -97,7 +98,7 @@ static int check_numbers(const VxPartSet *set, VxError *error)
             part > set->parts && is_same_rendition(part, part - 1) ? part[-1].number : 0;
 
         if (part->number == before)
-            ret = vx_fail(error, "part %d of %s is doubled: %s and %s", before,
+            ret = vx_fail(error, "part %d of %s is given twice: %s and %s", before,
                           part->description.label, part[-1].path, part->path);
         else
             note_missing(&missing, part, before + 1, part->number - 1);
@@ -135,7 +136,7 @@ static const char *find_difference(const VxPart *a, const VxPart *b)
             return keys[i];
     if (!is_same_picture(&first->distorted.format, &second->distorted.format) ||
         !is_same_picture(&first->reference.format, &second->reference.format))
-        return "the size or depth of their pictures";
+        return "picture size or bit depth";
     if (first->nb_aggregates != second->nb_aggregates)
         return "totals";
     return a->end != b->begin ? "where they are cut" : NULL;
@@ -188,8 +189,10 @@ static int check_seam(const VxPart *earlier, const VxPart *later, VxError *error
     }
     frame = find_differing_frame(earlier, later);
     if (frame >= 0) {
-        vx_fail(error, "%s does not match %s: they disagree on frame %" PRId64, later->path,
-                earlier->path, frame);
+        vx_fail(error,
+                "%s does not match %s: their scores differ for frame %" PRId64
+                ", which both have scored",
+                later->path, earlier->path, frame);
         return VX_CANNOT_CUT;
     }
     return 0;

@@ -113,8 +113,9 @@ function explainBdRate(ladder) {
     return html("div", { class: "bd-rate" },
         html("p", {}, "BD-rate of ", pair),
         html("p", { class: "figure" }, formatBdRate(percent)),
-        hint("The average difference in bitrate at equal quality, where both ladders reach: ",
-             `a mean from ${formatBriefly(low)} to ${formatBriefly(high)}. Below zero saves bits. `,
+        hint("The average difference in bitrate at equal quality, over the mean scores that both ",
+             `ladders reach, from ${formatBriefly(low)} to ${formatBriefly(high)}. `,
+             "A negative value means fewer bits. ",
              "Rungs that are no better than a cheaper one are left out.",
              fewest < ADVISED_RUNGS &&
                  ` With only ${fewest} rungs on a curve, it is a rough figure.`));
@@ -124,7 +125,7 @@ function explainBdRate(ladder) {
 function bitrateSection() {
     const missing = renditions.filter(rendition => !rendition.bitrate);
     const wasted = renditions.filter(rendition => rendition.alternative);
-    const remedy = ["Logs of libvmaf and of the FFmpeg filter do not hold one. Give each as ",
+    const remedy = ["Logs of libvmaf and of the FFmpeg filter have no bitrate. Set it with ",
                     html("code", {}, "--bitrate NAME=3M"), ", or score with ",
                     html("code", {}, "vmafx score"), "."];
     const heading = "Quality against bitrate";
@@ -152,7 +153,8 @@ function bitrateSection() {
                 isJudged && !wasted.length &&
                     html("p", {}, "Every rung that adds bits adds quality."),
                 missing.length > 0 &&
-                    hint("Left out for want of a bitrate: ", namesOf(missing), ". ", remedy))));
+                    hint("Not shown, because no bitrate is known: ", namesOf(missing), ". ",
+                         remedy))));
 
     return [element, () => plot.replaceChildren(bitrateChart(plot.clientWidth, plot.clientHeight))];
 }

@@ -90,7 +90,7 @@ function collectWarnings() {
                 rendition);
         if (duration(rendition) + frameSpacing(rendition) < FAIR_SHARE * longest)
             add(`the log covers only ${Math.round(100 * duration(rendition) / longest)}% of the ` +
-                "length of the longest, so their means may not be comparable", rendition);
+                "longest log's duration, so their means may not be comparable", rendition);
     }
     for (const ladder of ladders)
         if (ladder.innerObstacle)
@@ -134,7 +134,7 @@ function fillVerdict(warnings) {
     const findings = [
         warnings.length > 0 &&
             [html("a", { href: "#warnings" }, formatCount(warnings.length, "warning")),
-             ": the scores may not say what they seem to."],
+             ": the scores may be misleading."],
         ...ladders.slice(1).map(describeBdRate),
         ...renditions.filter(rendition => rendition.alternative).map(describeWaste),
         describeWorstFrame(),

@@ -120,7 +120,7 @@ static void read_frame(VxReadLog *log, VxScanner *scanner)
             vx_scan_skip(scanner);
     }
     if (!(number >= 0) || number != floor(number))
-        vx_scanner_fail(scanner, "a frame has no whole number as its frameNum");
+        vx_scanner_fail(scanner, "a frame's frameNum is missing or not a whole number");
     else if (frame && number <= log->numbers[frame - 1])
         vx_scanner_fail(scanner, "the frames are out of order");
     log->numbers[frame] = number;
@@ -151,11 +151,11 @@ static const char *read_document(VxReadLog *log, VxScanner *scanner)
     if (vx_scan_peek(scanner) == EOF)
         return "it is empty";
     if (vx_scan_peek(scanner) != '{')
-        return "it is not a log in JSON; score with log_fmt=json";
+        return "it is not a JSON log; score with log_fmt=json";
     vx_scan_enter(scanner, '{');
     while (vx_scan_member(scanner)) {
         if (!strcmp(scanner->key, VX_PART_KEY))
-            return "it is only a part of a run; join the parts with `vmafx merge` first";
+            return "it is a part, not a log; join the parts with `vmafx merge` first";
         if (!strcmp(scanner->key, "frames") && vx_scan_peek(scanner) == '[') {
             has_frames = true;
             vx_scan_enter(scanner, '[');
@@ -199,7 +199,7 @@ static int check_list(json_t *run, const char *key, bool (*is_valid)(json_t *), 
 
     for (size_t i = 0; valid && i < json_array_size(list); i++)
         valid = is_valid(json_array_get(list, i));
-    return valid ? 0 : vx_fail(error, "its vmafx.%s are damaged", key);
+    return valid ? 0 : vx_fail(error, "its list vmafx.%s is damaged", key);
 }
 
 static void drop_unusable_times(VxReadLog *log)

@@ -180,7 +180,7 @@ int vx_assign_bitrate(VxLadders *all, const VxReportBitrate *bitrate, VxError *e
         }
     }
     if (!found)
-        return vx_fail(error, "--bitrate: no rendition is called '%s'; there are %s", bitrate->name,
-                       known);
+        return vx_fail(error, "--bitrate: no rendition is called '%s'; the names are %s",
+                       bitrate->name, known);
     return 0;
 }

@@ -15,7 +15,8 @@ static int fail_metric(const VxReadLog *log, const char *name, VxError *error)
     /* The list is made backwards, since models come last in a log and a long list is truncated. */
     for (int i = log->nb_metrics - 1; i >= 0; i--)
         vx_list_append(known, sizeof(known), log->metrics[i].name);
-    return vx_fail(error, "it has no metric '%s'; --metric can choose among %s", name, known);
+    return vx_fail(error, "it has no metric '%s'; choose one of these with --metric: %s", name,
+                   known);
 }
 
 static int choose_metric(VxRendition *rendition, const VxRendition *first, const char *asked,
@@ -105,7 +106,7 @@ static int derive_times(VxReadLog *log, double frame_rate, VxError *error)
     if (log->times || !frame_rate)
         return 0;
     if (log->numbers[log->nb_frames - 1] / frame_rate > VX_MAX_LOGGED)
-        return vx_fail(error, "the frame rate is too low for it");
+        return vx_fail(error, "--frame-rate %g is too low for its frame numbers", frame_rate);
     if (!(log->times = malloc(log->nb_frames * sizeof(*log->times))))
         return vx_fail_memory(error);
     for (size_t i = 0; i < log->nb_frames; i++)

@@ -47,7 +47,9 @@ static int protect_files(const VxReportOptions *options, const char *out, VxErro
                            options->logs[i].path);
     if (!S_ISREG(page.st_mode) || (extension && !strcasecmp(extension, ".html")) || is_page(out))
         return 0;
-    return vx_fail(error, "the report would replace '%s', which is no web page", out);
+    return vx_fail(
+        error, "the report would replace '%s', which is not an HTML file; end its name in .html",
+        out);
 }
 
 static int read_ladders(VxLadders *all, const VxReportOptions *options, VxError *error)

@@ -14,17 +14,21 @@
 static const char help[] =
     "Usage: vmafx report LOG.json... [--out PAGE.html] [FLAG...]\n"
     "\n"
-    "Makes one HTML page, which opens offline, from JSON logs of vmafx or libvmaf. The logs\n"
-    "of one folder are a ladder. Each further ladder gets a BD-rate against the first.\n"
+    "Makes an HTML report from JSON logs of vmafx or libvmaf. The page is one file\n"
+    "and opens offline. The logs in one folder form a bitrate ladder. If there are\n"
+    "several ladders, each is compared with the first by BD-rate.\n"
     "\n"
-    "  --out PAGE           default report.html; - is the standard output\n"
-    "  --ladder NAME        the logs that follow are one ladder, whatever their folders\n"
-    "  --bitrate NAME=RATE  a rendition's bitrate, such as 720p=3M or old/360p=800k\n"
-    "  --metric NAME        the metric to show; default the first model\n"
-    "  --frame-rate RATE    such as 25 or 30000/1001, for logs without times\n"
-    "  --title TEXT         default the reference's name\n"
+    "Example: vmafx report old/*.json new/*.json --out comparison.html\n"
     "\n"
-    "Exit status: 0 the page was written, whatever its verdict; 2 an error.\n";
+    "  --out PAGE           the page to write (default report.html); - is stdout\n"
+    "  --ladder NAME        put the logs that follow into one ladder of this name\n"
+    "  --bitrate NAME=RATE  set a rendition's bitrate in bits a second, such as\n"
+    "                       720p=3M, or old/360p=800k for that of one ladder\n"
+    "  --metric NAME        the metric to chart (default the first model)\n"
+    "  --frame-rate RATE    such as 25 or 30000/1001, for logs without frame times\n"
+    "  --title TEXT         the page's title (default the source's file name)\n"
+    "\n"
+    "Exit status: 0 if the page was written, even if a gate failed; 2 after an error.\n";
 
 enum {
     FLAG_OUT = VX_FIRST_FLAG,

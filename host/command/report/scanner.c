@@ -34,7 +34,8 @@ static void fail_syntax(VxScanner *scanner, const char *reason)
     const bool is_cut = !scanner->status && feof(scanner->file) &&
                         !strpbrk(scanner->buffer + scanner->position, ",}]\n");
 
-    vx_scanner_fail(scanner, is_cut ? "the log is cut off; was its run finished?" : reason);
+    vx_scanner_fail(scanner,
+                    is_cut ? "the log is cut off; check that scoring has finished" : reason);
 }
 
 static bool reserve(VxScanner *scanner, char **text, size_t *capacity, size_t size)

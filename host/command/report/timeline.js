@@ -70,7 +70,7 @@ class View {
 
     draw() {
         this.axis = this.axisFor(renditions.filter(rendition => !this.hidden.has(rendition)));
-        this.layoutButton.textContent = this.hasRows ? "Overlay" : "A row each";
+        this.layoutButton.textContent = this.hasRows ? "Overlay" : "Separate rows";
         for (const chart of this.charts)
             chart.draw();
     }
@@ -442,7 +442,7 @@ function timelineSection(view) {
         [nameOf(metric.name), hasTimes ? " over time" : " by frame number", view.layoutButton,
          view.resetButton],
         hint(metric.lowerIsBetter && "Lower is better. ",
-             "Point for values, drag to zoom, or choose a moment below. ",
+             "Hover to see scores, drag to zoom, or click a moment below. ",
              isLong && "Where a pixel holds many frames, the line is their mean " +
                  "and the band their range. ",
              isSparse && "Not every frame was scored, so a short dip may have been missed. ",

@@ -24,7 +24,12 @@ static int make_folder(VxChild *child, VxError *error)
     if (child->strings.failed)
         return vx_fail_memory(error);
     child->folder = mkdtemp(path);
-    return child->folder ? 0 : vx_fail_errno(error, "cannot make a folder in %s", parent);
+    return child->folder
+               ? 0
+               : vx_fail_errno(
+                     error,
+                     "cannot make a temporary folder in %s (set TMPDIR to use another place)",
+                     parent);
 }
 
 static const char *raw_part_path(VxChild *child, const char *label)
@@ -90,8 +95,9 @@ int vx_child_result(const VxChild *child, VxError *error)
     if (!process->signal && vx_child_was_stopped(child))
         return vx_fail(error, "ffmpeg was stopped by a signal");
     if (ret < 0 && strstr(error->text, "No such filter"))
-        return vx_fail(error, "%s has no vmafx filter; name another with --ffmpeg",
-                       child->task.title->options->ffmpeg);
+        return vx_fail(
+            error, "%s does not have the vmafx filter; use --ffmpeg to name an ffmpeg that has it",
+            child->task.title->options->ffmpeg);
     if (child->task.is_listed && process->exit_status == STATUS_CANNOT_CUT)
         return VX_CANNOT_CUT;
     return ret;

@@ -44,7 +44,7 @@ static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *e
     if (!get_count || !get_attribute || get_count(&count) || !count ||
         driver->cuDeviceGet(&device, 0) || get_attribute(&major, CAPABILITY_MAJOR, device) ||
         get_attribute(&minor, CAPABILITY_MINOR, device))
-        return vx_fail(error, "the NVIDIA driver shows no GPU");
+        return vx_fail(error, "the NVIDIA driver finds no GPU");
     machine->nb_gpus = count;
     machine->nb_engines = count_engines(major, minor);
     machine->decodes_av1 = major > 9 || (major == 8 && minor > 0); /* not the A100 or Hopper */
@@ -65,7 +65,11 @@ int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error
     if (ret >= 0)
         ret = count_gpus(machine, driver, error);
     vx_cuda_driver_unload(driver);
-    return needs_gpu ? ret : 0;
+    if (!needs_gpu)
+        return 0;
+    return vx_error_context(ret, error, "%s needs an NVIDIA GPU",
+                            options->decoder == VX_DECODER_NVDEC ? "--decoder nvdec"
+                                                                 : "--backend cuda");
 }
 
 static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *title)

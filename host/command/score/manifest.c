@@ -17,6 +17,46 @@ static const char *keep(const Reader *reader, const char *text)
     return text ? vx_strings_add(&reader->manifest->strings, "%s", text) : NULL;
 }
 
+/* The keys end with NULL. */
+static int check_keys(json_t *object, const char *const *keys, VxError *error)
+{
+    for (void *entry = json_object_iter(object); entry;
+         entry = json_object_iter_next(object, entry)) {
+        const char *key = json_object_iter_key(entry);
+        char known[64] = "";
+        int i;
+
+        for (i = 0; keys[i] && strcmp(key, keys[i]) != 0; i++)
+            vx_list_append(known, sizeof(known), keys[i]);
+        if (!keys[i])
+            return vx_fail(error, "unknown key \"%s\"; the keys are %s", key, known);
+    }
+    return 0;
+}
+
+/* Leaves the text as it is if the key is absent. */
+static int read_string(json_t *object, const char *key, const char **text, VxError *error)
+{
+    const json_t *value = json_object_get(object, key);
+
+    if (value && !json_is_string(value))
+        return vx_fail(error, "the value of \"%s\" must be a string, in quotes", key);
+    if (value)
+        *text = json_string_value(value);
+    return 0;
+}
+
+static int read_source_object(json_t *object, VxSource *source, VxError *error)
+{
+    static const char *const keys[] = { "path", "size", "pix_fmt", "rate", NULL };
+    const char **const texts[] = { &source->path, &source->size, &source->pix_fmt, &source->rate };
+    int ret = check_keys(object, keys, error);
+
+    for (int i = 0; i < VX_COUNT(texts) && ret >= 0; i++)
+        ret = read_string(object, keys[i], texts[i], error);
+    return ret;
+}
+
 /* A video is a path, or an object that also describes raw YUV. Paths are relative to the manifest.
  */
 static int read_source(const Reader *reader, json_t *value, VxSource *source, VxError *error)
@@ -26,11 +66,12 @@ static int read_source(const Reader *reader, json_t *value, VxSource *source, Vx
     int ret = 0;
 
     given.path = json_string_value(value);
-    if (!given.path)
-        ret = vx_json_unpack(value, error, "{s:s, s?s, s?s, s?s !}", "path", &given.path, "size",
-                             &given.size, "pix_fmt", &given.pix_fmt, "rate", &given.rate);
+    if (json_is_object(value))
+        ret = read_source_object(value, &given, error);
     if (ret < 0)
-        return vx_error_context(ret, error, "a video is a path, or an object of strings");
+        return ret;
+    if (!given.path)
+        return vx_fail(error, "a video must be a path in quotes, or an object with a \"path\"");
     *source = (VxSource){
         .path = vx_strings_add(&reader->manifest->strings, "%.*s%s",
                                *given.path == '/' ? 0 : (int)(vx_file_name(manifest) - manifest),
@@ -47,10 +88,13 @@ static int set_name(const Reader *reader, int index, const char *name, VxError *
     VxManifest *manifest = reader->manifest;
 
     if (!*name || *name == '.' || strchr(name, '/'))
-        return vx_fail(error, "the name '%s' cannot be that of a folder", name);
+        return vx_fail(error,
+                       "the name '%s' cannot be a folder's; it must not be empty, start with a dot "
+                       "or contain a slash",
+                       name);
     for (int i = 0; i < index; i++)
         if (manifest->names[i] && !strcmp(manifest->names[i], name))
-            return vx_fail(error, "the name '%s' is that of title %d already", name, i + 1);
+            return vx_fail(error, "the name '%s' is already used by title %d", name, i + 1);
     manifest->names[index] = keep(reader, name);
     manifest->titles[index].out =
         vx_strings_add(&manifest->strings, "%s/%s", reader->options->arguments.out, name);
@@ -60,17 +104,23 @@ static int set_name(const Reader *reader, int index, const char *name, VxError *
 static int read_title(const Reader *reader, int index, json_t *title, VxError *error)
 {
     VxTitleArguments *arguments = &reader->manifest->titles[index];
-    json_t *reference, *renditions;
-    const char *name;
-    int ret = vx_json_unpack(title, error, "{s:s, s:o, s:o !}", "name", &name, "reference",
-                             &reference, "renditions", &renditions);
+    static const char *const keys[] = { "name", "reference", "renditions", NULL };
+    json_t *reference = json_object_get(title, "reference");
+    json_t *renditions = json_object_get(title, "renditions");
+    const char *name = "";
+    int ret = check_keys(title, keys, error);
 
+    for (int i = 0; keys[i] && ret >= 0; i++)
+        if (!json_object_get(title, keys[i]))
+            ret = vx_fail(error, "the key \"%s\" is missing", keys[i]);
+    if (ret >= 0)
+        ret = read_string(title, "name", &name, error);
     if (ret >= 0)
         ret = set_name(reader, index, name, error);
     if (ret < 0)
         return ret;
     if (!json_array_size(renditions) || json_array_size(renditions) > VX_MAX_RENDITIONS)
-        return vx_fail(error, "renditions must be a list of 1 to %d videos", VX_MAX_RENDITIONS);
+        return vx_fail(error, "\"renditions\" must be a list of 1 to %d videos", VX_MAX_RENDITIONS);
     arguments->nb_renditions = (int)json_array_size(renditions);
     for (int i = 0; i < arguments->nb_renditions && ret >= 0; i++)
         ret = read_source(reader, json_array_get(renditions, i), &arguments->renditions[i], error);
@@ -85,7 +135,10 @@ static int read_titles(const Reader *reader, const json_t *titles, VxError *erro
 
     manifest->count = (int)json_array_size(titles);
     if (!manifest->count)
-        return vx_fail(error, "%s is not a list of titles", path);
+        return vx_fail(error,
+                       "%s must be a JSON list of titles, such as [{\"name\": \"film\", "
+                       "\"reference\": \"film.mov\", \"renditions\": [\"720p.mp4\"]}]",
+                       path);
     manifest->titles = calloc(manifest->count, sizeof(*manifest->titles));
     manifest->names = calloc(manifest->count, sizeof(*manifest->names));
     if (!manifest->titles || !manifest->names)

@@ -17,42 +17,58 @@ static const char help[] =
     "Usage: vmafx score --reference SOURCE RENDITION... --out FOLDER [FLAG...]\n"
     "       vmafx score --manifest TITLES.json --out FOLDER [FLAG...]\n"
     "\n"
-    "Scores up to 16 renditions against their source, in parts that run at once. Writes\n"
-    "FOLDER/NAME.json for each and FOLDER/report.html, and prints a summary. After an\n"
-    "interruption, the same command goes on from the parts that are finished.\n"
+    "Scores up to 16 encodes (renditions) against their source, in parallel parts.\n"
+    "It writes a log for each (720p.mp4 gives FOLDER/720p.json) and\n"
+    "FOLDER/report.html, and prints a summary. After an interruption, run the same\n"
+    "command again: it keeps the parts that are finished.\n"
     "\n"
-    "What to measure:\n"
-    "  --model MODEL        a name or a file, with :key=value settings; none; list.\n"
-    "                       Default vmaf_v0.6.1. May be repeated, like the next two\n"
-    "  --feature FEATURE    such as ssim, psnr, cambi or psnr:enable_apsnr=true\n"
-    "  --fail-if GATE       such as 'mean(vmaf)<93' or '360p/p1(vmaf)<50'\n"
-    "  --window DURATION    also pool each such stretch, such as 2s\n"
-    "  --n-subsample N      score every N-th frame\n"
-    "  --log-precision N    decimals in the logs, up to 17; default 6\n"
-    "  --pair MODE          auto, timestamp or index\n"
-    "  --offset N|auto      distorted frame i shows reference frame i + N\n"
-    "  --scale SCALER       bicubic, lanczos, bilinear or none\n"
+    "Example:\n"
+    "  vmafx score --reference source.mov 720p.mp4 1080p.mp4 --out qa \\\n"
+    "      --feature ssim --fail-if '1080p/mean(vmaf)<93'\n"
     "\n"
-    "Raw YUV (each holds for the files after it; the first also for those before):\n"
-    "  --size WxH           the size of a picture\n"
-    "  --pix-fmt FORMAT     FFmpeg's name for the layout; default yuv420p\n"
-    "  --rate RATE          such as 30000/1001; default that of the other inputs, else 25\n"
+    "Files:\n"
+    "  --reference FILE    the source video\n"
+    "  --manifest FILE     a JSON list of sources and their renditions, instead\n"
+    "  --out FOLDER        where the logs, the report and the parts go\n"
     "\n"
-    "How to run:\n"
-    "  --parts N            cut the title into N parts\n"
-    "  --jobs N             run N parts at once\n"
-    "  --decoder DECODER    auto, software or nvdec\n"
-    "  --backend BACKEND    auto, cpu or cuda\n"
-    "  --ffmpeg PATH        default the one beside vmafx, else the one on the PATH\n"
+    "What to measure (--model, --feature and --fail-if may be repeated):\n"
+    "  --model MODEL       a VMAF model's name or file, with optional :key=value\n"
+    "                      settings (default vmaf_v0.6.1). --model list shows the\n"
+    "                      names, and --model none scores only the features\n"
+    "  --feature FEATURE   add a metric: ssim, psnr, cambi, psnr:enable_apsnr=true...\n"
+    "  --fail-if GATE      exit with 1 if this is true, such as 'mean(vmaf)<93', or\n"
+    "                      '360p/p1(vmaf)<50' for one rendition\n"
+    "  --window DURATION   also log pooled scores for each stretch, such as 2s\n"
+    "  --n-subsample N     score only every Nth frame\n"
+    "  --log-precision N   decimals in the logs, 0 to 17 (default 6)\n"
+    "  --pair MODE         match frames by timestamp, index or auto (default)\n"
+    "  --offset N|auto     the encode starts N frames into the source (default 0)\n"
+    "  --scale SCALER      how to resize an encode to the source's size: bicubic\n"
+    "                      (default), lanczos, bilinear, or none to refuse it\n"
     "\n"
-    "On a cluster:\n"
-    "  --slurm              submit the parts as a job array, with a merge that follows it\n"
+    "Raw YUV (a flag applies to the files after it, and its first use also to the\n"
+    "files before it):\n"
+    "  --size WxH          the picture size, such as 1920x1080\n"
+    "  --pix-fmt FORMAT    FFmpeg's pixel format (default yuv420p)\n"
+    "  --rate RATE         the frame rate, such as 30000/1001 (default that of the\n"
+    "                      other inputs, or else 25)\n"
+    "\n"
+    "How to run (the defaults suit the machine):\n"
+    "  --parts N           cut the video into N parts\n"
+    "  --jobs N            run N parts at once\n"
+    "  --decoder DECODER   what decodes: auto, software or nvdec\n"
+    "  --backend BACKEND   what scores: auto, cpu or cuda\n"
+    "  --ffmpeg PATH       an ffmpeg that has the vmafx filter (default the one in\n"
+    "                      the same folder as vmafx, or else on the PATH)\n"
+    "\n"
+    "On a Slurm cluster:\n"
+    "  --slurm             submit the parts as a job array, and a job to merge them\n"
     "  --partition NAME, --gpus N, --gres LIST, --cpus-per-task N, --time LIMIT\n"
-    "                       passed on to sbatch, for each part and the merge\n"
-    "  --sbatch ARGUMENT    any other argument for sbatch, such as --sbatch=--mem=8G\n"
-    "  --wait               wait for the jobs, and end as a run on this machine does\n"
+    "                      passed on to sbatch for every job\n"
+    "  --sbatch=FLAG       any other flag for sbatch, such as --sbatch=--mem=8G\n"
+    "  --wait              wait for the jobs, then print the summary\n"
     "\n"
-    "Exit status: 0 passed, 1 a gate failed, 2 an error.\n";
+    "Exit status: 0 on success, 1 if a gate failed, 2 after an error.\n";
 
 /*
  * The order matters. The flags before FLAG_REFERENCE are passed on to Slurm jobs unchanged, and
@@ -172,7 +188,7 @@ static int read_word(const char *text, const char *const *words, const char **wo
 static int set_source(const VxOptions *options, VxSource *source, const char *path, VxError *error)
 {
     if (source->path)
-        return vx_fail(error, "a title has only one");
+        return vx_fail(error, "it may be given only once; use --manifest to score several sources");
     *source = options->raw;
     source->path = path;
     return 0;
@@ -183,7 +199,9 @@ static int add_rendition(VxOptions *options, const char *path, VxError *error)
     VxTitleArguments *arguments = &options->arguments;
 
     if (arguments->nb_renditions == VX_MAX_RENDITIONS)
-        return vx_fail(error, "a title may have %d renditions at most", VX_MAX_RENDITIONS);
+        return vx_fail(
+            error, "one source can have at most %d renditions; score the others in a second run",
+            VX_MAX_RENDITIONS);
     return set_source(options, &arguments->renditions[arguments->nb_renditions++], path, error);
 }
 
@@ -200,7 +218,7 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
         return 0;
     case FLAG_FAIL_IF:
         vx_append_item(&options->strings, &options->fail_if, value);
-        return *value ? 0 : vx_fail(error, "the gate is empty");
+        return *value ? 0 : vx_fail(error, "the gate is empty; write one such as 'mean(vmaf)<93'");
     case FLAG_WINDOW:
         return vx_read_duration(value, &options->window, error);
     case FLAG_SUBSAMPLE:
@@ -212,9 +230,10 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_OFFSET:
         options->offset = 0;
         options->finds_offset = !strcasecmp(value, "auto");
-        if (options->finds_offset)
+        if (options->finds_offset ||
+            vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error) >= 0)
             return 0;
-        return vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error);
+        return vx_fail(error, "'%s' is neither auto nor a number of frames such as 3 or -3", value);
     case FLAG_SCALE:
         return read_word(value, WORDS("bicubic", "lanczos", "bilinear", "none"), &options->scale,
                          error);
@@ -261,7 +280,11 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
         return vx_read_choice(value, WORDS("all", "part", "merge"), &options->stage, error);
     case FLAG_SBATCH:
         vx_strings_add(&options->sbatch, "%s", value);
-        return *value == '-' ? 0 : vx_fail(error, "'%s' is not a flag such as --mem=8G", value);
+        return *value == '-'
+                   ? 0
+                   : vx_fail(error,
+                             "'%s' is not a flag of sbatch; write it as in --sbatch=--mem=8G",
+                             value);
     default:
         vx_strings_add(&options->sbatch, "--%s=%s", name_of(flag), value);
         return 0;
@@ -313,17 +336,18 @@ static const char *find_fault(const VxOptions *options)
     const VxTitleArguments *arguments = &options->arguments;
 
     if (options->manifest && (arguments->reference.path || arguments->nb_renditions))
-        return "a manifest names the videos, so the command line must not";
+        return "with --manifest, leave out --reference and the renditions";
     if (!options->manifest && !arguments->reference.path)
         return "name the source with --reference";
     if (!options->manifest && !arguments->nb_renditions)
-        return "name at least one rendition";
+        return "name at least one rendition (an encode to score)";
     if (!arguments->out)
         return "name a folder for the results with --out";
     if (!options->slurm && (options->sbatch.count || options->wait))
-        return "the flags for a cluster need --slurm";
+        return "--wait and the flags for sbatch need --slurm";
     if (options->slurm && options->nb_jobs)
-        return "under --slurm it is Slurm that decides how many parts run at once, not --jobs";
+        return "--jobs cannot be used with --slurm, because Slurm decides how many parts run at "
+               "once";
     return NULL;
 }
 

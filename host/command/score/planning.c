@@ -63,7 +63,8 @@ static int make_trial(VxTitle *title, VxError *error)
 
 int vx_plan_one_pass(VxTitle *title, const VxError *reason, VxError *error)
 {
-    vx_say("making one pass, as the title cannot be cut safely: %s", reason->text);
+    vx_say("scoring in one pass, because the video cannot be cut into parts safely: %s",
+           reason->text);
     return vx_leave_uncut(title, error);
 }
 
@@ -85,8 +86,7 @@ static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
     if (ret >= 0)
         ret = vx_cut(title, split, error);
     if (ret >= 0 && title->nb_parts < options->nb_parts)
-        vx_say("the title is too short for %d parts, so it has %d", options->nb_parts,
-               title->nb_parts);
+        vx_say("the video is too short for %d parts; using %d", options->nb_parts, title->nb_parts);
     return ret;
 }
 
@@ -98,7 +98,8 @@ static int take_saved_plan(VxTitle *title, VxError *error)
     if (ret >= 0 && title->is_saved)
         ret = vx_playlists_compare(title, &have_changed, error);
     if (have_changed) {
-        vx_say("keeping no part, as files that a playlist names have changed");
+        vx_say(
+            "starting over, because a playlist's media files have changed since the earlier run");
         vx_title_forget_plan(title);
     }
     return ret;
@@ -172,6 +173,7 @@ int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error)
     after = digest_timestamps(title);
     if (!memcmp(&before, &after, sizeof(before)))
         return vx_plan_one_pass(title, &reason, error);
-    vx_say("cutting anew, as the frames are less even than a header has suggested");
+    vx_say("cutting again, because an input does not have the constant frame rate that its header "
+           "suggests");
     return cut(title, machine, error);
 }

@@ -152,7 +152,7 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
 
     *facts = (Facts){ "", "", "", "", "", "", "", "", "", 0, 0, NULL };
     if (!video || !packet)
-        return vx_fail(error, "it has no video");
+        return vx_fail(error, "the file has no video");
     ret = vx_json_unpack(answer, error, "{s:{s:s}}", "format", "format_name", &facts->format);
     if (ret >= 0)
         ret = vx_json_unpack(packet, error, "{s:s}", "size", &facts->packet_size);
@@ -182,11 +182,12 @@ static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
     struct stat status;
 
     if (stat(input->source.path, &status))
-        return vx_fail_errno(error, "cannot tell its length");
+        return vx_fail_errno(error, "cannot get the file's size");
     if (size <= 0 || status.st_size % size || facts->duration != status.st_size / size)
-        return vx_fail(error,
-                       "its %lld bytes are not whole frames of %s %s; check --size and --pix-fmt",
-                       (long long)status.st_size, input->source.size, facts->pix_fmt);
+        return vx_fail(
+            error,
+            "its %lld bytes are not a whole number of %s %s frames; check --size and --pix-fmt",
+            (long long)status.st_size, input->source.size, facts->pix_fmt);
     return vx_packets_assume(&input->stream, status.st_size / size, 0, 1, error);
 }
 
@@ -271,8 +272,9 @@ static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *f
     if (ret < 0)
         return ret;
     if (is_truncated(lister))
-        return vx_fail(error, "it is cut short, after %lld frames", (long long)stream->nb_frames);
-    return stream->nb_frames ? 0 : vx_fail(error, "it has no video");
+        return vx_fail(error, "the file is truncated after %lld frames",
+                       (long long)stream->nb_frames);
+    return stream->nb_frames ? 0 : vx_fail(error, "the file has no video");
 }
 
 static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *error)

@@ -45,7 +45,7 @@ int vx_pause(double seconds, VxError *error)
         nanosleep(&(struct timespec){ whole, (long)((seconds - (double)whole) * 1e9) }, NULL);
     if (!is_interrupted)
         return 0;
-    vx_fail(error, "interrupted; the same command goes on from the parts that are finished");
+    vx_fail(error, "interrupted; run the same command again to resume from the finished parts");
     return VX_INTERRUPTED;
 }
 
@@ -154,7 +154,7 @@ int vx_process_result(const VxProcess *process, const char *name, VxError *error
     vx_process_complaint(process, &reason);
     if (*reason.text)
         return vx_fail(error, "%s", reason.text);
-    return vx_fail(error, "%s ended with status %d", name, process->exit_status);
+    return vx_fail(error, "%s exited with status %d", name, process->exit_status);
 }
 
 int vx_process_wait(VxProcess *process, const char *name, VxError *error)

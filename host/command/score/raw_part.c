@@ -18,11 +18,12 @@ typedef struct RawPart {
 static int open_raw_part(RawPart *raw_part, VxChild *child, int rendition, VxError *error)
 {
     if (!(raw_part->file = fopen(vx_child_raw_part_path(child, rendition), "rbe")))
-        return vx_fail(error, "ffmpeg has ended before the part did");
+        return vx_fail(error, "ffmpeg exited before it had finished the part");
     raw_part->head = json_loadf(raw_part->file, JSON_DISABLE_EOF_CHECK, NULL);
     if (json_unpack(raw_part->head, "{s:i, s:{s:I, s:I}}", "offset", &raw_part->offset, "read",
                     "distorted", &raw_part->nb_distorted, "reference", &raw_part->nb_reference))
-        return vx_fail(error, "cannot read what the filter has written");
+        return vx_fail(error, "cannot read the part that the filter wrote; check that ffmpeg and "
+                              "vmafx are of the same release");
     return 0;
 }
 
@@ -86,7 +87,7 @@ static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int r
                                  has_complained, error);
     if (ret < 0 || !has_complained)
         return ret;
-    vx_error_context(-1, &complaint, "an input may be damaged, as ffmpeg has said");
+    vx_error_context(-1, &complaint, "an input may be damaged; ffmpeg reported");
     return warn(raw_part, complaint.text, error);
 }
 
@@ -100,9 +101,9 @@ static int check_length(const RawPart *raw_part, const VxChild *child, int rendi
         return check_plain_pass(raw_part, child, rendition, error);
     if (raw_part->nb_distorted >= expected)
         return 0;
-    return vx_fail(error, "ffmpeg has ended at frame %lld of %s, not at %" PRId64,
-                   (long long)raw_part->nb_distorted, task->title->inputs[rendition].label,
-                   expected);
+    return vx_fail(
+        error, "ffmpeg exited at frame %lld of %s, but the part goes on to frame %" PRId64,
+        (long long)raw_part->nb_distorted, task->title->inputs[rendition].label, expected);
 }
 
 static bool describe_file(const RawPart *raw_part, const char *role, const VxInput *input)

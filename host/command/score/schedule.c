@@ -146,7 +146,8 @@ static bool fall_back_to_software(Schedule *schedule, const VxChild *child, cons
         schedule->title->options->decoder == VX_DECODER_NVDEC)
         return false;
     if (schedule->nvdec_inputs)
-        vx_say("decoding in software from here, as a part has failed with NVDEC: %s", reason->text);
+        vx_say("switching to software decoding, because a part failed with NVDEC: %s",
+               reason->text);
     schedule->nvdec_inputs = 0;
     return true;
 }
@@ -178,8 +179,8 @@ static int end_part(Schedule *schedule, Worker *worker, VxError *error)
     if ((ret = vx_collect_part(title, worker->part, schedule->set, &is_finished, error)) < 0)
         return ret;
     if (!is_finished)
-        return vx_fail(error, "part %d cannot be read back from %s", worker->part + 1,
-                       title->folder);
+        return vx_fail(error, "part %d was written to %s, but cannot be read back",
+                       worker->part + 1, title->folder);
     schedule->states[worker->part] = FINISHED;
     schedule->nb_left--;
     return 0;

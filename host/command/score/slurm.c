@@ -99,7 +99,7 @@ static int submit(const VxTitle *title, const char *stage, const char *log, cons
     int ret;
 
     if (!realpath(title->folder, folder))
-        return vx_fail_errno(error, "cannot tell where %s is", title->folder);
+        return vx_fail_errno(error, "cannot find the full path of %s", title->folder);
     vx_strings_add_words(&arguments, "sbatch --parsable --nodes=1 --requeue --open-mode=append");
     vx_strings_add(&arguments, "--job-name=vmafx-%s", stage);
     add_log(&arguments, folder, log);
@@ -111,7 +111,7 @@ static int submit(const VxTitle *title, const char *stage, const char *log, cons
     if (ret >= 0)
         ret = vx_process_wait(&sbatch, "sbatch", error);
     if (ret >= 0 && !read_job(sbatch.output, job))
-        ret = vx_fail(error, "sbatch has not said which job it made");
+        ret = vx_fail(error, "sbatch succeeded, but printed no job ID");
     vx_process_close(&sbatch);
     vx_strings_free(&arguments);
     return ret;
@@ -238,7 +238,8 @@ int vx_slurm_wait(const long *jobs, int count, VxError *error)
     ret = poll_until_done(jobs, count, error);
     if (ret == VX_INTERRUPTED)
         vx_fail(error, "interrupted");
-    return vx_error_context(ret, error, "no longer waiting for the jobs, which go on");
+    return vx_error_context(ret, error,
+                            "stopped waiting, but the jobs are still with Slurm (see squeue)");
 }
 
 int vx_slurm_find_part(const VxTitle *title, int *part, VxError *error)

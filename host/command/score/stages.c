@@ -53,7 +53,7 @@ static int check_playlists(const VxTitle *title, VxError *error)
         return ret;
     if ((ret = vx_plan_remove_parts(title, error)) < 0)
         return ret;
-    return vx_fail(error, "files that a playlist names have changed while it was being scored");
+    return vx_fail(error, "a playlist's media files changed during scoring; run the command again");
 }
 
 static int follow_plan(VxTitle *title, const VxMachine *machine, VxError *error)
@@ -105,7 +105,7 @@ void vx_warn_of_old_results(const VxTitle *title)
     const char *report = vx_strings_add(&strings, "%s" REPORT, title->out);
 
     if (!access(report, F_OK))
-        vx_say("%s is still that of an earlier run, and the logs may be too", report);
+        vx_say("%s is from an earlier run, and the logs beside it may be too", report);
     vx_strings_free(&strings);
 }
 
@@ -128,7 +128,9 @@ static int load_submitted_plan(VxTitle *title, VxError *error)
 
     if (ret < 0 || title->is_saved)
         return ret;
-    return vx_fail(error, "an input, a model or %s has changed since the jobs were submitted",
+    return vx_fail(error,
+                   "an input, a model or the plan in %s has changed since the jobs were submitted; "
+                   "submit them again",
                    title->folder);
 }
 
@@ -150,7 +152,9 @@ int vx_stage_part(VxTitle *title, VxError *error)
     vx_part_set_free(&set);
     if (ret != VX_CANNOT_CUT)
         return ret;
-    vx_say("the merge will make one pass, as the title cannot be cut safely: %s", error->text);
+    vx_say("the merge job will score in one pass, because the video cannot be cut into parts "
+           "safely: %s",
+           error->text);
     return vx_plan_mark_uncuttable(title, error->text, error);
 }
 
@@ -172,8 +176,8 @@ static int collect_all_parts(const VxTitle *title, VxPartSet *set, VxError *erro
     if (!nb_missing)
         return 0;
     return vx_fail(error,
-                   "%d of %d parts did not finish; see %sslurm-part-%d-*.out. The same command "
-                   "submits only what is missing",
+                   "%d of %d parts did not finish; see %sslurm-part-%d-*.out. Run the same command "
+                   "again to submit only those",
                    nb_missing, title->nb_parts, title->folder, first_missing);
 }
 
@@ -216,6 +220,8 @@ int vx_stage_outcome(VxTitle *title, VxError *error)
 
     if (ret != VX_CANNOT_CUT)
         return ret;
-    return vx_error_context(ret, error, "the one pass did not finish; see %sslurm-merge-*.out",
-                            title->folder);
+    return vx_error_context(
+        ret, error,
+        "the merge job had to score in one pass, and did not finish; see %sslurm-merge-*.out",
+        title->folder);
 }

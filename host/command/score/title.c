@@ -53,7 +53,8 @@ static int find_raw_inputs(VxTitle *title, VxError *error)
         else
             input->is_raw = source->size || source->pix_fmt || source->rate;
         if (input->is_raw && !source->size)
-            return vx_fail(error, "%s is taken for raw YUV, which needs --size WIDTHxHEIGHT",
+            return vx_fail(error,
+                           "%s is read as raw YUV, which needs --size, such as --size 1920x1080",
                            source->path);
     }
     return 0;
@@ -138,7 +139,9 @@ static int put_input(FILE *facts, const VxInput *input, VxError *error)
     if (stat(source->path, &status) || access(source->path, R_OK))
         return vx_fail_errno(error, "cannot read %s", source->path);
     if (!S_ISREG(status.st_mode) || !realpath(source->path, path))
-        return vx_fail(error, "%s is not a plain file; the filter itself can score a stream",
+        return vx_fail(error,
+                       "%s is not a regular file; to score a pipe or a stream, use ffmpeg with the "
+                       "vmafx filter",
                        source->path);
     put_text(facts, path);
     put_text(facts, input->label);
@@ -213,7 +216,8 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArgumen
     if ((ret = make_key(title, title->arguments_key, error)) < 0)
         return ret;
     if (!are_labels_distinct(title))
-        return vx_fail(error, "the renditions' names are too much alike");
+        return vx_fail(error,
+                       "cannot give each rendition's log a name of its own; rename the files");
     return check_gates(title, error);
 }
 
@@ -223,7 +227,8 @@ int vx_title_check_unchanged(const VxTitle *title, VxError *error)
     const int ret = make_key(title, key, error);
 
     if (ret >= 0 && strcmp(key, title->arguments_key) != 0)
-        return vx_fail(error, "an input or a model has changed while it was being scored");
+        return vx_fail(error,
+                       "an input or a model file changed during scoring; run the command again");
     return ret;
 }
 
@@ -241,7 +246,9 @@ int vx_title_claim(VxTitle *title, VxError *error)
         return vx_fail_errno(error, "cannot write in %s", title->folder);
     /* Some network file systems have no locks. Parts are written atomically and checked anyway. */
     if (flock(title->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-        return vx_fail(error, "another vmafx is at work in %s", title->out);
+        return vx_fail(error,
+                       "another vmafx is writing to %s; wait for it, or choose another --out",
+                       title->out);
     return 0;
 }
 
