@@ -200,7 +200,7 @@ static int check_seam(const VxPart *earlier, const VxPart *later, VxError *error
 
 int vx_part_set_check(VxPartSet *set, VxError *error)
 {
-    int ret = 0;
+    int nb_renditions, ret = 0;
 
     for (int i = 1; i < set->count && ret >= 0; i++)
         ret = check_same_run(&set->parts[i], set->parts, error);
@@ -208,6 +208,10 @@ int vx_part_set_check(VxPartSet *set, VxError *error)
         return ret;
     qsort(set->parts, set->count, sizeof(*set->parts), compare_parts);
     ret = check_numbers(set, error);
+    nb_renditions = set->count / set->parts->nb_parts;
+    if (ret >= 0 && nb_renditions > VX_MAX_RENDITIONS)
+        return vx_fail(error, "the parts are of %d renditions, but a run has at most %d",
+                       nb_renditions, VX_MAX_RENDITIONS);
     for (const VxPart *part = set->parts; part < set->parts + set->count && ret >= 0; part++)
         if (part->number > 1)
             ret = check_seam(part - 1, part, error);
