@@ -22,15 +22,21 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/fuzz/parsers.c \
 	fate-tests/fuzz/parsers.h \
 	fate-tests/unit/arguments.c \
+	fate-tests/unit/content_check.c \
 	fate-tests/unit/cores.c \
 	fate-tests/unit/cut.c \
+	fate-tests/unit/film.c \
+	fate-tests/unit/film.h \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \
+	fate-tests/unit/offset_search.c \
 	fate-tests/unit/options.c \
 	fate-tests/unit/pairing.c \
+	fate-tests/unit/pipeline.c \
+	fate-tests/unit/pipeline_arguments.c \
 	fate-tests/unit/plan.c \
 	fate-tests/unit/properties.c \
 	fate-tests/unit/scorer.c \
@@ -38,8 +44,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/unit.h \
 	host/command/score/cut.c \
 	host/command/score/packets.c \
-	host/command/score/pair_map.c \
-	libavfilter/vmafx_pairing.c
+	host/command/score/pair_map.c
 
 if HAVE_LINKER_WRAP
 check_PROGRAMS += fate-tests/faults/faults
@@ -53,7 +58,10 @@ fate_tests_faults_faults_SOURCES = \
 	fate-tests/faults/faults.c \
 	fate-tests/faults/inject.c \
 	fate-tests/faults/inject.h \
-	fate-tests/faults/stand_in.c
+	fate-tests/faults/pipeline.c \
+	fate-tests/faults/pipeline.h \
+	fate-tests/faults/stand_in.c \
+	fate-tests/unit/film.c
 
 # See scripts/fuzz.
 EXTRA_PROGRAMS += fate-tests/fuzz/fuzz

@@ -1,5 +1,5 @@
 lib_LTLIBRARIES = host/libvmafx-engine.la
-include_HEADERS = host/vmafx_engine.h
+include_HEADERS = host/vmafx_engine.h host/vmafx_pipeline.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = host/vmafx-engine.pc
 dist_doc_DATA = NOTICE
@@ -55,6 +55,51 @@ host_libinternal_la_SOURCES = \
 	host/model/parse.c \
 	host/model/svr.c \
 	host/model/svr.h \
+	host/pipeline/advance.c \
+	host/pipeline/advance.h \
+	host/pipeline/backends.c \
+	host/pipeline/backends.h \
+	host/pipeline/content_check.c \
+	host/pipeline/content_check.h \
+	host/pipeline/fingerprinter.c \
+	host/pipeline/fingerprinter.h \
+	host/pipeline/finish.c \
+	host/pipeline/flow.c \
+	host/pipeline/frame.c \
+	host/pipeline/frame.h \
+	host/pipeline/frame_queue.c \
+	host/pipeline/frame_queue.h \
+	host/pipeline/input.c \
+	host/pipeline/input.h \
+	host/pipeline/logs.c \
+	host/pipeline/logs.h \
+	host/pipeline/offset_search.c \
+	host/pipeline/offset_search.h \
+	host/pipeline/options.c \
+	host/pipeline/options.h \
+	host/pipeline/output.c \
+	host/pipeline/output.h \
+	host/pipeline/pairing.c \
+	host/pipeline/pairing.h \
+	host/pipeline/part.c \
+	host/pipeline/part.h \
+	host/pipeline/pipeline.c \
+	host/pipeline/pipeline.h \
+	host/pipeline/range_check.c \
+	host/pipeline/range_check.h \
+	host/pipeline/reader.c \
+	host/pipeline/reader.h \
+	host/pipeline/rendition.c \
+	host/pipeline/rendition.h \
+	host/pipeline/scoring.c \
+	host/pipeline/scoring.h \
+	host/pipeline/shared.h \
+	host/pipeline/task_file.c \
+	host/pipeline/task_file.h \
+	host/pipeline/warn.h \
+	host/pipeline/warn_options.c \
+	host/pipeline/warn_pairs.c \
+	host/pipeline/warn_pictures.c \
 	host/results/gates.c \
 	host/results/gates.h \
 	host/results/pool.c \
@@ -88,6 +133,8 @@ host_libinternal_la_SOURCES = \
 	host/util/cores.c \
 	host/util/cores.h \
 	host/util/embedded.h \
+	host/util/fifo.c \
+	host/util/fifo.h \
 	host/util/item_list.c \
 	host/util/item_list.h \
 	host/util/message.c \

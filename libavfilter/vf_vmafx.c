@@ -1,333 +1,192 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The vmafx filter: its options, and the flow of frames through pairing and scoring. */
+/* The vmafx filter. The engine's pipeline does the work; this gives it frames and sets metadata. */
+
+#include "libavutil/avstring.h"
+#include "libavutil/mem.h"
 
 #include "filters.h"
-#include "vmafx_ending.h"
 #include "vmafx_formats.h"
 #include "vmafx_options.h"
-#include "vmafx_output.h"
-#include "vmafx_report.h"
+#include "vmafx_workarounds.h"
+
+typedef struct MetadataKeys {
+    char **names; /* one for each metric */
+    int count;
+} MetadataKeys;
 
 typedef struct VmafxContext {
-    const AVClass *class;
-    VmafxOptions options;
-    VmafxLadder ladder;
-    VmafxRendition renditions[VMAFX_MAX_RENDITIONS];
-    VmafxRenditionState states[VMAFX_MAX_RENDITIONS];
-    VmafxOutput output;
-
+    VmafxFilter common;
+    MetadataKeys keys[VMAFX_MAX_RENDITIONS];
     int64_t end_pts;
-    bool is_reported;
-    int status; /* that the filter ends with */
 } VmafxContext;
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    VmafxContext *s = ctx->priv;
-    int ret = ff_vmafx_read_words(ctx, &s->options);
+    const VmafxFilter *s = ctx->priv;
+    int ret = ff_vmafx_init(ctx, VMAFX_DIALECT_OWN);
+    const int nb_inputs = vmafx_pipeline_nb_inputs(s->pipeline);
 
-    if (ret >= 0)
-        ret = ff_vmafx_ladder_init(&s->ladder, ctx, &s->options);
-    for (int i = 0; i <= s->ladder.nb_runs && ret >= 0; i++) {
-        const char *name = i < s->ladder.nb_runs ? s->ladder.runs[i].label : "reference";
+    for (int i = 0; i < nb_inputs && ret >= 0; i++) {
+        const char *name = i < nb_inputs - 1 ? vmafx_pipeline_label(s->pipeline, i) : "reference";
+        AVFilterPad pad = { .name = name ? name : "main", .type = AVMEDIA_TYPE_VIDEO };
 
-        ret = ff_append_inpad(
-            ctx, &(AVFilterPad){ .name = name ? name : "main", .type = AVMEDIA_TYPE_VIDEO });
+        ret = ff_append_inpad(ctx, &pad);
     }
     return ret;
 }
 
-static int config_output(AVFilterLink *outlink)
-{
-    AVFilterContext *ctx = outlink->src;
-    VmafxContext *s = ctx->priv;
-    int ret;
-
-    ff_filter_link(outlink)->frame_rate = ff_filter_link(ctx->inputs[0])->frame_rate;
-    if (s->ladder.backend) /* each frame is checked against the first configuration */
-        return 0;
-    ret = ff_vmafx_ladder_config(&s->ladder);
-    for (int i = 0; i < s->ladder.nb_runs && ret >= 0; i++)
-        ret =
-            ff_vmafx_rendition_init(&s->renditions[i], &s->ladder.runs[i],
-                                    s->ladder.segment.number ? s->ladder.segment.origins[i] : NULL);
-    return ret < 0 ? ret : ff_vmafx_output_init(&s->output, s->renditions, s->ladder.nb_runs);
-}
-
-/* Takes an input's next frame, or NULL at its end. Returns FFERROR_NOT_READY if it has to wait. */
-static int consume(AVFilterContext *ctx, int input, AVFrame **frame)
+/* Pushes an input's next frame or its end, or else asks for it. */
+static int push_input(AVFilterContext *ctx, int input, bool *has_moved)
 {
     VmafxContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[input];
+    VmafxFilterFrame wrapped;
+    AVFrame *frame;
     int64_t pts;
-    int status, ret = ff_inlink_consume_frame(inlink, frame);
-
-    if (ret)
-        return FFMIN(ret, 0);
-    if (!ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        if (ff_outlink_frame_wanted(ctx->outputs[0]))
-            ff_inlink_request_frame(inlink);
-        return FFERROR_NOT_READY;
-    }
-    if (!input)
-        s->end_pts = pts;
-    return status == AVERROR_EOF ? 0 : status;
-}
-
-/* The same, as a part sees its inputs. */
-static int fetch(AVFilterContext *ctx, int input, AVFrame **frame)
-{
-    VmafxPart *part = &((VmafxContext *)ctx->priv)->ladder.part;
-    int ret = ff_vmafx_part_next_ghost(part, input, frame);
-
-    while (!ret && (ret = consume(ctx, input, frame)) >= 0)
-        if ((ret = ff_vmafx_part_check(part, input, *frame)) <= 0)
-            av_frame_free(frame);
-    return FFMIN(ret, 0);
-}
-
-static int fetch_distorted(AVFilterContext *ctx, int input)
-{
-    VmafxFeed *feed = &((VmafxContext *)ctx->priv)->renditions[input].distorted;
-    AVFrame *frame = NULL;
-    const int ret = fetch(ctx, input, &frame);
-
-    feed->ended = !ret && !frame;
-    return frame ? ff_vmafx_feed_add(feed, frame) : ret;
-}
-
-static int fetch_reference(AVFilterContext *ctx)
-{
-    VmafxContext *s = ctx->priv;
-    AVFrame *frame = NULL;
-    int last = s->ladder.nb_runs - 1, ret = fetch(ctx, s->ladder.nb_runs, &frame);
-
-    while (s->states[last] == VMAFX_FINISHED)
-        last--;
-    for (int i = 0; i <= last && ret >= 0; i++) {
-        VmafxFeed *feed = &s->renditions[i].reference;
-
-        feed->ended = !frame;
-        if (frame && s->states[i] != VMAFX_FINISHED)
-            ret = ff_vmafx_feed_add(feed, i < last ? av_frame_clone(frame) : frame);
-        if (ret < 0 && i < last)
-            av_frame_free(&frame);
-    }
-    return ret;
-}
-
-/* Takes one step, and sets the rendition's state. Returns 1 if it has moved, else 0 or an error. */
-static int advance(AVFilterContext *ctx, int index)
-{
-    VmafxContext *s = ctx->priv;
-    VmafxPlaced placed;
-    int ret = !index && s->output.nb_unpaired
-                  ? VMAFX_WANTS_ROOM
-                  : ff_vmafx_rendition_advance(&s->renditions[index], &placed);
+    int status, ret = ff_inlink_consume_frame(inlink, &frame);
 
     if (ret < 0)
         return ret;
-    s->states[index] = ret;
-    if (ret == VMAFX_WANTS_DISTORTED)
-        ret = fetch_distorted(ctx, index);
-    else if (ret != VMAFX_HAS_FRAME)
-        return 0;
-    else if (!index)
-        ret = ff_vmafx_output_add(&s->output, placed);
-    else
-        av_frame_free(&placed.frame);
-    return ret == FFERROR_NOT_READY ? 0 : ret < 0 ? ret : 1;
+    if (ret) {
+        *has_moved = true;
+        ff_vmafx_input_wrap(&s->common.inputs[input], frame, &wrapped);
+        return vmafx_pipeline_push(s->common.pipeline, input, &wrapped.frame);
+    }
+    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
+        *has_moved = true;
+        if (!input)
+            s->end_pts = pts;
+        return status == AVERROR_EOF ? vmafx_pipeline_push(s->common.pipeline, input, NULL)
+                                     : status;
+    }
+    if (ff_outlink_frame_wanted(ctx->outputs[0])) {
+        *has_moved |= !ff_outlink_frame_wanted(inlink); /* the request is new */
+        ff_inlink_request_frame(inlink);
+    }
+    return 0;
 }
 
-static int count_in_state(const VmafxContext *s, VmafxRenditionState state)
+/* Returns FFERROR_NOT_READY if there was nothing to push, and nothing new to ask for. */
+static int push_wanted_inputs(AVFilterContext *ctx)
 {
-    int count = 0;
+    const VmafxFilter *s = ctx->priv;
+    bool has_moved = false;
+    int ret;
 
-    for (int i = 0; i < s->ladder.nb_runs; i++)
-        count += s->states[i] == state;
-    return count;
+    for (int i = 0; i < (int)ctx->nb_inputs; i++)
+        if (vmafx_pipeline_wants(s->pipeline, i) && (ret = push_input(ctx, i, &has_moved)) < 0)
+            return ret;
+    if (!has_moved)
+        return FFERROR_NOT_READY;
+    ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
+    return 0;
 }
 
-/*
- * The reference moves on only when every rendition asks for that, so none falls behind with a heap
- * of frames. Returns 1 if anything has moved, else 0 or an error.
- */
-static int take_input(AVFilterContext *ctx)
+static int make_keys(MetadataKeys *keys, const VmafxPipeline *pipeline, int rendition)
+{
+    const char *label = vmafx_pipeline_label(pipeline, rendition);
+    int count;
+    const VmafxMetric *metrics = vmafx_pipeline_metrics(pipeline, rendition, &count);
+
+    if (!(keys->names = av_calloc(count, sizeof(*keys->names))))
+        return AVERROR(ENOMEM);
+    for (; keys->count < count; keys->count++) {
+        keys->names[keys->count] = av_asprintf("lavfi.vmafx.%s%s%s", label ? label : "",
+                                               label ? "." : "", metrics[keys->count].name);
+        if (!keys->names[keys->count])
+            return AVERROR(ENOMEM);
+    }
+    return 0;
+}
+
+static int set_metadata(AVFilterContext *ctx, AVFrame *frame, const VmafxScoredFrame *scored)
 {
     VmafxContext *s = ctx->priv;
-    int ret, moved = 0;
+    /* Setting a key searches all others, unless we say that it cannot be there yet. */
+    const int flags = av_dict_count(frame->metadata) ? 0 : AV_DICT_MULTIKEY;
+    int ret = 0;
 
-    for (;;) {
-        const int nb_runs = s->ladder.nb_runs;
-        int nb_wanting;
+    for (int i = 0; i < (int)ctx->nb_inputs - 1 && ret >= 0; i++) {
+        MetadataKeys *keys = &s->keys[i];
 
-        for (int i = 0; i < nb_runs; i++) {
-            while ((ret = advance(ctx, i)) > 0)
-                moved = 1;
-            if (ret < 0)
-                return ret;
+        if (!scored->values[i])
+            continue;
+        if (!keys->names)
+            ret = make_keys(keys, s->common.pipeline, i);
+        for (int k = 0; k < keys->count && ret >= 0; k++) {
+            char text[VMAFX_SCORE_TEXT_SIZE];
+
+            vmafx_score_text(text, scored->values[i][k]);
+            ret = av_dict_set(&frame->metadata, keys->names[k], text, flags);
         }
-        nb_wanting = count_in_state(s, VMAFX_WANTS_REFERENCE);
-        if (!nb_wanting || nb_wanting + count_in_state(s, VMAFX_FINISHED) < nb_runs)
-            return moved;
-        if ((ret = fetch_reference(ctx)) < 0)
-            return ret == FFERROR_NOT_READY ? moved : ret;
-        moved = 1;
     }
-}
-
-/* For when no frame can leave. Returns 1 if it has received any scores, else 0 or an error. */
-static int collect_scores(VmafxContext *s)
-{
-    int moved = 0;
-
-    for (int i = 0; i < s->ladder.nb_runs; i++) {
-        const bool wait =
-            s->states[i] == VMAFX_WANTS_ROOM || ff_vmafx_rendition_is_draining(&s->renditions[i]);
-        const int ret = wait || !av_fifo_can_read(s->output.frames)
-                            ? ff_vmafx_output_collect(&s->output, i, wait)
-                            : AVERROR(EAGAIN);
-
-        if (ret < 0 && ret != AVERROR(EAGAIN))
-            return ret;
-        moved |= ret >= 0;
-    }
-    return moved;
-}
-
-static int conclude(const VmafxContext *s, VmafxRendition *rendition)
-{
-    const VmafxPairing *pairing = &rendition->pairing;
-
-    if (ff_vmafx_run_has_result(rendition->run))
-        return ff_vmafx_rendition_conclude(rendition);
-    return ff_vmafx_report_nothing(
-        rendition->run, ff_outlink_get_status(s->ladder.ctx->outputs[0]) ? "the output ended first"
-                        : !pairing->distorted.nb_frames ? "the distorted input has none"
-                        : !pairing->reference.nb_frames ? "the reference input has none"
-                                                        : "the offset leaves none");
-}
-
-/* Another vmafx in the graph that is still at work, or NULL. */
-static VmafxContext *find_heir(const AVFilterContext *ctx)
-{
-    for (unsigned i = 0; i < ctx->graph->nb_filters; i++) {
-        const AVFilterContext *other = ctx->graph->filters[i];
-
-        if (other->filter == ctx->filter && !((VmafxContext *)other->priv)->is_reported)
-            return other->priv;
-    }
-    return NULL;
+    return ret;
 }
 
 static int finish(AVFilterContext *ctx)
 {
-    VmafxContext *s = ctx->priv;
-    VmafxContext *heir;
-    int ret;
+    const VmafxContext *s = ctx->priv;
+    const int ret = ff_vmafx_exit_status(ctx, ff_vmafx_finish(ctx));
 
-    s->is_reported = true;
-    for (int i = 0; i < s->ladder.nb_runs; i++)
-        if ((ret = conclude(s, &s->renditions[i])) < 0)
-            s->status = ret;
-    if ((ret = ff_vmafx_report(&s->ladder)) < 0)
-        s->status = ret;
     for (unsigned i = 0; i < ctx->nb_inputs; i++)
         ff_inlink_set_status(ctx->inputs[i], AVERROR_EOF);
-
-    /* An error ends the graph, so it is for the last of us to return. */
-    if (s->status == VMAFX_GATE_FAILED && (heir = find_heir(ctx))) {
-        heir->status = s->status;
-    } else if (s->status < 0) {
-        if (s->status == VMAFX_GATE_FAILED)
-            ff_vmafx_linger();
-        return s->status;
-    }
-    if (!ff_outlink_get_status(ctx->outputs[0]))
+    if (ret >= 0 && !ff_outlink_get_status(ctx->outputs[0]))
         ff_outlink_set_status(ctx->outputs[0], AVERROR_EOF, s->end_pts);
-    return 0;
+    return ret;
 }
 
-static int send_frame(AVFilterContext *ctx)
+static int send_frame(AVFilterContext *ctx, const VmafxScoredFrame *scored)
 {
-    VmafxContext *s = ctx->priv;
-    AVFilterLink *outlink = ctx->outputs[0];
-    AVFrame *frame;
-    int ret;
+    AVFrame *frame = scored->picture.opaque;
+    int ret = set_metadata(ctx, frame, scored);
 
+    if (ret < 0) {
+        av_frame_free(&frame);
+        return ret;
+    }
     ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
-    if ((ret = ff_vmafx_output_take(&s->output, &frame)) < 0 ||
-        (ret = ff_filter_frame(outlink, frame)) < 0)
+    if ((ret = ff_vmafx_send_frame(ctx, frame)) < 0)
         return ret;
-    if ((s->options.fail_if || s->options.log_path || s->status) &&
-        (ret = ff_vmafx_run_downstream(outlink)) < 0)
-        return ret;
-    return ff_outlink_get_status(outlink) ? finish(ctx) : 0;
+    return ff_outlink_get_status(ctx->outputs[0]) ? finish(ctx) : 0;
 }
 
 static int activate(AVFilterContext *ctx)
 {
-    VmafxContext *s = ctx->priv;
-    /* A failed gate must find no frame under way, whether at the end or at a trim's. */
-    const bool may_send =
-        !(s->options.fail_if || s->status) || ff_vmafx_is_delivered(ctx->outputs[0]);
+    const VmafxFilter *s = ctx->priv;
+    const VmafxScoredFrame *scored;
     int ret;
 
-    if (s->is_reported)
+    if (s->is_finished)
         return 0;
-    ff_vmafx_ladder_watch(&s->ladder);
-    /* After -t or trim, frames in flight lie beyond the end, and are left out of the log. */
+    ff_vmafx_watch_inputs(ctx);
     if (ff_outlink_get_status(ctx->outputs[0]))
         return finish(ctx);
 
-    /* Input goes before output: a GPU must not run dry while its last results are passed on. */
-    if ((ret = take_input(ctx)) < 0)
+    /* Input goes before output, so that a GPU does not run dry while its results are passed on. */
+    ret = push_wanted_inputs(ctx);
+    if (ret != FFERROR_NOT_READY || ff_vmafx_must_wait_for_output(ctx))
         return ret;
-    if (ret && !count_in_state(s, VMAFX_WANTS_ROOM)) {
-        ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
-        return 0;
-    }
-    if ((ret = ff_vmafx_output_is_ready(&s->output)))
-        return ret < 0 ? ret : may_send ? send_frame(ctx) : FFERROR_NOT_READY;
-    if ((ret = collect_scores(s))) {
-        ff_filter_set_ready(ctx, VMAFX_AFTER_INPUTS);
-        return FFMIN(ret, 0);
-    }
-    return may_send && count_in_state(s, VMAFX_FINISHED) == s->ladder.nb_runs ? finish(ctx)
-                                                                              : FFERROR_NOT_READY;
-}
 
-/* With -frames:v, or after an error, the graph is freed without an end of stream. */
-static av_cold void report_early_end(VmafxContext *s)
-{
-    for (int i = 0; i < s->ladder.nb_runs; i++) {
-        if (ff_vmafx_run_stop_early(&s->ladder.runs[i]))
-            ff_vmafx_rendition_conclude(&s->renditions[i]);
-        ff_vmafx_rendition_get_origins(&s->renditions[i], s->ladder.segment.origins[i]);
-    }
-    if (ff_vmafx_report(&s->ladder) == VMAFX_GATE_FAILED)
-        av_log(s->ladder.ctx, AV_LOG_ERROR,
-               "a gate has failed, but a filter that is stopped early cannot set the exit status; "
-               "use -t in place of -frames:v\n");
+    ret = vmafx_pipeline_pull(s->pipeline, &scored, false);
+    if (ret == AVERROR(EAGAIN))
+        return push_wanted_inputs(ctx);
+    if (ret == VMAFX_EOF)
+        return finish(ctx);
+    return ret < 0 ? ret : send_frame(ctx, scored);
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
 {
     VmafxContext *s = ctx->priv;
 
-    if (!s->is_reported) {
-        if (s->output.frames && !s->options.part) /* a part is whole, or leaves no log */
-            report_early_end(s);
-        ff_vmafx_ladder_bequeath(&s->ladder);
+    ff_vmafx_uninit(ctx);
+    for (MetadataKeys *keys = s->keys; keys < s->keys + VMAFX_MAX_RENDITIONS; keys++) {
+        while (keys->count)
+            av_free(keys->names[--keys->count]);
+        av_freep(&keys->names);
     }
-    ff_vmafx_output_uninit(&s->output);
-    for (int i = 0; i < s->ladder.nb_runs; i++)
-        ff_vmafx_rendition_uninit(&s->renditions[i]);
-    ff_vmafx_ladder_uninit(&s->ladder);
 }
-
-#define CONTEXT VmafxContext
 
 /* The first seven are in libvmaf's order, for values that are given without names. */
 static const AVOption vmafx_options[] = {
@@ -342,18 +201,18 @@ static const AVOption vmafx_options[] = {
     BACKEND_OPTIONS,
     NUMBER(log_precision, 6, 0, 17, "decimals in the log"),
     WORD(depth, "auto", "true bits per sample in 16-bit NVDEC layouts"),
-    CHOICE(depth, "auto", 0, "as the pixel format says"),
+    CHOICE(depth, "auto", "as the pixel format says"),
     WORD(pair, "auto", "how frames find their reference"),
-    CHOICE(pair, "auto", VMAFX_PAIR_AUTO, "by time, but by index if the rates differ by 1000/1001"),
-    CHOICE(pair, "timestamp", VMAFX_PAIR_TIMESTAMP, "by time since each input's first frame"),
-    CHOICE(pair, "index", VMAFX_PAIR_INDEX, "the n-th with the n-th"),
+    CHOICE(pair, "auto", "by time, but by index if the rates differ by 1000/1001"),
+    CHOICE(pair, "timestamp", "by time since each input's first frame"),
+    CHOICE(pair, "index", "the n-th with the n-th"),
     WORD(offset, "0", "distorted frame i shows reference frame i + offset"),
-    CHOICE(offset, "auto", VMAFX_OFFSET_AUTO, "find it, within two seconds either way"),
+    CHOICE(offset, "auto", "find it, within two seconds either way"),
     WORD(scale, "bicubic", "brings a distorted input to the reference's size"),
-    CHOICE(scale, "bicubic", VMAFX_SCALE_BICUBIC, "as the scale filter does by default"),
-    CHOICE(scale, "lanczos", VMAFX_SCALE_LANCZOS, "sharper"),
-    CHOICE(scale, "bilinear", VMAFX_SCALE_BILINEAR, "softer"),
-    CHOICE(scale, "none", VMAFX_SCALE_NONE, "refuse another size"),
+    CHOICE(scale, "bicubic", "as the scale filter does by default"),
+    CHOICE(scale, "lanczos", "sharper"),
+    CHOICE(scale, "bilinear", "softer"),
+    CHOICE(scale, "none", "refuse another size"),
     STRING(renditions, NULL, "a label for each distorted input, such as 360p|720p|1080p"),
     STRING(fail_if, NULL, "limits on pooled scores, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
     { FIELD(window), .help = "also pool each stretch of this length", .type = AV_OPT_TYPE_DURATION,
@@ -365,7 +224,7 @@ static const AVOption vmafx_options[] = {
 AVFILTER_DEFINE_CLASS(vmafx);
 
 static const AVFilterPad outputs[] = {
-    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output },
+    { .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_vmafx_config_output },
 };
 
 const FFFilter ff_vf_vmafx = {

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "libavutil/avstring.h"
 #include "libswscale/swscale.h"
 
 #include "formats.h"
@@ -15,23 +16,50 @@ bool ff_vmafx_is_rgb(enum AVPixelFormat pix_fmt)
     return av_pix_fmt_desc_get(pix_fmt)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
 }
 
-int ff_vmafx_count_components(const AVPixFmtDescriptor *desc)
+static int count_components(const AVPixFmtDescriptor *desc)
 {
     return desc->nb_components >= 3 ? 3 : 1;
 }
 
-bool ff_vmafx_is_native(enum AVPixelFormat pix_fmt)
+/* Whether all components are little-endian integers in one or two whole bytes, and alike. */
+static bool has_plain_samples(enum AVPixelFormat pix_fmt)
 {
+    const uint64_t allowed = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_RGB;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
-    const AVComponentDescriptor *luma = desc->comp;
+    const AVComponentDescriptor *first = desc->comp;
 
-    if (desc->flags & ~(uint64_t)(AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA) ||
-        pix_fmt == AV_PIX_FMT_UYYVYY411 || luma->depth < 8 || luma->depth + luma->shift > 16)
+    if (desc->flags & ~allowed || pix_fmt == AV_PIX_FMT_UYYVYY411 || first->depth < 8 ||
+        first->depth + first->shift > 16)
         return false;
-    for (int i = 1; i < ff_vmafx_count_components(desc); i++)
-        if (desc->comp[i].depth != luma->depth || desc->comp[i].shift != luma->shift)
+    for (int i = 1; i < count_components(desc); i++)
+        if (desc->comp[i].depth != first->depth || desc->comp[i].shift != first->shift)
             return false;
     return true;
+}
+
+bool ff_vmafx_is_native(enum AVPixelFormat pix_fmt)
+{
+    return has_plain_samples(pix_fmt) && !ff_vmafx_is_rgb(pix_fmt);
+}
+
+VmafxFormat ff_vmafx_describe_format(enum AVPixelFormat pix_fmt, int width, int height)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pix_fmt);
+    VmafxFormat format = {
+        .width = width,
+        .height = height,
+        .depth = desc->comp[0].depth,
+        .shift = desc->comp[0].shift,
+        .nb_components = has_plain_samples(pix_fmt) ? count_components(desc) : 0,
+        .log2_chroma_w = desc->log2_chroma_w,
+        .log2_chroma_h = desc->log2_chroma_h,
+    };
+
+    av_strlcpy(format.name, desc->name, sizeof(format.name));
+    for (int i = 0; i < format.nb_components; i++)
+        format.components[i] =
+            (VmafxComponent){ desc->comp[i].plane, desc->comp[i].offset, desc->comp[i].step };
+    return format;
 }
 
 static AVFilterFormats *list_formats(void)

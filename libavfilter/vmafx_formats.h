@@ -5,19 +5,19 @@
 #ifndef AVFILTER_VMAFX_FORMATS_H
 #define AVFILTER_VMAFX_FORMATS_H
 
-#include <stdbool.h>
+#include <vmafx_engine.h>
 
 #include "libavutil/pixdesc.h"
 
 #include "avfilter.h"
 
-/* Whether the engine can read it where it lies. */
+/* Whether the format is YUV or grey, in a layout that the engine reads without a conversion. */
 bool ff_vmafx_is_native(enum AVPixelFormat pix_fmt);
 
 bool ff_vmafx_is_rgb(enum AVPixelFormat pix_fmt);
 
-/* 1 or 3: alpha does not count. */
-int ff_vmafx_count_components(const AVPixFmtDescriptor *desc);
+/* Alpha is left out. A layout that the engine cannot express gets no components. */
+VmafxFormat ff_vmafx_describe_format(enum AVPixelFormat pix_fmt, int width, int height);
 
 /* Lets each input keep its own format, matrix and range. The output is the first input. */
 int ff_vmafx_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,

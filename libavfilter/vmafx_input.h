@@ -1,55 +1,41 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* One input of the filter: describes its frames to the engine, and converts only RGB. */
+/* Describes one of the filter's input links, and its frames, to the engine. */
 
 #ifndef AVFILTER_VMAFX_INPUT_H
 #define AVFILTER_VMAFX_INPUT_H
 
-#include <vmafx_engine.h>
+#include <vmafx_pipeline.h>
 
 #include "avfilter.h"
 
-typedef struct VmafxInput {
-    AVFilterLink *link;
-    const char *role;           /* for messages */
+typedef struct VmafxFilterInput {
+    const char *name; /* for messages */
+    VmafxInput description;
     enum AVPixelFormat pix_fmt; /* of the samples, in CUDA frames too */
     AVBufferRef *device;        /* of CUDA frames, else NULL */
-    VmafxFormat format;         /* as the engine sees it */
+    VmafxRgbConverter converter;
 
-    bool has_size; /* CUDA frames carry their cropping, so the first one sets it */
-
+    /* These belong to vmafx_workarounds.c. */
     bool has_begun;     /* a frame has reached the link, whether or not it was taken from there */
     int64_t first_time; /* its timestamp in nanoseconds */
+} VmafxFilterInput;
 
-    struct VmafxConverter *converter; /* from RGB, else NULL */
-} VmafxInput;
+/* A frame for the pipeline, together with the description that it points to. */
+typedef struct VmafxFilterFrame {
+    VmafxFrame frame;
+    VmafxInput description;
+} VmafxFilterFrame;
 
-int ff_vmafx_input_open(VmafxInput *input, AVFilterLink *link, const char *role);
+int ff_vmafx_input_open(VmafxFilterInput *input, AVFilterLink *link, const char *name);
 
-/* Sets the format once both inputs are open. `depth` is the true bit depth, or 0. */
-int ff_vmafx_input_describe(VmafxInput *input, const VmafxInput *other, int depth);
+/* The result owns the AVFrame, which is its picture's `opaque`. It must not be moved. */
+void ff_vmafx_input_wrap(const VmafxFilterInput *input, AVFrame *frame, VmafxFilterFrame *result);
 
-/* Whether it is an NVDEC layout that may hold fewer bits than it says. */
-bool ff_vmafx_input_hides_depth(const VmafxInput *input);
+void ff_vmafx_input_close(VmafxFilterInput *input);
 
-bool ff_vmafx_input_is_full_range(const VmafxInput *input);
-
-/* Frames a second as the link is labelled, or 0. */
-double ff_vmafx_input_rate(const VmafxInput *input);
-
-/* From the link's time base. AV_NOPTS_VALUE becomes VMAFX_NO_TIME. */
-int64_t ff_vmafx_input_nanoseconds(const VmafxInput *input, int64_t ticks);
-
-/* Sets has_begun and first_time. */
-void ff_vmafx_input_watch(VmafxInput *input);
-
-/* The picture holds its own reference to the frame's data. */
-int ff_vmafx_input_picture(VmafxInput *input, const AVFrame *frame, VmafxPicture *picture);
-
-void ff_vmafx_input_close(VmafxInput *input);
-
-/* Whether it is one of NVDEC's few own surfaces, as with -hwaccel_flags +unsafe_output. */
-bool ff_vmafx_is_decoder_surface(const AVFrame *frame);
+/* A picture that owns the frame. */
+VmafxPicture ff_vmafx_picture(AVFrame *frame);
 
 /* The CUcontext of a device, or NULL if it is no CUDA device or NULL itself. */
 void *ff_vmafx_cuda_context(const AVBufferRef *device);

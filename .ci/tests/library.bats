@@ -26,6 +26,17 @@ example_scores() {
     example_scores "$PREFIX"
 }
 
+@test "the example warns of an offset, and takes the filter's options" {
+    example_scores "$PREFIX"
+    "$FFMPEG" -nostdin -v error -lavfi 'testsrc2=s=160x90:r=25,format=yuv420p,trim=end_frame=60' -y ref.yuv
+    tail -c +$((3 * 160 * 90 * 3 / 2 + 1)) ref.yuv >late.yuv
+    export LD_LIBRARY_PATH="$PREFIX/lib"
+    ./score 160 90 late.yuv ref.yuv 2>warnings
+    grep 'set offset=3 ' warnings
+    ./score 160 90 late.yuv ref.yuv offset auto log_path log.json
+    jq -e '.vmafx | .offset == 3 and .frames.scored == 57 and .warning_codes == []' log.json
+}
+
 @test "the example scores with the static library" {
     example_scores "$TOP/build"
 }

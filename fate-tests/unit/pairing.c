@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "fate-tests/unit/unit.h"
-#include "libavfilter/vmafx_pairing.h"
+#include "host/pipeline/pairing.h"
 
 #define MAX_FRAMES  3000
 #define MILLISECOND 1000000
@@ -16,7 +16,7 @@ typedef struct Clip {
 } Clip;
 
 static Clip distorted, reference;
-static VmafxPairing pairing;
+static VxPairing pairing;
 static int partners[MAX_FRAMES]; /* of each distorted frame, or -1 */
 
 static void set_rate(Clip *clip, int count, double rate, int64_t tick, int64_t start)
@@ -29,27 +29,27 @@ static void set_rate(Clip *clip, int count, double rate, int64_t tick, int64_t s
         clip->timestamps[i] = start + llround(i * 1e9 / rate / (double)tick) * tick;
 }
 
-static void pair_with(int mode, int offset)
+static void pair_with(VxPairMode mode, int offset)
 {
     int nb_distorted = 0, nb_reference = 0;
-    VmafxPairingStep step;
+    VxPairingStep step;
 
-    ff_vmafx_pairing_init(&pairing, mode, (VmafxClock){ distorted.tick, distorted.rate },
-                          (VmafxClock){ reference.tick, reference.rate }, offset);
-    while ((step = ff_vmafx_pairing_step(&pairing)) != VMAFX_PAIRING_DONE) {
+    vx_pairing_init(&pairing, mode, (VxClock){ distorted.tick, distorted.rate },
+                    (VxClock){ reference.tick, reference.rate }, offset);
+    while ((step = vx_pairing_step(&pairing)) != VX_PAIRING_DONE) {
         assert_in_range(pairing.nb_references, 0, 2);
-        if (step == VMAFX_NEED_DISTORTED && nb_distorted == distorted.count)
+        if (step == VX_NEED_DISTORTED && nb_distorted == distorted.count)
             pairing.distorted.ended = true;
-        else if (step == VMAFX_NEED_DISTORTED)
-            ff_vmafx_pairing_add(&pairing, &pairing.distorted, distorted.timestamps[nb_distorted++],
-                                 distorted.duration);
-        else if (step == VMAFX_NEED_REFERENCE && nb_reference == reference.count)
+        else if (step == VX_NEED_DISTORTED)
+            vx_pairing_add(&pairing, &pairing.distorted, distorted.timestamps[nb_distorted++],
+                           distorted.duration);
+        else if (step == VX_NEED_REFERENCE && nb_reference == reference.count)
             pairing.reference.ended = true;
-        else if (step == VMAFX_NEED_REFERENCE)
-            ff_vmafx_pairing_add(&pairing, &pairing.reference, reference.timestamps[nb_reference++],
-                                 reference.duration);
-        else if (step != VMAFX_DROP_REFERENCE)
-            partners[nb_distorted - 1] = step == VMAFX_PAIR ? (int)pairing.reference_frame : -1;
+        else if (step == VX_NEED_REFERENCE)
+            vx_pairing_add(&pairing, &pairing.reference, reference.timestamps[nb_reference++],
+                           reference.duration);
+        else if (step != VX_DROP_REFERENCE)
+            partners[nb_distorted - 1] = step == VX_PAIR ? (int)pairing.reference_frame : -1;
     }
     assert_int_equal(2 * pairing.nb_pairs - pairing.repeated + pairing.skipped + pairing.leading +
                          pairing.unpaired_distorted + pairing.unpaired_reference,
@@ -59,7 +59,7 @@ static void pair_with(int mode, int offset)
 /* Frame i goes with frame i * multiplier / divisor. */
 static void assert_pairs(int count, int multiplier, int divisor)
 {
-    pair_with(VMAFX_PAIR_AUTO, 0);
+    pair_with(VX_PAIR_AUTO, 0);
     for (int i = 0; i < distorted.count; i++)
         assert_int_equal(partners[i], i < count ? i * multiplier / divisor : -1);
 }
@@ -107,7 +107,7 @@ static void a_dropped_frame_shifts_nothing(void **state)
     set_rate(&reference, 10, 25, MILLISECOND, 0);
     memmove(distorted.timestamps + 4, distorted.timestamps + 5, 5 * sizeof(int64_t));
     distorted.count--;
-    pair_with(VMAFX_PAIR_AUTO, 0);
+    pair_with(VX_PAIR_AUTO, 0);
     assert_memory_equal(partners, ((int[]){ 0, 1, 2, 3, 5, 6, 7, 8, 9 }), 9 * sizeof(int));
     assert_int_equal(pairing.skipped, 1);
 }
@@ -137,18 +137,18 @@ static void relabelled_rates_pair_by_index_and_keep_gaps(void **state)
         assert_pairs(MAX_FRAMES, 1, 1);
         distorted.timestamps[MAX_FRAMES - 2] = distorted.timestamps[MAX_FRAMES - 1];
         distorted.count--;
-        pair_with(VMAFX_PAIR_AUTO, 0);
+        pair_with(VX_PAIR_AUTO, 0);
         assert_int_equal(partners[MAX_FRAMES - 2], MAX_FRAMES - 1);
-        pair_with(VMAFX_PAIR_INDEX, 0);
+        pair_with(VX_PAIR_INDEX, 0);
         assert_int_equal(partners[MAX_FRAMES - 2], MAX_FRAMES - 2);
     }
 }
 
 static void offsets_count_in_reference_frames(void **state)
 {
-    for (int mode = VMAFX_PAIR_AUTO; mode <= VMAFX_PAIR_INDEX; mode++) {
+    for (int mode = VX_PAIR_AUTO; mode <= VX_PAIR_INDEX; mode++) {
         for (int divisor = 1; divisor <= 3; divisor++) {
-            const int step = mode == VMAFX_PAIR_INDEX ? 1 : divisor;
+            const int step = mode == VX_PAIR_INDEX ? 1 : divisor;
 
             set_rate(&distorted, 20, 30.0 / divisor, MILLISECOND, 0);
             set_rate(&reference, 45, 30, MILLISECOND, 0);
@@ -161,9 +161,25 @@ static void offsets_count_in_reference_frames(void **state)
     }
 }
 
+static void ticks_become_nanoseconds_without_overflow(void **state)
+{
+    const VmafxRational mpeg = { 1, 90000 }, ntsc = { 1001, 24000 };
+
+    assert_int_equal(vx_nanoseconds(1, mpeg), 11111);
+    assert_int_equal(vx_nanoseconds(5, mpeg), 55556);
+    assert_int_equal(vx_nanoseconds(-5, mpeg), -55556);
+    assert_int_equal(vx_nanoseconds(INT64_C(24000000001), ntsc), INT64_C(1001000000041708333));
+    assert_int_equal(vx_nanoseconds(INT32_MAX - 1, (VmafxRational){ INT32_MAX, INT32_MAX }),
+                     (INT32_MAX - 1) * INT64_C(1000000000));
+    assert_int_equal(vx_nanoseconds(INT64_MAX, ntsc), VMAFX_NO_TIME);
+    assert_int_equal(vx_nanoseconds(VMAFX_NO_TIME, (VmafxRational){ 1, INT32_MAX }), VMAFX_NO_TIME);
+    assert_int_equal(vx_nanoseconds(0, (VmafxRational){ 0, 0 }), VMAFX_NO_TIME);
+}
+
 int test_pairing(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ticks_become_nanoseconds_without_overflow),
         cmocka_unit_test(rounding_and_start_times_do_not_matter),
         cmocka_unit_test(half_rate_skips_references),
         cmocka_unit_test(double_rate_repeats_the_earlier_reference),

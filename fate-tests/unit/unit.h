@@ -20,6 +20,9 @@ extern const VmafxLogger logger;
 extern char last_message[1024];
 extern int nb_messages;
 
+/* A list of strings that ends with NULL. */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \
         if (!strstr(text, part))                                                                   \
@@ -35,13 +38,17 @@ extern int nb_messages;
 
 /* Each returns the number of tests that failed. */
 int test_arguments(void);
+int test_content_check(void);
 int test_cores(void);
 int test_cut(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);
+int test_offset_search(void);
 int test_options(void);
 int test_pairing(void);
+int test_pipeline(void);
+int test_pipeline_arguments(void);
 int test_plan(void);
 int test_properties(void);
 int test_scorer(void);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 
+#include "host/pipeline/task_file.h"
 #include "host/util/message.h"
 
 #define VX_MAX_RENDITIONS 16 /* the filter's */
@@ -15,9 +16,8 @@
 
 #define VX_GATE_FAILED 1 /* an exit status */
 
-/* Callers treat these two errors differently from the rest. */
-#define VX_CANNOT_CUT  (-EILSEQ) /* only one pass can score these inputs */
-#define VX_INTERRUPTED (-EINTR)  /* by SIGINT, SIGTERM or SIGHUP */
+/* Callers treat this error, and VX_CANNOT_CUT, differently from the rest. */
+#define VX_INTERRUPTED (-EINTR) /* by SIGINT, SIGTERM or SIGHUP */
 
 extern const char *vx_invoked_as; /* main()'s argv[0] */
 

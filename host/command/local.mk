@@ -14,8 +14,7 @@ host_vmafx_SOURCES = \
 	host/command/json_file.h \
 	host/command/main.c \
 	host/command/text.c \
-	host/command/text.h \
-	libavfilter/vmafx_pairing.c
+	host/command/text.h
 
 include host/command/score/local.mk
 include host/command/merge/local.mk

@@ -3,8 +3,9 @@
 /* What the built-in models were trained for. Their files do not say. */
 
 #include "host/util/embedded.h"
-#include "host/vmafx_engine.h"
-#include "kernels/common.h"
+#include "host/util/message.h"
+#include "host/util/number.h"
+#include "host/vmafx_pipeline.h"
 
 #define HFR "for 50 frames a second and more"
 
@@ -32,4 +33,15 @@ const VmafxModelInfo *vmafx_builtin_model(int index)
         if (vx_embedded_find(vx_embedded_models, models[i].name) && count++ == index)
             return &models[i];
     return NULL;
+}
+
+void vmafx_list_models(const VmafxLogger *logger)
+{
+    const VmafxModelInfo *model;
+    VxNumberText distance;
+
+    vx_message(logger, VMAFX_INFO, "%-28s%-13s%s", "model", "screen", "distance");
+    for (int i = 0; (model = vmafx_builtin_model(i)); i++)
+        vx_message(logger, VMAFX_INFO, "%-28s%-13s%s heights  %s", model->name, model->screen,
+                   vx_format_fixed(&distance, model->distance, 1), model->remark);
 }

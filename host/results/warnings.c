@@ -2,8 +2,6 @@
 
 #include "host/results/warnings.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,14 +22,6 @@ int vx_warnings_add(VxWarnings *warnings, const char *code, const char *text, Vx
     }
     items[warnings->count++] = warning;
     return 0;
-}
-
-int vx_warnings_add_nan(VxWarnings *warnings, int64_t nb_frames, VxError *error)
-{
-    char text[80];
-
-    snprintf(text, sizeof(text), "%" PRId64 " frames have a value that is not a number", nb_frames);
-    return vx_warnings_add(warnings, VX_CODE_NAN, text, VX_FINDING_NONE, error);
 }
 
 bool vx_warnings_contain(const VxWarnings *warnings, const char *text)

@@ -5,6 +5,8 @@
 #ifndef VMAFX_HOST_RESULTS_WARNINGS_H
 #define VMAFX_HOST_RESULTS_WARNINGS_H
 
+#include <inttypes.h>
+
 #include "kernels/feature.h"
 
 /* Scripts match on these, so a released code never changes. doc/warnings.md explains each. */
@@ -28,6 +30,9 @@
 #define VX_CODE_TIMESTAMPS     "timestamps"
 #define VX_CODE_UNKNOWN        "unknown" /* of a warning that was stored or given without a code */
 
+/* One pass and the merging of parts both give this warning. */
+#define VX_NAN_WARNING "%" PRId64 " frames have a value that is not a number"
+
 /* Every part of a title checks its own frames, and merging keeps only one part's finding. */
 typedef enum VxFinding {
     VX_FINDING_NONE,     /* the warning does not come from the content check */
@@ -49,8 +54,6 @@ typedef struct VxWarnings {
 /* Copies both strings. A NULL code is VX_CODE_UNKNOWN. */
 int vx_warnings_add(VxWarnings *warnings, const char *code, const char *text, VxFinding finding,
                     VxError *error);
-
-int vx_warnings_add_nan(VxWarnings *warnings, int64_t nb_frames, VxError *error);
 
 bool vx_warnings_contain(const VxWarnings *warnings, const char *text);
 

@@ -27,6 +27,13 @@ int vx_log_error(const VmafxLogger *logger, int status, const VxError *error)
     return status;
 }
 
+int vx_log_out_of_memory(const VmafxLogger *logger)
+{
+    VxError error;
+
+    return vx_log_error(logger, vx_fail_memory(&error), &error);
+}
+
 static void keep_error(void *error, VmafxLevel level, const char *message)
 {
     if (level == VMAFX_ERROR)

@@ -28,6 +28,9 @@ void vx_message(const VmafxLogger *logger, VmafxLevel level, const char *format,
 /* Logs the error if status is negative, and returns status. */
 int vx_log_error(const VmafxLogger *logger, int status, const VxError *error);
 
+/* Logs that memory is short, and returns -ENOMEM. */
+int vx_log_out_of_memory(const VmafxLogger *logger);
+
 /*
  * Returns a logger that stores error messages in `error` and drops all others. Inner layers use it
  * when they call the public API.

@@ -65,6 +65,14 @@ static int add_plain_warnings(Merger *merger, const VxPart *part, VxError *error
     return ret;
 }
 
+static int add_nan_warning(Merger *merger, VxError *error)
+{
+    char text[128];
+
+    snprintf(text, sizeof(text), VX_NAN_WARNING, merger->results.nb_with_nan);
+    return vx_warnings_add(&merger->stats.warnings, VX_CODE_NAN, text, VX_FINDING_NONE, error);
+}
+
 static const VxWarning *find_first(const Merger *merger, VxFinding finding)
 {
     const VxWarning *warning = NULL;
@@ -88,7 +96,7 @@ static int gather_warnings(Merger *merger, VxError *error)
     if (ret >= 0)
         ret = add_warning(merger, mismatch, error);
     if (ret >= 0 && merger->results.nb_with_nan)
-        ret = vx_warnings_add_nan(&merger->stats.warnings, merger->results.nb_with_nan, error);
+        ret = add_nan_warning(merger, error);
     if (ret >= 0 && !mismatch)
         ret = add_warning(merger, find_first(merger, VX_FINDING_DOUBT), error);
     return ret < 0 ? ret : add_plain_warnings(merger, merger->last, error);

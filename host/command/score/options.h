@@ -6,6 +6,7 @@
 #define VMAFX_HOST_COMMAND_SCORE_OPTIONS_H
 
 #include "host/command/text.h"
+#include "host/pipeline/options.h"
 
 /* A video as the user has named it. The other members describe raw YUV, and may be NULL or empty.
  */
@@ -22,7 +23,6 @@ typedef struct VxTitleArguments {
 } VxTitleArguments;
 
 enum { VX_DECODER_AUTO, VX_DECODER_SOFTWARE, VX_DECODER_NVDEC };
-enum { VX_BACKEND_AUTO, VX_BACKEND_CPU, VX_BACKEND_CUDA };
 
 /* The value of --stage, which tells a Slurm job what to do. */
 enum { VX_STAGE_ALL, VX_STAGE_PART, VX_STAGE_MERGE };

@@ -23,7 +23,7 @@ typedef struct VxPartTask {
     VxResources resources;
 } VxPartTask;
 
-/* In the layout of libavfilter/vmafx_part.h. */
+/* Writes the task file, as host/pipeline/task_file.h describes it. */
 int vx_task_write(const VxPartTask *task, const char *path, VxError *error);
 
 /* Builds ffmpeg's command line. `path` is the task file, and `raw_parts` the filter's log_path. */

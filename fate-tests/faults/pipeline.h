@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Fails each allocation and thread of a pipeline in turn. */
+
+#ifndef VMAFX_FAULTS_PIPELINE_H
+#define VMAFX_FAULTS_PIPELINE_H
+
+#include <stdbool.h>
+
+bool pipeline_survives_faults(const char *log_path);
+
+#endif /* VMAFX_FAULTS_PIPELINE_H */

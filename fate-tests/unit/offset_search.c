@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdlib.h>
+
+#include "fate-tests/unit/film.h"
+#include "fate-tests/unit/unit.h"
+
+static Player player;
+
+static int search(Film distorted, Film reference)
+{
+    int ret;
+
+    vmafx_pipeline_free(&player.pipeline);
+    assert_int_equal(player.nb_held, 0);
+    player = (Player){ .films = { distorted, reference } };
+    assert_int_equal(player_start(&player, WORDS("offset", "auto"), &logger), 0);
+    ret = player_play(&player, FILM_MAX_FRAMES);
+    return ret == VMAFX_EOF ? vmafx_pipeline_finish(player.pipeline) : ret;
+}
+
+/* No frame is lost to the search, and each meets the reference frame that it shows. */
+static void assert_offset(int offset)
+{
+    assert_int_equal(player.nb_pulled, player.films[0].nb_frames);
+    for (int i = 0; i < player.nb_pulled; i++) {
+        assert_int_equal(player.reference_frames[i], i + offset < 0 ? -1 : i + offset);
+        assert_near(player.errors[i][0], i + offset < 0 ? -1 : 0, 0);
+    }
+    assert_null(vmafx_pipeline_warning(player.pipeline, 0, 0, NULL));
+}
+
+static const char *first_code(void)
+{
+    const char *code;
+
+    assert_non_null(vmafx_pipeline_warning(player.pipeline, 0, 0, &code));
+    return code;
+}
+
+static void offsets_of_up_to_two_seconds_are_found(void **state)
+{
+    static const int offsets[] = { -50, -49, -13, -12, -2, -1, 0, 1, 2, 11, 12, 49, 50 };
+
+    for (size_t i = 0; i < sizeof(offsets) / sizeof(*offsets); i++) {
+        assert_int_equal(search(film(150 - offsets[i], offsets[i]), film(150, 0)), 0);
+        assert_offset(offsets[i]);
+    }
+}
+
+static void it_looks_past_a_black_opening(void **state)
+{
+    Film distorted = film(295, 5), reference = film(300, 0);
+
+    distorted.nb_black = reference.nb_black = 150;
+    assert_int_equal(search(distorted, reference), 0);
+    assert_offset(5);
+}
+
+static void a_clean_pair_is_not_held_for_long(void **state)
+{
+    assert_int_equal(search(film(300, 0), film(300, 0)), 0);
+    assert_in_range(player.most_held, 2 * 12, 2 * 25);
+}
+
+static void it_gives_up_after_ten_seconds_of_a_still(void **state)
+{
+    Film still = film(FILM_MAX_FRAMES - 1, 0);
+
+    still.step = 0;
+    assert_int_equal(search(still, still), 0);
+    assert_string_equal(first_code(), "offset_unknown");
+    assert_in_range(player.most_held, 2 * 250, 2 * (250 + 50 + 12));
+    assert_int_equal(player.reference_frames[100], 100);
+}
+
+static void an_offset_out_of_reach_is_not_guessed(void **state)
+{
+    assert_int_equal(search(film(100, 70), film(100, 0)), 0);
+    assert_string_equal(first_code(), "offset_unknown");
+    assert_int_equal(player.reference_frames[0], 0);
+}
+
+static void a_later_loss_of_frames_is_no_offset(void **state)
+{
+    Film distorted = film(147, 0);
+
+    distorted.cut_at = 60;
+    distorted.nb_cut = 3;
+    assert_int_equal(search(distorted, film(150, 0)), 0);
+    assert_int_equal(player.reference_frames[0], 0);
+    assert_string_equal(first_code(), "frames");
+}
+
+static void an_empty_input_is_an_error(void **state)
+{
+    assert_int_equal(search(film(0, 0), film(30, 0)), VMAFX_NO_FRAMES);
+    assert_int_equal(search(film(30, 0), film(0, 0)), VMAFX_NO_FRAMES);
+}
+
+static void frames_from_a_small_pool_are_refused(void **state)
+{
+    Film scarce = film(30, 0);
+
+    scarce.frame_flags = VMAFX_FRAME_SCARCE;
+    assert_int_equal(search(scarce, film(30, 0)), -EINVAL);
+    assert_contains(last_message, "unsafe_output");
+}
+
+static int free_pipeline(void **state)
+{
+    vmafx_pipeline_free(&player.pipeline);
+    return player.nb_held;
+}
+
+int test_offset_search(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(offsets_of_up_to_two_seconds_are_found, free_pipeline),
+        cmocka_unit_test_teardown(it_looks_past_a_black_opening, free_pipeline),
+        cmocka_unit_test_teardown(a_clean_pair_is_not_held_for_long, free_pipeline),
+        cmocka_unit_test_teardown(it_gives_up_after_ten_seconds_of_a_still, free_pipeline),
+        cmocka_unit_test_teardown(an_offset_out_of_reach_is_not_guessed, free_pipeline),
+        cmocka_unit_test_teardown(a_later_loss_of_frames_is_no_offset, free_pipeline),
+        cmocka_unit_test_teardown(an_empty_input_is_an_error, free_pipeline),
+        cmocka_unit_test_teardown(frames_from_a_small_pool_are_refused, free_pipeline),
+    };
+
+    return cmocka_run_group_tests_name("offset search", tests, NULL, NULL);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Chooses where a pipeline scores, by the option "backend" and by where the pictures lie. */
+
+#ifndef VMAFX_HOST_PIPELINE_BACKENDS_H
+#define VMAFX_HOST_PIPELINE_BACKENDS_H
+
+#include "host/pipeline/options.h"
+
+typedef struct VxBackends {
+    VmafxBackend *chosen;
+    bool may_fall_back; /* "auto" has chosen a GPU, which may still refuse a rendition */
+    VmafxBackend *fallback;
+    VmafxCpuOptions cpu_options;
+} VxBackends;
+
+/* `frames_context` is the CUcontext of pictures in device memory, or NULL if there are none. */
+int vx_backends_open(VxBackends *backends, const VxPipelineOptions *options,
+                     const VmafxHardware *hardware, void *frames_context,
+                     const VmafxLogger *logger);
+
+/* Returns the CPU for a rendition that the GPU has refused. */
+int vx_backends_fall_back(VxBackends *backends, VmafxBackend **cpu, const VmafxLogger *logger);
+
+void vx_backends_close(VxBackends *backends);
+
+#endif /* VMAFX_HOST_PIPELINE_BACKENDS_H */

@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pipeline/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host/util/message.h"
+#include "host/util/number.h"
+
+const char *const vx_backend_names[] = { "auto", "cpu", "cuda", NULL };
+const char *const vx_pair_names[] = { "auto", "timestamp", "index", NULL };
+const char *const vx_scale_names[] = { "bicubic", "lanczos", "bilinear", "none", NULL };
+
+typedef enum Type { STRING, WORD, INTEGER, INTEGER_OR_AUTO, DURATION } Type;
+
+typedef struct Option {
+    const char *name;
+    size_t offset;
+    Type type;
+    const char *fallback;
+    const char *libvmaf_fallback; /* if that differs */
+    const char *const *words;
+    int least, most, automatic;
+} Option;
+
+#define FIELD(field) .name = #field, .offset = offsetof(VxPipelineOptions, field)
+
+static const Option table[] = {
+    { FIELD(log_path), STRING, NULL },
+    { FIELD(log_fmt), STRING, .libvmaf_fallback = "xml" },
+    { FIELD(pool), STRING, .fallback = "mean" },
+    { FIELD(n_threads), INTEGER, "0", .most = INT_MAX },
+    { FIELD(n_subsample), INTEGER, "1", .least = 1, .most = INT_MAX },
+    { FIELD(model), STRING, .fallback = "vmaf_v0.6.1" },
+    { FIELD(feature), STRING, NULL },
+    { FIELD(backend), WORD, "auto", .words = vx_backend_names },
+    { FIELD(device), INTEGER, "-1", .least = -1, .most = INT_MAX },
+    { FIELD(log_precision), INTEGER, "6", .most = 17 },
+    { FIELD(depth), INTEGER_OR_AUTO, "auto", .least = 8, .most = 16, .automatic = 0 },
+    { FIELD(pair), WORD, "auto", .words = vx_pair_names },
+    { FIELD(offset), INTEGER_OR_AUTO, "0", .least = -INT_MAX, .most = INT_MAX,
+      .automatic = VX_OFFSET_AUTO },
+    { FIELD(scale), WORD, "bicubic", .libvmaf_fallback = "none", .words = vx_scale_names },
+    { FIELD(renditions), STRING, NULL },
+    { FIELD(fail_if), STRING, NULL },
+    { FIELD(window), DURATION, .fallback = "0" },
+    { FIELD(part), STRING, NULL },
+};
+
+int vx_find_word(const char *const *words, const char *text)
+{
+    for (int i = 0; words[i]; i++)
+        if (!strcasecmp(words[i], text))
+            return i;
+    return -1;
+}
+
+bool vx_parse_duration(const char *text, double *seconds)
+{
+    double total = 0, field;
+
+    for (;; text++) {
+        if (!vx_read_number(&text, &field) || field < 0)
+            return false;
+        total = 60 * total + field;
+        if (*text != ':')
+            break;
+    }
+    if (!strcmp(text, "ms"))
+        total /= 1000;
+    else if (*text && strcmp(text, "s") != 0)
+        return false;
+    *seconds = round(total * 1e6) / 1e6;
+    return isfinite(*seconds);
+}
+
+static int set_string(char **field, const char *value, VxError *error)
+{
+    char *copy = value ? strdup(value) : NULL;
+
+    if (value && !copy)
+        return vx_fail_memory(error);
+    free(*field);
+    *field = copy;
+    return 0;
+}
+
+static int set_word(int *field, const Option *option, const char *value, VxError *error)
+{
+    const int index = vx_find_word(option->words, value);
+    char known[128] = "";
+
+    if (index >= 0) {
+        *field = index;
+        return 0;
+    }
+    for (const char *const *word = option->words; *word; word++)
+        vx_list_append(known, sizeof(known), *word);
+    return vx_fail(error, "%s is '%s', but must be one of %s", option->name, value, known);
+}
+
+static int set_integer(int *field, const Option *option, const char *value, VxError *error)
+{
+    const bool takes_auto = option->type == INTEGER_OR_AUTO;
+    char *end;
+    const long long number = strtoll(value, &end, 10);
+
+    if (takes_auto && !strcasecmp(value, "auto"))
+        *field = option->automatic;
+    else if (*value && !*end && number >= option->least && number <= option->most)
+        *field = (int)number;
+    else
+        return vx_fail(error, "%s is '%s', but must be %sa whole number from %d to %d",
+                       option->name, value, takes_auto ? "auto or " : "", option->least,
+                       option->most);
+    return 0;
+}
+
+static int set_duration(double *field, const Option *option, const char *value, VxError *error)
+{
+    double seconds;
+
+    if (!vx_parse_duration(value, &seconds))
+        return vx_fail(error, "%s is '%s', but must be a duration such as 2s, 500ms or 1:30",
+                       option->name, value);
+    *field = seconds;
+    return 0;
+}
+
+static int set(VxPipelineOptions *options, VmafxDialect dialect, const Option *option,
+               const char *value, VxError *error)
+{
+    void *field = (char *)options + option->offset;
+
+    if (!value && dialect != VMAFX_DIALECT_OWN)
+        value = option->libvmaf_fallback;
+    if (!value)
+        value = option->fallback;
+
+    switch (option->type) {
+    case STRING:
+        return set_string(field, value, error);
+    case WORD:
+        return set_word(field, option, value, error);
+    case DURATION:
+        return set_duration(field, option, value, error);
+    default:
+        return set_integer(field, option, value, error);
+    }
+}
+
+int vx_pipeline_options_init(VxPipelineOptions *options, VmafxDialect dialect, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < VX_COUNT(table) && ret >= 0; i++)
+        ret = set(options, dialect, &table[i], NULL, error);
+    return ret;
+}
+
+int vx_pipeline_options_set(VxPipelineOptions *options, VmafxDialect dialect, const char *name,
+                            const char *value, VxError *error)
+{
+    char known[256] = "";
+
+    for (int i = 0; i < VX_COUNT(table); i++)
+        if (!strcmp(name, table[i].name))
+            return set(options, dialect, &table[i], value, error);
+    for (int i = 0; i < VX_COUNT(table); i++)
+        vx_list_append(known, sizeof(known), table[i].name);
+    return vx_fail(error, "unknown option '%.100s'; the options are %s", name, known);
+}
+
+void vx_pipeline_options_free(VxPipelineOptions *options)
+{
+    for (int i = 0; i < VX_COUNT(table); i++)
+        if (table[i].type == STRING)
+            set_string((void *)((char *)options + table[i].offset), NULL, NULL);
+}

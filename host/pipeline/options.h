@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The options of a pipeline, which are those of the filter. */
+
+#ifndef VMAFX_HOST_PIPELINE_OPTIONS_H
+#define VMAFX_HOST_PIPELINE_OPTIONS_H
+
+#include <limits.h>
+
+#include "host/vmafx_pipeline.h"
+#include "kernels/feature.h"
+
+#define VX_OFFSET_AUTO INT_MIN
+
+typedef enum VxBackendKind { VX_BACKEND_AUTO, VX_BACKEND_CPU, VX_BACKEND_CUDA } VxBackendKind;
+
+/* The words for VxBackendKind, VxPairMode and VmafxScale. Each list ends with NULL. */
+extern const char *const vx_backend_names[], *const vx_pair_names[], *const vx_scale_names[];
+
+/* doc/filter.md explains them. A string is NULL if it is not set. */
+typedef struct VxPipelineOptions {
+    char *model, *feature, *pool, *fail_if, *renditions, *part;
+    char *log_path, *log_fmt;
+    int log_precision;
+    int n_threads, n_subsample, device;
+    int backend, pair, scale; /* indices into the lists of words */
+    int depth;                /* 0 for auto */
+    int offset;
+    double window; /* in seconds */
+} VxPipelineOptions;
+
+/* Fills a zeroed struct with the defaults. The caller frees it in any case. */
+int vx_pipeline_options_init(VxPipelineOptions *options, VmafxDialect dialect, VxError *error);
+
+/* A NULL value stands for the default. A wrong value leaves the option as it was. */
+int vx_pipeline_options_set(VxPipelineOptions *options, VmafxDialect dialect, const char *name,
+                            const char *value, VxError *error);
+
+void vx_pipeline_options_free(VxPipelineOptions *options);
+
+/* The index of a word in such a list, in any letter case, or -1. */
+int vx_find_word(const char *const *words, const char *text);
+
+/* Reads 2, 2.5s, 500ms or 1:30 as seconds, rounded to whole microseconds as FFmpeg does. */
+bool vx_parse_duration(const char *text, double *seconds);
+
+#endif /* VMAFX_HOST_PIPELINE_OPTIONS_H */

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pipeline/rendition.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "host/log/log.h"
+#include "host/score/scorer.h"
+#include "host/util/message.h"
+
+static void log_with_label(void *opaque, VmafxLevel level, const char *message)
+{
+    const VxRendition *rendition = opaque;
+    const VmafxLogger *logger = &rendition->shared->logger;
+
+    if (level == VMAFX_ERROR && rendition->kept_error)
+        vx_fail(rendition->kept_error, "%s", message);
+    else if (rendition->label)
+        vx_message(logger, level, "%s: %s", rendition->label, message);
+    else
+        vx_message(logger, level, "%s", message);
+}
+
+void vx_rendition_init(VxRendition *rendition, VxShared *shared, const char *label)
+{
+    *rendition = (VxRendition){
+        .shared = shared,
+        .index = shared->nb_renditions++,
+        .label = label,
+        .logger = { log_with_label, rendition },
+    };
+}
+
+void vx_rendition_close(VxRendition *rendition)
+{
+    vmafx_scorer_close(&rendition->scorer);
+    vx_fingerprinter_close(&rendition->reference_prints);
+    vx_fingerprinter_close(&rendition->distorted_prints);
+    vx_offset_search_free(&rendition->search);
+    vx_content_check_free(&rendition->content);
+    vx_frame_queue_free(&rendition->distorted_queue);
+    vx_frame_queue_free(&rendition->reference_queue);
+    vx_warnings_free(&rendition->stats.warnings);
+}
+
+int vx_rendition_reach(const VxRendition *rendition)
+{
+    const double rate = vx_input_rate(rendition->reference->input);
+
+    return (int)ceil(2 * (rate ? fmin(fmax(rate, 5), 240) : 60));
+}
+
+static int keep_warning(VxRendition *rendition, const char *code, const char *text)
+{
+    VxError error;
+    const int ret =
+        vx_warnings_add(&rendition->stats.warnings, code, text, VX_FINDING_NONE, &error);
+
+    /* A live log gets earlier warnings with the first pair, so a false start spares an old log. */
+    if (vx_log_error(&rendition->logger, ret, &error) < 0 || !rendition->nb_sent)
+        return ret;
+    return vx_log_warn(rendition->log, &rendition->scorer->results, code, text);
+}
+
+int vx_rendition_warn(VxRendition *rendition, const char *code, const char *format, ...)
+{
+    char text[768];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    vx_message(&rendition->logger, VMAFX_WARNING, "%s", text);
+    return keep_warning(rendition, code, text);
+}
+
+int vx_rendition_warn_common(VxRendition *rendition, const char *code, const char *text)
+{
+    VxShared *shared = rendition->shared;
+    VxError error;
+
+    if (!vx_warnings_contain(&shared->printed_warnings, text)) {
+        const int ret =
+            vx_warnings_add(&shared->printed_warnings, code, text, VX_FINDING_NONE, &error);
+
+        if (ret < 0)
+            return vx_log_error(&shared->logger, ret, &error);
+        vx_message(&shared->logger, VMAFX_WARNING, "%s", text);
+    }
+    return keep_warning(rendition, code, text);
+}

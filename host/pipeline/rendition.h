@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * One encode on its way through the pipeline. Its frames and the reference's wait in two queues,
+ * advance.c pairs them, and scoring.c has the pairs scored, checked and logged.
+ */
+
+#ifndef VMAFX_HOST_PIPELINE_RENDITION_H
+#define VMAFX_HOST_PIPELINE_RENDITION_H
+
+#include "host/pipeline/offset_search.h"
+#include "host/pipeline/range_check.h"
+#include "host/pipeline/shared.h"
+#include "host/results/stats.h"
+
+/* Why a rendition cannot go on. */
+typedef enum VxRenditionState {
+    VX_WANTS_DISTORTED,
+    VX_WANTS_REFERENCE,
+    VX_WANTS_ROOM, /* scores must be received, or a frame pulled */
+    VX_FINISHED,   /* it needs no further frame, though scores may be to come */
+} VxRenditionState;
+
+/* Stands in for pairing if the caller makes the pairs. */
+typedef struct VxGivenPairs {
+    bool is_used;
+    bool has_ended;                         /* no pair follows */
+    int64_t last_distorted, last_reference; /* the frames' numbers in the last pair */
+    int64_t first_time;
+    int64_t repeated_distorted;
+} VxGivenPairs;
+
+typedef struct VxRendition {
+    VxShared *shared;
+    int index;
+    const char *label;   /* or NULL */
+    VmafxLogger logger;  /* which puts the label first */
+    VxError *kept_error; /* while set, errors go there and not to the logger */
+    VxReader *distorted, *reference;
+
+    VxRenditionState state;
+    VxFrameQueue distorted_queue, reference_queue;
+    VxPairing pairing;
+    bool is_reference_used; /* the oldest frame in its queue has been in a pair */
+    bool is_reference_cut;  /* it went on for too long after the encode, and is read no further */
+    VxGivenPairs given;
+
+    bool is_searching;
+    VxOffsetSearch search;
+
+    VmafxScorer *scorer;
+    VmafxLog *log; /* a live one may be every rendition's */
+    bool has_scarce_frames;
+    int64_t nb_sent, nb_received;
+    bool is_scorer_ended;
+
+    VxContentCheck content;
+    VxRangeCheck range;
+    VxFingerprinter reference_prints; /* of the frames that are in no pair */
+    VxFingerprinter distorted_prints; /* for the search */
+    VxStats stats;
+} VxRendition;
+
+/* A distorted frame that pairing is done with. */
+typedef struct VxPlacedFrame {
+    VxFrame *frame;
+    int64_t reference_frame; /* or -1 if it has no partner */
+} VxPlacedFrame;
+
+/* The rendition must not be moved after this. */
+void vx_rendition_init(VxRendition *rendition, VxShared *shared, const char *label);
+
+void vx_rendition_close(VxRendition *rendition);
+
+/* The reference frames in two seconds, which is how far the content check looks. */
+int vx_rendition_reach(const VxRendition *rendition);
+
+/* Prints a warning, and keeps it for the log. */
+int vx_rendition_warn(VxRendition *rendition, const char *code, const char *format, ...)
+    VX_PRINTF(3);
+
+/* The same for a warning that every rendition gets, and that is printed only once. */
+int vx_rendition_warn_common(VxRendition *rendition, const char *code, const char *text);
+
+#endif /* VMAFX_HOST_PIPELINE_RENDITION_H */

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The warnings that a score may not mean what it seems to. Each names the cause and a remedy.
+ * doc/warnings.md lists them by code.
+ */
+
+#ifndef VMAFX_HOST_PIPELINE_WARN_H
+#define VMAFX_HOST_PIPELINE_WARN_H
+
+#include "host/pipeline/rendition.h"
+
+/* Refuses options that cannot work, and replaces with a warning those that libvmaf would ignore. */
+int vx_check_options(VxShared *shared, VxError *error);
+
+/* Says so if pair=auto has chosen to pair by index. */
+void vx_announce_pairing(VxRendition *rendition);
+
+/* Call it with the first pair. */
+int vx_warn_about_inputs(VxRendition *rendition);
+
+/* Call it once the range check has seen all that it will. */
+int vx_warn_about_range(VxRendition *rendition);
+
+/* Call it once the offset search is over. */
+int vx_warn_about_search(VxRendition *rendition);
+
+/* Warns if the content check has found a mismatch, but only once. */
+int vx_warn_about_mismatch(VxRendition *rendition);
+
+/* Call one of these at the end: the first after our pairing, the second after the caller's. */
+int vx_warn_about_pairing(VxRendition *rendition);
+int vx_warn_about_given_pairs(VxRendition *rendition);
+
+#endif /* VMAFX_HOST_PIPELINE_WARN_H */

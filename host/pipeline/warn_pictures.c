@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Warnings about what the two inputs hold. */
+
+#include <math.h>
+#include <string.h>
+
+#include "host/pipeline/warn.h"
+#include "host/score/scorer.h"
+#include "host/util/number.h"
+
+/* Ladders round their sizes to even numbers or whole blocks: 416x240 is 2.5% off 16:9. */
+#define ASPECT_TOLERANCE 1.03
+
+/* H.273 code points. */
+#define TRANSFER_PQ  16
+#define TRANSFER_HLG 18
+
+static bool has_psnr(const VxResults *results)
+{
+    for (int i = 0; i < results->nb_metrics; i++)
+        if (!strncmp(results->metrics[i].name, "psnr_", strlen("psnr_")))
+            return true;
+    return false;
+}
+
+static bool hides_depth(const VxPipelineInput *input)
+{
+    return input->description.flags & VMAFX_INPUT_HIDDEN_DEPTH;
+}
+
+static int check_depth(VxRendition *rendition)
+{
+    const VxPipelineInput *input = rendition->distorted->input;
+
+    if (!hides_depth(input))
+        input = rendition->reference->input;
+    if (!hides_depth(input) || rendition->shared->options.depth ||
+        !has_psnr(&rendition->scorer->results))
+        return 0;
+    return vx_rendition_warn(rendition, VX_CODE_HIDDEN_DEPTH,
+                             "the %s input is %s, which NVDEC also uses for fewer bits; PSNR and "
+                             "PSNR-HVS assume 16, so set depth= if the video has 10 or 12",
+                             input->name, input->description.format.name);
+}
+
+static int check_size(VxRendition *rendition)
+{
+    const VmafxFormat *dis = &rendition->distorted->input->description.format;
+    const VmafxFormat *ref = &rendition->reference->input->description.format;
+
+    if ((int64_t)dis->width * dis->height <= (int64_t)ref->width * ref->height)
+        return 0;
+    return vx_rendition_warn(
+        rendition, VX_CODE_SWAPPED,
+        "the distorted picture (%dx%d) is larger than the reference (%dx%d), and is "
+        "scaled down; are the inputs swapped? The reference comes last",
+        dis->width, dis->height, ref->width, ref->height);
+}
+
+static bool is_same_aspect(double a, double b)
+{
+    return fmax(a / b, b / a) < ASPECT_TOLERANCE;
+}
+
+static int check_aspect(VxRendition *rendition)
+{
+    const VmafxInput *inputs[] = { &rendition->distorted->input->description,
+                                   &rendition->reference->input->description };
+    double stored[2], shown[2];
+    bool both_state_it = true;
+    VxNumberText texts[2];
+
+    for (int i = 0; i < 2; i++) {
+        const double pixel = vx_rational_value(inputs[i]->sample_aspect_ratio);
+
+        stored[i] = (double)inputs[i]->format.width / inputs[i]->format.height;
+        shown[i] = stored[i] * (pixel ? pixel : 1);
+        both_state_it &= pixel != 0;
+    }
+    /* An input that does not state the shape of its pixels may have the other one's. */
+    if (is_same_aspect(shown[0], shown[1]) ||
+        (!both_state_it && is_same_aspect(stored[0], stored[1])))
+        return 0;
+    return vx_rendition_warn(
+        rendition, VX_CODE_CROP,
+        "the aspect ratios differ, %s:1 against the reference's %s:1; the whole of "
+        "one picture is laid over the whole of the other, so crop or pad them alike first",
+        vx_format_fixed(&texts[0], shown[0], 3), vx_format_fixed(&texts[1], shown[1], 3));
+}
+
+static bool is_hdr(const VxReader *reader)
+{
+    const int transfer = reader->input->description.transfer;
+
+    return transfer == TRANSFER_PQ || transfer == TRANSFER_HLG;
+}
+
+static int check_hdr(VxRendition *rendition)
+{
+    if (!rendition->scorer->results.nb_models ||
+        (!is_hdr(rendition->distorted) && !is_hdr(rendition->reference)))
+        return 0;
+    return vx_rendition_warn_common(
+        rendition, VX_CODE_HDR,
+        "the video is HDR, but VMAF's models were trained on SDR; the score "
+        "may rank encodes, but does not say what viewers would");
+}
+
+static int check_window(VxRendition *rendition)
+{
+    if (!rendition->shared->options.window || vmafx_log_takes_windows(rendition->log))
+        return 0;
+    return vx_rendition_warn_common(rendition, VX_CODE_OPTION,
+                                    "window has no effect without a log in json or jsonl");
+}
+
+int vx_warn_about_inputs(VxRendition *rendition)
+{
+    static int (*const checks[])(VxRendition *) = { check_size, check_aspect, check_hdr,
+                                                    check_depth, check_window };
+    const VxWarnings *common = &rendition->shared->common_warnings;
+    int ret = 0;
+
+    for (int i = 0; i < common->count && ret >= 0; i++)
+        ret = vx_rendition_warn_common(rendition, common->items[i].code, common->items[i].text);
+    for (int i = 0; i < VX_COUNT(checks) && ret >= 0; i++)
+        ret = checks[i](rendition);
+    return ret;
+}
+
+/* Range tags mean nothing for RGB, and are not to be trusted on grey. */
+static bool has_range_tag(const VxPipelineInput *input)
+{
+    return !vx_input_is_rgb(input) && input->description.format.nb_components > 1;
+}
+
+static bool is_tagged_full(const VxPipelineInput *input)
+{
+    return input->description.range == VMAFX_RANGE_FULL;
+}
+
+/* Where the samples are not clear, differing tags are believed unless they fit much worse. */
+static VxRangeFit fit_with_tags(const VxRangeCheck *check, VxRangeFit tagged)
+{
+    const VxRangeFit fit = vx_range_check_fit(check);
+
+    if (fit != VX_FIT_UNCLEAR)
+        return fit;
+    return check->errors[VX_FIT_SAME] < check->errors[tagged] / 2 ? VX_FIT_SAME : tagged;
+}
+
+int vx_warn_about_range(VxRendition *rendition)
+{
+    const VxPipelineInput *dis = rendition->distorted->input, *ref = rendition->reference->input;
+    const bool tags_differ =
+        has_range_tag(dis) && has_range_tag(ref) && is_tagged_full(dis) != is_tagged_full(ref);
+    const VxRangeFit tagged = is_tagged_full(dis) ? VX_FIT_FULL_DISTORTED : VX_FIT_FULL_REFERENCE;
+    const VxRangeFit fit = tags_differ ? fit_with_tags(&rendition->range, tagged)
+                                       : vx_range_check_fit(&rendition->range);
+    const char *own = fit == VX_FIT_FULL_DISTORTED ? "full" : "limited";
+    const char *wanted = fit == VX_FIT_FULL_DISTORTED ? "limited" : "full";
+
+    if (fit == VX_FIT_SAME && tags_differ)
+        return vx_rendition_warn(
+            rendition, VX_CODE_RANGE_TAG,
+            "the %s input is tagged as full range and the other is not, though "
+            "their samples agree; the score ignores tags but players do not, so "
+            "correct the wrong one, as with setparams=range=",
+            is_tagged_full(dis) ? "distorted" : "reference");
+    if (fit == VX_FIT_SAME || fit == VX_FIT_UNCLEAR)
+        return 0;
+    return vx_rendition_warn(
+        rendition, VX_CODE_RANGE,
+        "the distorted input has %s range and the reference %s; samples are compared "
+        "as they are, so put scale=in_range=%s:out_range=%s after the distorted one",
+        own, wanted, own, wanted);
+}

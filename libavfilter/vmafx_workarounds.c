@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/avstring.h"
+#include "libavutil/crc.h"
+#include "libavutil/mathematics.h"
+#include "libavutil/pixdesc.h"
+#include "libavutil/time.h"
+
+#include "avfilter_internal.h"
+#include "filters.h"
+#include "vmafx_common.h"
+#include "vmafx_workarounds.h"
+
+#define SLEEP_MICROSECONDS 250000
+
+#define MAX_INSTANCES  32                 /* in one graph */
+#define STATE_LIFETIME (5 * AV_TIME_BASE) /* a graph that is built later is no successor */
+
+/* A gate's verdict becomes the exit status only as an error from activate(). */
+static bool may_fail_a_gate(const VmafxFilter *s)
+{
+    return s->options.fail_if || s->has_deferred_gate;
+}
+
+static int run_downstream(AVFilterLink *link)
+{
+    AVFilterContext *next = link->dst;
+    int ret = next->nb_outputs ? ff_filter_activate(next) : 0;
+
+    for (unsigned i = 0; i < next->nb_outputs && ret >= 0; i++)
+        ret = run_downstream(next->outputs[i]);
+
+    /* On the way back, each filter hands on the end of its output. */
+    if (ret >= 0 && next->nb_outputs && ff_outlink_get_status(next->outputs[0]))
+        ret = ff_filter_activate(next);
+    return ret;
+}
+
+/*
+ * Assumes that -t is a trim filter behind us, and that ffmpeg never runs the graph again once that
+ * has ended the output. Only by running the filters behind us do we learn of it in time to fail on
+ * a gate or on a log. Watched by the cases gates and endings.
+ */
+int ff_vmafx_send_frame(AVFilterContext *ctx, AVFrame *frame)
+{
+    const VmafxFilter *s = ctx->priv;
+    const int ret = ff_filter_frame(ctx->outputs[0], frame);
+
+    if (ret < 0 || !(may_fail_a_gate(s) || s->options.log_path))
+        return ret;
+    return run_downstream(ctx->outputs[0]);
+}
+
+/*
+ * Assumes that an error ends the graph at once, with the loss of every frame still in it, and that
+ * a sink asks for a frame only when it has handed out all that it had. Watched by the case gates.
+ */
+bool ff_vmafx_must_wait_for_output(AVFilterContext *ctx)
+{
+    return may_fail_a_gate(ctx->priv) && !ff_outlink_frame_wanted(ctx->outputs[0]);
+}
+
+static VmafxFilter *find_unfinished_instance(const AVFilterContext *ctx)
+{
+    for (unsigned i = 0; i < ctx->graph->nb_filters; i++) {
+        const AVFilterContext *other = ctx->graph->filters[i];
+
+        if (other->filter == ctx->filter && !((VmafxFilter *)other->priv)->is_finished)
+            return other->priv;
+    }
+    return NULL;
+}
+
+/*
+ * The error would also stop other vmafx instances in the graph, so the last of them returns it.
+ * Assumes that it stops ffmpeg's encoder and muxer threads wherever they are, and that a short
+ * sleep lets them finish. Watched by the cases gates and ladder-encode.
+ */
+int ff_vmafx_exit_status(AVFilterContext *ctx, int result)
+{
+    const VmafxFilter *s = ctx->priv;
+    VmafxFilter *next;
+
+    if (result >= 0 && s->has_deferred_gate)
+        result = VMAFX_GATE_FAILED;
+    if (result != VMAFX_GATE_FAILED)
+        return result;
+    if ((next = find_unfinished_instance(ctx))) {
+        next->has_deferred_gate = true;
+        return 0;
+    }
+    av_usleep(SLEEP_MICROSECONDS);
+    return result;
+}
+
+/*
+ * When an input changes its size, format or colour, ffmpeg frees the graph without an end of stream
+ * and builds it anew. What the next instance must know waits in this table, our only global state.
+ * Assumes that one thread does both, and that the instance gets the same name, such as
+ * Parsed_vmafx_2. Watched by the cases rebuilt-graph and rebuilt-early.
+ */
+typedef struct SavedState {
+    uint32_t key;
+    int64_t expiry;
+    int segment;
+    int64_t origins[VMAFX_MAX_INPUTS];
+} SavedState;
+
+static _Thread_local SavedState saved_states[MAX_INSTANCES];
+
+static uint32_t add_to_key(uint32_t key, const char *text)
+{
+    if (!text)
+        return key;
+    return av_crc(av_crc_get_table(AV_CRC_32_IEEE), key, (const uint8_t *)text, strlen(text) + 1);
+}
+
+static uint32_t key_of(const AVFilterContext *ctx)
+{
+    return add_to_key(add_to_key(1, ctx->name), ((const VmafxFilter *)ctx->priv)->options.log_path);
+}
+
+/*
+ * Other programs often free a graph without an end of stream, and then score the next video into
+ * the same log. Assumes that only ffmpeg names its sources "graph 0 input from stream 0:0".
+ * Watched by the case rebuilt-graph.
+ */
+void ff_vmafx_inspect_graph(AVFilterContext *ctx)
+{
+    VmafxFilter *s = ctx->priv;
+
+    for (unsigned i = 0; i < ctx->graph->nb_filters; i++) {
+        const char *name = ctx->graph->filters[i]->name;
+
+        s->may_be_rebuilt |= name && strstr(name, " input from stream ");
+    }
+}
+
+/* Frames that still wait on a link are lost with the graph, but time counts from the first. */
+void ff_vmafx_watch_inputs(AVFilterContext *ctx)
+{
+    VmafxFilter *s = ctx->priv;
+
+    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
+        VmafxFilterInput *input = &s->inputs[i];
+        AVFilterLink *link = ctx->inputs[i];
+        int64_t pts;
+
+        if (input->has_begun || !ff_inlink_queued_frames(link))
+            continue;
+        pts = ff_inlink_peek_frame(link, 0)->pts;
+        input->has_begun = true;
+        input->first_time = pts == AV_NOPTS_VALUE
+                                ? VMAFX_NO_TIME
+                                : av_rescale_q(pts, link->time_base, (AVRational){ 1, 1000000000 });
+    }
+}
+
+void ff_vmafx_save_state(AVFilterContext *ctx)
+{
+    const VmafxFilter *s = ctx->priv;
+    SavedState state = { .key = key_of(ctx), .expiry = av_gettime_relative() + STATE_LIFETIME };
+    SavedState *oldest = saved_states;
+    bool has_begun = false;
+
+    for (int i = 0; i < VMAFX_MAX_INPUTS; i++) {
+        state.origins[i] = vmafx_pipeline_origin(s->pipeline, i);
+        if (state.origins[i] == VMAFX_NO_TIME && s->inputs[i].has_begun)
+            state.origins[i] = s->inputs[i].first_time;
+        has_begun |= s->inputs[i].has_begun;
+    }
+    state.segment = s->segment + (has_begun && s->may_be_rebuilt);
+    if (!state.segment)
+        return;
+    for (SavedState *other = saved_states; other < saved_states + MAX_INSTANCES; other++)
+        if (other->expiry < oldest->expiry)
+            oldest = other;
+    *oldest = state;
+}
+
+int ff_vmafx_restore_state(AVFilterContext *ctx)
+{
+    VmafxFilter *s = ctx->priv;
+    const uint32_t key = key_of(ctx);
+    const int64_t now = av_gettime_relative();
+
+    for (SavedState *state = saved_states; state < saved_states + MAX_INSTANCES; state++) {
+        if (state->key == key && state->expiry > now) {
+            state->expiry = 0;
+            s->segment = state->segment;
+            return vmafx_pipeline_resume(s->pipeline, state->segment, state->origins);
+        }
+    }
+    return 0;
+}
+
+static bool is_lossless_conversion(const AVFilterLink *from, const AVFilterLink *to)
+{
+    const AVPixFmtDescriptor *before = av_pix_fmt_desc_get(from->format);
+    const AVPixFmtDescriptor *after = av_pix_fmt_desc_get(to->format);
+
+    return from->colorspace == to->colorspace &&
+           (from->color_range == AVCOL_RANGE_JPEG) == (to->color_range == AVCOL_RANGE_JPEG) &&
+           before->comp[0].depth <= after->comp[0].depth &&
+           before->log2_chroma_w >= after->log2_chroma_w &&
+           before->log2_chroma_h >= after->log2_chroma_h;
+}
+
+/*
+ * Assumes that a scale filter which FFmpeg has inserted is named auto_scale_N. Watched by the case
+ * libvmaf-warnings.
+ */
+int ff_vmafx_warn_of_conversion(AVFilterContext *ctx, int input)
+{
+    const VmafxFilter *s = ctx->priv;
+    const AVFilterLink *to = ctx->inputs[input], *from;
+    char text[512];
+
+    if (!to->src->name || !av_strstart(to->src->name, "auto_scale", NULL))
+        return 0;
+    from = to->src->inputs[0];
+    if (is_lossless_conversion(from, to))
+        return 0;
+    snprintf(text, sizeof(text),
+             "FFmpeg converts the %s input from %s (%s, %s range) to %s (%s, %s range) first, "
+             "which may change the scores; the vmafx filter takes each input as it is",
+             s->inputs[input].name, av_get_pix_fmt_name(from->format),
+             av_color_space_name(from->colorspace), av_color_range_name(from->color_range),
+             av_get_pix_fmt_name(to->format), av_color_space_name(to->colorspace),
+             av_color_range_name(to->color_range));
+    return vmafx_pipeline_warn(s->pipeline, "conversion", text);
+}
