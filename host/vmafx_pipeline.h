@@ -72,6 +72,9 @@ int vmafx_pipeline_nb_inputs(const VmafxPipeline *pipeline);
 /* A rendition's label from the option "renditions", or NULL if it has none. */
 const char *vmafx_pipeline_label(const VmafxPipeline *pipeline, int rendition);
 
+/* The SHA-256 of each loaded model's file, in hexadecimal, from 0 on; NULL after the last. */
+const char *vmafx_pipeline_model_sha256(const VmafxPipeline *pipeline, int model);
+
 /* Logs a table of the models that are built in, at the level VMAFX_INFO. */
 void vmafx_list_models(const VmafxLogger *logger);
 

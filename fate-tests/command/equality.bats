@@ -143,11 +143,20 @@ load helpers
     holds qa/source.json '.vmafx.offset == -6'
 }
 
+@test "equality: parts keep the codes of the content check's warnings" {
+    ladder
+    encode late.mp4 crf=25:keyint=24 trim=start_frame=6,setpts=N
+    in_parts 3 late.mp4 source.mp4
+    holds qa/late.json '.vmafx.warning_codes == ["offset", "length"]'
+    holds qa/parts/late.001-of-003.json '.vmafx_part.mismatch_code == "offset"'
+}
+
 @test "equality: inputs of unequal length" {
     ladder
     FRAMES=70 encode short.mp4 crf=25:keyint=10
     in_parts 3 short.mp4 source.mp4
     said "reference frames left over"
+    holds qa/short.json '.vmafx.warning_codes == ["length"]'
     in_parts 3 source.mp4 short.mp4
     said "distorted frames not scored"
 }
@@ -274,4 +283,6 @@ load helpers
     exits 0 score --reference source.mp4 broken.mp4 --out qa --parts 4
     said "scoring in one pass"
     holds qa/broken.json 'any(.vmafx.warnings[]; contains("an input may be damaged"))'
+    holds qa/broken.json '.vmafx | [.warning_codes, .warnings] | transpose |
+        map(select(.[1] | contains("may be damaged"))[0]) == ["damaged"]'
 }

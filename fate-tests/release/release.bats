@@ -15,13 +15,13 @@ RELEASE=$BATS_TEST_DIRNAME
 setup_file() {
     PREFIX=$(realpath -e "${PREFIX:?names no installed engine}")
     export PREFIX CLIENT=$BATS_FILE_TMPDIR/client LD_LIBRARY_PATH=$PREFIX/lib
-    "${CC:-cc}" -std=c11 -D_GNU_SOURCE -Wall -Werror -I"$RELEASE/include" "$RELEASE/client.c" \
+    cc -std=c11 -D_GNU_SOURCE -Wall -Werror -I"$RELEASE/include" "$RELEASE/client.c" \
         -L"$PREFIX/lib" -lvmafx-engine -lm -o "$CLIENT"
 }
 
 # declarations HEADER: prints each struct, enum and function of the engine on one line, without spaces.
 declarations() {
-    "${CC:-cc}" -E -P "$1" | tr -d ' \n' | grep -oE '(struct|enum)(Vmafx\w+)?\{[^}]*\}|[^;]*vmafx_\w+\([^;]*' |
+    cc -E -P "$1" | tr -d ' \n' | grep -oE '(struct|enum)(Vmafx\w+)?\{[^}]*\}|[^;]*vmafx_\w+\([^;]*' |
         grep -i vmafx
 }
 
@@ -67,7 +67,7 @@ declarations() {
         jq 'del(.version)' "$RELEASE/written/$name.json" >released
         diff released merged
     done
-    holds late.json '.vmafx | (.warning_codes | length) == 2 and (.windows | length) == 2'
+    holds late.json '.vmafx | .warning_codes == ["unknown", "unknown"] and (.windows | length) == 2'
 }
 
 @test "release: vmafx report shows the released logs' scores, warnings and gates" {

@@ -8,6 +8,7 @@
 #include "fate-tests/unit/unit.h"
 #include "host/command/score/cut.h"
 #include "host/command/score/packets.h"
+#include "host/pipeline/pairing.h"
 
 #define TICKS_PER_SECOND 60000
 
@@ -23,16 +24,16 @@ typedef struct Video {
 static VxOptions options;
 static VxTitle title;
 static VxError error;
-static Video videos[VX_MAX_INPUTS];
+static Video videos[VMAFX_MAX_INPUTS];
 
 static int forget_title(void **state)
 {
-    for (int i = 0; i < VX_MAX_INPUTS; i++) {
+    for (int i = 0; i < VMAFX_MAX_INPUTS; i++) {
         free(title.inputs[i].stream.timestamps);
         free(title.inputs[i].stream.keyframes);
     }
     free(title.parts);
-    options = (VxOptions){ .pair = "auto" };
+    options = (VxOptions){ .pair = VX_PAIR_AUTO };
     title = (VxTitle){ .options = &options };
     return 0;
 }

@@ -48,6 +48,7 @@ static void a_null_pipeline_is_refused(void **state)
     assert_int_equal(vmafx_pipeline_nb_inputs(NULL), 0);
     assert_int_equal(vmafx_pipeline_origin(NULL, 0), VMAFX_NO_TIME);
     assert_null(vmafx_pipeline_label(NULL, 0));
+    assert_null(vmafx_pipeline_model_sha256(NULL, 0));
     assert_null(vmafx_pipeline_metrics(NULL, 0, &count));
     assert_int_equal(count, 0);
     assert_null(vmafx_pipeline_warning(NULL, 0, 0, &code));

@@ -10,11 +10,9 @@
 #include "host/pipeline/task_file.h"
 #include "host/util/message.h"
 
-#define VX_MAX_RENDITIONS 16 /* the filter's */
-#define VX_MAX_INPUTS     (VX_MAX_RENDITIONS + 1)
-#define VX_MAX_PARTS      1000 /* Slurm's usual limit on the size of a job array */
+#define VX_MAX_PARTS 1000 /* Slurm's usual limit on the size of a job array */
 
-#define VX_GATE_FAILED 1 /* an exit status */
+#define VX_EXIT_GATE_FAILED 1
 
 /* Callers treat this error, and VX_CANNOT_CUT, differently from the rest. */
 #define VX_INTERRUPTED (-EINTR) /* by SIGINT, SIGTERM or SIGHUP */
@@ -22,8 +20,8 @@
 extern const char *vx_invoked_as; /* main()'s argv[0] */
 
 /*
- * A subcommand gets its own name as argv[0]. It returns the exit status, 0 or VX_GATE_FAILED, or
- * a negative error.
+ * A subcommand gets its own name as argv[0]. It returns the exit status, 0 or VX_EXIT_GATE_FAILED,
+ * or a negative error.
  */
 int vx_command_score(int argc, char **argv, VxError *error);
 int vx_command_merge(int argc, char **argv, VxError *error);

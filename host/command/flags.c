@@ -2,12 +2,10 @@
 
 #include "host/command/flags.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "host/util/number.h"
+#include "host/pipeline/options.h"
 
 int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, VxError *error)
 {
@@ -52,33 +50,21 @@ int vx_read_integer(const char *text, int least, int most, int *value, VxError *
 
 int vx_read_duration(const char *text, double *seconds, VxError *error)
 {
-    const char *rest = text;
-    double total = 0, field = -1;
-    bool has_known_unit;
-
-    while (vx_read_number(&rest, &field) && field >= 0 && *rest == ':') {
-        total = 60 * (total + field);
-        field = -1;
-        rest++;
-    }
-    total += field;
-    if (!strcmp(rest, "ms"))
-        total /= 1000;
-    has_known_unit = !*rest || !strcmp(rest, "s") || !strcmp(rest, "ms");
-    if (field < 0 || !has_known_unit || total < 0.001 || total > 1e9)
+    if (!vx_parse_duration(text, seconds) || *seconds < 0.001 || *seconds > 1e9)
         return vx_fail(error, "'%s' is not a duration such as 2s, 500ms or 1:30", text);
-    *seconds = round(total * 1e6) / 1e6; /* the filter has whole microseconds */
     return 0;
 }
 
 int vx_read_choice(const char *text, const char *const *words, int *value, VxError *error)
 {
+    const int index = vx_find_word(words, text);
     char known[128] = "";
 
-    for (*value = 0; words[*value]; ++*value) {
-        if (!strcasecmp(text, words[*value]))
-            return 0;
-        vx_list_append(known, sizeof(known), words[*value]);
+    if (index >= 0) {
+        *value = index;
+        return 0;
     }
+    for (; *words; words++)
+        vx_list_append(known, sizeof(known), *words);
     return vx_fail(error, "'%s' is not one of %s", text, known);
 }

@@ -1,7 +1,7 @@
 bin_PROGRAMS = host/vmafx
 dist_man1_MANS = doc/vmafx.1
 
-# It pools and logs with the engine's inner parts, and foresees pairs with the filter's own code.
+# Besides the public API, it uses the engine's pairing, task file, pools and log writers.
 host_vmafx_LDADD = host/libinternal.la
 nodist_host_vmafx_SOURCES =
 host_vmafx_SOURCES = \

@@ -11,6 +11,7 @@
 #include "host/pipeline/advance.h"
 #include "host/pipeline/scoring.h"
 #include "host/pipeline/warn.h"
+#include "host/score/metrics.h"
 #include "host/util/message.h"
 
 int vx_pipeline_check_phase(const VmafxPipeline *pipeline, VxPipelinePhase phase,
@@ -208,6 +209,14 @@ const char *vmafx_pipeline_label(const VmafxPipeline *pipeline, int index)
     const VxRendition *rendition = vx_pipeline_rendition(pipeline, index);
 
     return rendition ? rendition->label : NULL;
+}
+
+const char *vmafx_pipeline_model_sha256(const VmafxPipeline *pipeline, int model)
+{
+    const VmafxMetrics *metrics = pipeline ? pipeline->shared.metrics : NULL;
+
+    return metrics && model >= 0 && model < metrics->nb_models ? metrics->models[model].sha256
+                                                               : NULL;
 }
 
 int vmafx_pipeline_set_input(VmafxPipeline *pipeline, int input, const VmafxInput *description)

@@ -137,11 +137,11 @@ static void print_line(void *file, VmafxLevel level, const char *line)
         vx_say("%s", line);
 }
 
-/* The table goes to the file, and the rest to stderr. Returns 0 or VX_GATE_FAILED. */
-static int print_summary(FILE *file, Merger *mergers, int count)
+/* The table goes to the file, and the rest to stderr. Returns whether all gates have passed. */
+static bool print_summary(FILE *file, Merger *mergers, int count)
 {
     const VmafxLogger logger = { print_line, file };
-    VxResults *results[VX_MAX_RENDITIONS];
+    VxResults *results[VMAFX_MAX_RENDITIONS];
     bool all_passed = true;
 
     for (int i = 0; i < count; i++)
@@ -152,10 +152,10 @@ static int print_summary(FILE *file, Merger *mergers, int count)
             vx_say("%s: warning: %s", results[i]->label, mergers[i].stats.warnings.items[k].text);
     for (int i = 0; i < count; i++)
         all_passed &= vx_summary_log_verdicts(&logger, results[i]);
-    return all_passed ? 0 : VX_GATE_FAILED;
+    return all_passed;
 }
 
-int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error)
+int vx_merge(const VxPartSet *set, const char *const *paths, bool *has_failed_gate, VxError *error)
 {
     const VmafxLogger logger = vx_error_keeper(error);
     const VxPart *first = set->parts;
@@ -171,8 +171,8 @@ int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error)
     for (int i = 0; i < count && ret >= 0; i++)
         ret = merge_rendition(&mergers[i], first + (ptrdiff_t)i * first->nb_parts, gates, paths[i],
                               error);
-    if (ret >= 0)
-        ret = print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, mergers, count);
+    *has_failed_gate =
+        ret >= 0 && !print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, mergers, count);
     for (int i = 0; i < count; i++) {
         vx_results_free(&mergers[i].results);
         vx_warnings_free(&mergers[i].stats.warnings);

@@ -13,7 +13,7 @@ static inline int vx_count_renditions(const VxPartSet *set)
     return set->count / set->parts->nb_parts;
 }
 
-/* Writes each rendition's log to its path, and prints the summary. May return VX_GATE_FAILED. */
-int vx_merge(const VxPartSet *set, const char *const *paths, VxError *error);
+/* Writes each rendition's log to its path, and prints the summary. */
+int vx_merge(const VxPartSet *set, const char *const *paths, bool *has_failed_gate, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_MERGE_MERGE_H */

@@ -47,6 +47,7 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
 {
     const int count = vx_count_renditions(set);
     VxStrings paths = { 0 };
+    bool has_failed_gate = false;
     int ret;
 
     if (count > 1 && !strcmp(out, "-"))
@@ -58,12 +59,12 @@ static int write_logs(const VxPartSet *set, const char *out, VxError *error)
         name_log(&paths, out, set->parts[i].description.label, count == 1);
     ret = vx_strings_check(&paths, error);
     if (ret >= 0)
-        ret = vx_merge(set, (const char *const *)paths.items, error);
+        ret = vx_merge(set, (const char *const *)paths.items, &has_failed_gate, error);
     for (int i = 0; i < paths.count && ret >= 0; i++)
         if (strcmp(paths.items[i], out) != 0)
             vx_say("wrote %s", paths.items[i]);
     vx_strings_free(&paths);
-    return ret;
+    return has_failed_gate ? VX_EXIT_GATE_FAILED : ret;
 }
 
 /* A typing mistake, such as --out just before a list of parts, must not overwrite a file. */

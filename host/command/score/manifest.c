@@ -119,8 +119,9 @@ static int read_title(const Reader *reader, int index, json_t *title, VxError *e
         ret = set_name(reader, index, name, error);
     if (ret < 0)
         return ret;
-    if (!json_array_size(renditions) || json_array_size(renditions) > VX_MAX_RENDITIONS)
-        return vx_fail(error, "\"renditions\" must be a list of 1 to %d videos", VX_MAX_RENDITIONS);
+    if (!json_array_size(renditions) || json_array_size(renditions) > VMAFX_MAX_RENDITIONS)
+        return vx_fail(error, "\"renditions\" must be a list of 1 to %d videos",
+                       VMAFX_MAX_RENDITIONS);
     arguments->nb_renditions = (int)json_array_size(renditions);
     for (int i = 0; i < arguments->nb_renditions && ret >= 0; i++)
         ret = read_source(reader, json_array_get(renditions, i), &arguments->renditions[i], error);

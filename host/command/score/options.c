@@ -151,14 +151,10 @@ static const char *name_of(int flag)
     return option->name;
 }
 
-static void list_models(void)
+static void print_line(void *opaque, VmafxLevel level, const char *line)
 {
-    const VmafxModelInfo *model;
-
-    printf("%-28s%-13s%s\n", "model", "screen", "distance");
-    for (int i = 0; (model = vmafx_builtin_model(i)); i++)
-        printf("%-28s%-13s%3.1f heights  %s\n", model->name, model->screen, model->distance,
-               model->remark);
+    (void)opaque, (void)level;
+    puts(line);
 }
 
 static void add_model(VxOptions *options, const char *model)
@@ -166,7 +162,7 @@ static void add_model(VxOptions *options, const char *model)
     VxStrings *strings = &options->strings;
 
     if (!strcmp(model, "list")) {
-        list_models();
+        vmafx_list_models(&(VmafxLogger){ print_line, NULL });
         options->is_done = true;
     } else if (!strcmp(model, "none")) {
         model = "";
@@ -174,15 +170,6 @@ static void add_model(VxOptions *options, const char *model)
         model = vx_strings_add(strings, "path=%s", vx_strings_escape(strings, model, ":='\\ "));
     }
     vx_append_item(strings, &options->model, model);
-}
-
-static int read_word(const char *text, const char *const *words, const char **word, VxError *error)
-{
-    int index;
-    const int ret = vx_read_choice(text, words, &index, error);
-
-    *word = words[index];
-    return ret;
 }
 
 static int set_source(const VxOptions *options, VxSource *source, const char *path, VxError *error)
@@ -198,10 +185,10 @@ static int add_rendition(VxOptions *options, const char *path, VxError *error)
 {
     VxTitleArguments *arguments = &options->arguments;
 
-    if (arguments->nb_renditions == VX_MAX_RENDITIONS)
+    if (arguments->nb_renditions == VMAFX_MAX_RENDITIONS)
         return vx_fail(
             error, "one source can have at most %d renditions; score the others in a second run",
-            VX_MAX_RENDITIONS);
+            VMAFX_MAX_RENDITIONS);
     return set_source(options, &arguments->renditions[arguments->nb_renditions++], path, error);
 }
 
@@ -226,7 +213,7 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_PRECISION:
         return vx_read_integer(value, 0, 17, &options->log_precision, error);
     case FLAG_PAIR:
-        return read_word(value, WORDS("auto", "timestamp", "index"), &options->pair, error);
+        return vx_read_choice(value, vx_pair_names, &options->pair, error);
     case FLAG_OFFSET:
         options->offset = 0;
         options->finds_offset = !strcasecmp(value, "auto");
@@ -235,14 +222,13 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
             return 0;
         return vx_fail(error, "'%s' is neither auto nor a number of frames such as 3 or -3", value);
     case FLAG_SCALE:
-        return read_word(value, WORDS("bicubic", "lanczos", "bilinear", "none"), &options->scale,
-                         error);
+        return vx_read_choice(value, vx_scale_names, &options->scale, error);
     case FLAG_PARTS:
         return vx_read_integer(value, 1, VX_MAX_PARTS, &options->nb_parts, error);
     case FLAG_DECODER:
         return vx_read_choice(value, WORDS("auto", "software", "nvdec"), &options->decoder, error);
     case FLAG_BACKEND:
-        return vx_read_choice(value, WORDS("auto", "cpu", "cuda"), &options->backend, error);
+        return vx_read_choice(value, vx_backend_names, &options->backend, error);
     case FLAG_FFMPEG:
         /* Without this check, a wrong path would be reported as a missing ffprobe. */
         if (strchr(value, '/') && access(value, X_OK))
@@ -370,8 +356,7 @@ int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error)
     const char *fault;
     int flag, ret;
 
-    *options =
-        (VxOptions){ .pair = "auto", .scale = "bicubic", .n_subsample = 1, .log_precision = 6 };
+    *options = (VxOptions){ .n_subsample = 1, .log_precision = 6 };
     for (;;) {
         if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
             return ret;

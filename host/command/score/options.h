@@ -17,7 +17,7 @@ typedef struct VxSource {
 
 /* One title: what to score, and where the results go. */
 typedef struct VxTitleArguments {
-    VxSource reference, renditions[VX_MAX_RENDITIONS];
+    VxSource reference, renditions[VMAFX_MAX_RENDITIONS];
     int nb_renditions;
     const char *out;
 } VxTitleArguments;
@@ -33,7 +33,8 @@ typedef struct VxOptions {
     VxSource raw;         /* the latest --size, --pix-fmt and --rate */
 
     /* These are the filter's options of the same names. Strings are in its syntax, or NULL. */
-    const char *model, *feature, *fail_if, *pair, *scale;
+    const char *model, *feature, *fail_if;
+    int pair, scale; /* indices into vx_pair_names and vx_scale_names */
     int n_subsample, log_precision, offset;
     bool finds_offset;
     double window; /* in seconds */

@@ -34,8 +34,8 @@ int vx_pair_map_make(VxPairMap *map, const VxTitle *title, int rendition, VxErro
     *map = (VxPairMap){ .reference_of = calloc(distorted->nb_frames, sizeof(int64_t)) };
     if (!map->reference_of)
         return vx_fail_memory(error);
-    vx_pairing_init(&pairing, vx_find_word(vx_pair_names, title->options->pair),
-                    clock_of(distorted), clock_of(reference), title->offsets[rendition]);
+    vx_pairing_init(&pairing, title->options->pair, clock_of(distorted), clock_of(reference),
+                    title->offsets[rendition]);
     while ((step = vx_pairing_step(&pairing)) != VX_PAIRING_DONE) {
         if (step == VX_NEED_DISTORTED) {
             feed(&pairing, &pairing.distorted, distorted);

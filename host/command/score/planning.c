@@ -39,7 +39,7 @@ static int count_trial_frames(VxTitle *title, int rendition, int64_t *count, VxE
  */
 static int make_trial(VxTitle *title, VxError *error)
 {
-    VxSpan spans[VX_MAX_INPUTS] = { 0 };
+    VxSpan spans[VMAFX_MAX_INPUTS] = { 0 };
     const VxPartTask task = {
         .title = title,
         .spans = spans,
@@ -139,7 +139,7 @@ int vx_plan_title(VxTitle *title, VxMachine *machine, VxError *error)
 }
 
 typedef struct Digests {
-    char of_input[VX_MAX_INPUTS][VX_KEY_SIZE];
+    char of_input[VMAFX_MAX_INPUTS][VX_KEY_SIZE];
 } Digests;
 
 static Digests digest_timestamps(const VxTitle *title)

@@ -157,7 +157,7 @@ static bool print_part(FILE *file, const void *content)
 
 int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error)
 {
-    RawPart raw_parts[VX_MAX_RENDITIONS] = { 0 };
+    RawPart raw_parts[VMAFX_MAX_RENDITIONS] = { 0 };
     int ret = vx_title_check_unchanged(title, error);
 
     for (int i = 0; i < title->nb_renditions && ret >= 0; i++) {

@@ -91,7 +91,7 @@ static int score(Catalogue *catalogue, VxError *error)
     if (catalogue->nb_errors)
         return vx_fail(error, "%d of %d titles had an error", catalogue->nb_errors,
                        catalogue->count);
-    return catalogue->has_failed_gate ? VX_GATE_FAILED : 0;
+    return catalogue->has_failed_gate ? VX_EXIT_GATE_FAILED : 0;
 }
 
 int vx_command_score(int argc, char **argv, VxError *error)

@@ -18,7 +18,7 @@
 /* Writes the logs and the report. The set must hold all of the title's parts. */
 static int write_results(VxTitle *title, VxPartSet *set, VxError *error)
 {
-    VxReportLog logs[VX_MAX_RENDITIONS] = { 0 };
+    VxReportLog logs[VMAFX_MAX_RENDITIONS] = { 0 };
     VxReportOptions report = { .logs = logs, .nb_logs = title->nb_renditions };
     VxStrings paths = { 0 };
     int ret;
@@ -30,8 +30,7 @@ static int write_results(VxTitle *title, VxPartSet *set, VxError *error)
     if (ret >= 0)
         ret = vx_part_set_check(set, error);
     if (ret >= 0)
-        ret = vx_merge(set, (const char *const *)paths.items, error);
-    title->has_failed_gate = ret == VX_GATE_FAILED;
+        ret = vx_merge(set, (const char *const *)paths.items, &title->has_failed_gate, error);
     if (ret >= 0)
         ret = vx_write_report(&report, error);
     if (ret >= 0)

@@ -46,8 +46,6 @@ static void set_text(Graph *graph, const char *option, const char *value)
 {
     VxStrings *strings = &graph->strings;
 
-    if (!value)
-        return;
     value = vx_strings_escape(strings, value, SPECIAL_IN_OPTIONS);
     value = vx_strings_escape(strings, value, SPECIAL_IN_GRAPH);
     graph->text = vx_strings_add(strings, "%s:%s=%s", graph->text, option, value);
@@ -58,43 +56,22 @@ static void set_number(Graph *graph, const char *option, int value)
     set_text(graph, option, vx_strings_add(&graph->strings, "%d", value));
 }
 
-static const char *backend_of(const VxPartTask *task)
-{
-    const int backend = task->title->options->backend;
-
-    if (task->resources.gpu < 0 || backend == VX_BACKEND_CPU)
-        return "cpu";
-    return backend == VX_BACKEND_CUDA ? "cuda" : "auto";
-}
-
 static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *path,
                       const char *raw_parts)
 {
     const VxTitle *title = task->title;
-    const VxOptions *options = title->options;
-    const char *backend = backend_of(task);
-    const char *labels = NULL;
+    const int backend = task->resources.gpu < 0 ? VX_BACKEND_CPU : title->options->backend;
     Graph graph = { .text = "" };
 
     for (int i = 0; i <= title->nb_renditions; i++)
         graph.text = vx_strings_add(&graph.strings, "%s[%d:V:0]", graph.text, i);
-    graph.text = vx_strings_add(&graph.strings, "%svmafx=backend=%s", graph.text, backend);
-    for (int i = 0; i < title->nb_renditions; i++)
-        vx_append_item(&graph.strings, &labels, title->inputs[i].label);
+    graph.text =
+        vx_strings_add(&graph.strings, "%svmafx=backend=%s", graph.text, vx_backend_names[backend]);
 
-    set_text(&graph, "renditions", labels);
+    for (int i = 0; i < title->pipeline_options.count; i += 2)
+        set_text(&graph, title->pipeline_options.items[i], title->pipeline_options.items[i + 1]);
     set_text(&graph, "part", path);
     set_text(&graph, "log_path", raw_parts);
-    set_text(&graph, "model", options->model);
-    set_text(&graph, "feature", options->feature);
-    set_text(&graph, "fail_if", options->fail_if); /* so that a wrong gate shows at once */
-    set_text(&graph, "pair", options->pair);
-    set_text(&graph, "scale", options->scale);
-    if (options->finds_offset)
-        set_text(&graph, "offset", "auto");
-    else
-        set_number(&graph, "offset", options->offset);
-    set_number(&graph, "n_subsample", options->n_subsample);
     set_number(&graph, "n_threads", task->resources.nb_threads);
     set_number(&graph, "device", task->resources.gpu);
 

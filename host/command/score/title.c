@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 #include "host/command/merge/part_file.h"
-#include "host/score/metrics.h"
 #include "host/util/sha256.h"
 
 #define MAX_LABEL 200 /* bytes, which leaves room for the rest of a part's file name */
@@ -106,20 +105,47 @@ static void name_inputs(VxTitle *title)
             vx_strings_clean(&title->strings, vx_file_name(title->inputs[i].source.path), "");
 }
 
-static int check_gates(const VxTitle *title, VxError *error)
+static void add_pipeline_option(VxTitle *title, const char *name, const char *value)
 {
-    const VmafxLogger logger = vx_error_keeper(error);
-    const char *labels[VX_MAX_RENDITIONS];
-    VmafxGates *gates = NULL;
-    int ret;
+    if (!value)
+        return;
+    vx_strings_add(&title->pipeline_options, "%s", name);
+    vx_strings_add(&title->pipeline_options, "%s", value);
+}
 
-    if (!title->options->fail_if)
-        return 0;
+static int list_pipeline_options(VxTitle *title, VxError *error)
+{
+    const VxOptions *options = title->options;
+    VxStrings *strings = &title->strings;
+    const char *labels = NULL;
+
     for (int i = 0; i < title->nb_renditions; i++)
-        labels[i] = title->inputs[i].label;
-    ret = vmafx_gates_parse(&gates, title->options->fail_if, labels, title->nb_renditions, &logger);
-    vmafx_gates_free(&gates);
-    return ret;
+        vx_append_item(strings, &labels, title->inputs[i].label);
+    add_pipeline_option(title, "renditions", labels);
+    add_pipeline_option(title, "model", options->model);
+    add_pipeline_option(title, "feature", options->feature);
+    add_pipeline_option(title, "fail_if",
+                        options->fail_if); /* so that a wrong gate shows at once */
+    add_pipeline_option(title, "pair", vx_pair_names[options->pair]);
+    add_pipeline_option(title, "scale", vx_scale_names[options->scale]);
+    add_pipeline_option(title, "offset",
+                        options->finds_offset ? "auto"
+                                              : vx_strings_add(strings, "%d", options->offset));
+    add_pipeline_option(title, "n_subsample", vx_strings_add(strings, "%d", options->n_subsample));
+    return strings->failed ? vx_fail_memory(error)
+                           : vx_strings_check(&title->pipeline_options, error);
+}
+
+/* This refuses what each part's pipeline would, before any ffmpeg runs. The caller frees it. */
+static int open_pipeline(VmafxPipeline **pipeline, const VxTitle *title, VxError *error)
+{
+    const VxStrings *options = &title->pipeline_options;
+    const VmafxLogger logger = vx_error_keeper(error);
+    int ret = vmafx_pipeline_alloc(pipeline, VMAFX_DIALECT_OWN, &logger);
+
+    for (int i = 0; i < options->count && ret >= 0; i += 2)
+        ret = vmafx_pipeline_set(*pipeline, options->items[i], options->items[i + 1]);
+    return ret < 0 ? ret : vmafx_pipeline_init(*pipeline);
 }
 
 static void put_text(FILE *facts, const char *text)
@@ -154,19 +180,23 @@ static int put_input(FILE *facts, const VxInput *input, VxError *error)
     return 0;
 }
 
-/* Writes every option that can change a log's numbers or verdicts. --decoder and --backend cannot.
- */
-static int put_options(FILE *facts, const VxOptions *options, VxError *error)
+/* Writes every option that can change a log. --decoder and --backend cannot. */
+static int put_options(FILE *facts, const VxTitle *title, VxError *error)
 {
-    const VmafxLogger logger = vx_error_keeper(error);
-    const char *const texts[] = { vmafx_version(),  options->model, options->feature,
-                                  options->fail_if, options->pair,  options->scale };
-    VmafxMetrics *metrics;
-    const int ret = vmafx_metrics_parse(&metrics, options->model, options->feature, &logger);
+    const VxOptions *options = title->options;
+    const char *const texts[] = { vmafx_version(),
+                                  options->model,
+                                  options->feature,
+                                  options->fail_if,
+                                  vx_pair_names[options->pair],
+                                  vx_scale_names[options->scale] };
+    VmafxPipeline *pipeline;
+    const int ret = open_pipeline(&pipeline, title, error);
+    const char *digest;
 
-    for (int i = 0; ret >= 0 && i < metrics->nb_models; i++)
-        put_text(facts, metrics->models[i].sha256);
-    vmafx_metrics_free(&metrics);
+    for (int i = 0; (digest = vmafx_pipeline_model_sha256(pipeline, i)); i++)
+        put_text(facts, digest);
+    vmafx_pipeline_free(&pipeline);
     for (int i = 0; i < VX_COUNT(texts); i++)
         put_text(facts, texts[i]);
     fprintf(facts, "%d %d %d %d %a\n", options->n_subsample, options->log_precision,
@@ -186,7 +216,7 @@ static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
         ret = put_input(facts, &title->inputs[i], error);
     if (ret >= 0)
-        ret = put_options(facts, title->options, error);
+        ret = put_options(facts, title, error);
     if ((ferror(facts) | fclose(facts) || !text) && ret >= 0)
         ret = vx_fail_memory(error);
     if (ret >= 0)
@@ -213,12 +243,12 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArgumen
         return ret;
     if ((ret = find_raw_inputs(title, error)) < 0)
         return ret;
-    if ((ret = make_key(title, title->arguments_key, error)) < 0)
-        return ret;
     if (!are_labels_distinct(title))
         return vx_fail(error,
                        "cannot give each rendition's log a name of its own; rename the files");
-    return check_gates(title, error);
+    if ((ret = list_pipeline_options(title, error)) < 0)
+        return ret;
+    return make_key(title, title->arguments_key, error);
 }
 
 int vx_title_check_unchanged(const VxTitle *title, VxError *error)
@@ -290,5 +320,6 @@ void vx_title_close(VxTitle *title)
 {
     vx_title_forget_plan(title);
     vx_title_release(title);
+    vx_strings_free(&title->pipeline_options);
     vx_strings_free(&title->strings);
 }

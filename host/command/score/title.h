@@ -59,13 +59,13 @@ typedef struct VxSpan {
 } VxSpan;
 
 typedef struct VxPartPlan {
-    VxSpan spans[VX_MAX_INPUTS];
+    VxSpan spans[VMAFX_MAX_INPUTS];
 } VxPartPlan;
 
 typedef struct VxTitle {
     const VxOptions *options;
-    const char *out, *folder;      /* "qa/" and "qa/parts/" */
-    VxInput inputs[VX_MAX_INPUTS]; /* the reference comes last */
+    const char *out, *folder;         /* "qa/" and "qa/parts/" */
+    VxInput inputs[VMAFX_MAX_INPUTS]; /* the reference comes last */
     int nb_renditions;
     char arguments_key[VX_KEY_SIZE]; /* a digest of the options, and of the files that were named */
     int lock;                        /* the descriptor that locks `folder`, or -1 */
@@ -74,10 +74,11 @@ typedef struct VxTitle {
     char key[VX_KEY_SIZE]; /* marks its parts: a digest of arguments_key and playlists' packets */
     VxPartPlan *parts;
     int nb_parts;
-    int offsets[VX_MAX_RENDITIONS];
+    int offsets[VMAFX_MAX_RENDITIONS];
     bool is_saved;
 
-    bool has_failed_gate; /* set when the logs are written */
+    bool has_failed_gate;       /* set when the logs are written */
+    VxStrings pipeline_options; /* names and values in turn; they are the same for every part */
     VxStrings strings;
 } VxTitle;
 
