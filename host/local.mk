@@ -97,6 +97,7 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
 	host/pipeline/warn.h \
+	host/pipeline/warn_counts.c \
 	host/pipeline/warn_options.c \
 	host/pipeline/warn_pairs.c \
 	host/pipeline/warn_pictures.c \

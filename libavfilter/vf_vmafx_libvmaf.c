@@ -150,9 +150,9 @@ static av_cold void uninit(AVFilterContext *ctx)
 }
 
 static const AVOption libvmaf_options[] = {
-    STRING(log_path, NULL, "file for the scores"),
+    STRING(log_path, NULL, "log file"),
     STRING(log_fmt, "xml", "xml, json, csv or sub"),
-    STRING(pool, NULL, "for the console: mean, min or harmonic_mean"),
+    STRING(pool, NULL, "pooling of the printed score: mean, min or harmonic_mean"),
     NUMBER(n_threads, 0, 0, INT_MAX, "CPU threads, or 0 for one per core"),
     NUMBER(n_subsample, 1, 1, INT_MAX, "score every n-th frame"),
     STRING(model, "version=vmaf_v0.6.1", "models, separated by |"),

@@ -113,10 +113,9 @@ void ff_vmafx_uninit(AVFilterContext *ctx)
      */
     if (!s->is_finished) {
         if (s->is_started && vmafx_pipeline_finish(s->pipeline) == VMAFX_GATE_FAILED)
-            av_log(
-                ctx, AV_LOG_ERROR,
-                "a gate has failed, but a filter that is stopped early cannot set the exit status; "
-                "use -t in place of -frames:v\n");
+            av_log(ctx, AV_LOG_ERROR,
+                   "a gate has failed, but ffmpeg stopped the filter early, so it cannot set the "
+                   "exit status; use -t instead of -frames:v\n");
         ff_vmafx_save_state(ctx);
     }
     /* The pipeline goes first, while the inputs still keep their CUDA contexts alive. */

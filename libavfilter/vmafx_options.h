@@ -29,7 +29,7 @@
     CHOICE(backend, "auto", "on the GPU once one is ready, else on the CPU"), \
     CHOICE(backend, "cpu", "on the CPU"), \
     CHOICE(backend, "cuda", "on the GPU, or fail"), \
-    NUMBER(device, -1, -1, INT_MAX, "GPU for software frames, or -1 for the filter device, else 0")
+    NUMBER(device, -1, -1, INT_MAX, "number of the GPU for software frames; -1 takes -filter_hw_device, or else GPU 0")
 /* clang-format on */
 
 /* FFmpeg 8 moved the public fields into a struct of their own. */

@@ -155,10 +155,10 @@ load helpers
     ladder
     FRAMES=70 encode short.mp4 crf=25:keyint=10
     in_parts 3 short.mp4 source.mp4
-    said "reference frames left over"
+    said "the encode is shorter than the reference by"
     holds qa/short.json '.vmafx.warning_codes == ["length"]'
     in_parts 3 source.mp4 short.mp4
-    said "distorted frames not scored"
+    said "the encode is longer than the reference by"
 }
 
 # bats test_tags=every-ffmpeg

@@ -94,7 +94,7 @@ static int send_pair(VxRendition *rendition, VxFrame *distorted)
 
     if (!reference) {
         vx_message(&rendition->logger, VMAFX_ERROR,
-                   "frame %" PRId64 " meets an earlier reference frame than was foreseen",
+                   "frame %" PRId64 " needs a reference frame from before the part's start",
                    origin.frame);
         return VX_CANNOT_CUT;
     }

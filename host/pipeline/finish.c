@@ -48,14 +48,14 @@ static int conclude(VxRendition *rendition)
 static const char *why_no_frames(const VxRendition *rendition, bool is_pulled)
 {
     if (rendition->given.is_used || rendition->shared->dialect != VMAFX_DIALECT_OWN)
-        return "an input has none";
+        return "an input has no frames";
     if (!is_pulled)
         return "the output ended first";
     if (!rendition->pairing.distorted.nb_frames)
-        return "the distorted input has none";
+        return "the encode has no frames";
     if (!rendition->pairing.reference.nb_frames)
-        return "the reference input has none";
-    return "the offset leaves none";
+        return "the reference has no frames";
+    return "the offset is longer than the video";
 }
 
 /* That is an error, unless an earlier segment has scored frames. */

@@ -29,8 +29,9 @@ static int take_fingerprint(const VxSearchInput *input, int64_t number,
 
     if (frame->is_scarce) {
         vx_message(input->fingerprinter->logger, VMAFX_ERROR,
-                   "offset=auto holds seconds of frames, which -hwaccel_flags +unsafe_output "
-                   "cannot spare");
+                   "offset=auto must hold several seconds of frames, but with -hwaccel_flags "
+                   "+unsafe_output the decoder has only a few; remove that flag, or give the "
+                   "offset as a number");
         return -EINVAL;
     }
     ret = vx_fingerprinter_send(input->fingerprinter, frame, number);

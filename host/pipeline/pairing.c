@@ -171,6 +171,7 @@ void vx_pairing_add(VxPairing *pairing, VxTimeline *line, int64_t timestamp, int
             undo_rounding(line);
         pairing->has_distorted = true;
     } else if (!pairing->nb_references++) {
+        pairing->reference_time = line->time;
         pairing->reference_position = line->position;
     }
 }
@@ -227,9 +228,12 @@ static bool next_is_better(const VxPairing *pairing)
 
 static VxPairingStep drop_reference(VxPairing *pairing, int64_t *count)
 {
+    if (!pairing->skipped)
+        pairing->first_skip = pairing->reference_time;
     *count += !pairing->reference_used;
     pairing->nb_references--;
     pairing->reference_frame++;
+    pairing->reference_time = pairing->reference.time;
     pairing->reference_position = pairing->reference.position;
     pairing->reference_used = false;
     return VX_DROP_REFERENCE;
@@ -244,6 +248,8 @@ static VxPairingStep pass_unpaired(VxPairing *pairing, int64_t *count)
 
 static VxPairingStep pair(VxPairing *pairing)
 {
+    if (!pairing->repeated)
+        pairing->first_repeat = pairing->distorted.time;
     pairing->nb_pairs++;
     pairing->repeated += pairing->reference_used;
     pairing->reference_used = true;

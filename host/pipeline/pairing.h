@@ -62,10 +62,12 @@ typedef struct VxPairing {
 
     /* At most two reference frames are held: the current one, and the one after it. */
     int nb_references;
-    int64_t reference_frame, reference_position; /* of the current one */
+    int64_t reference_frame, reference_time, reference_position; /* of the current one */
     bool reference_used;
 
     int64_t nb_pairs, repeated, skipped;
+    int64_t first_repeat,
+        first_skip;  /* the times of the first such distorted and reference frame */
     int64_t leading; /* frames of either input before the first pair */
     int64_t unpaired_distorted, unpaired_reference; /* after the other input's end */
 } VxPairing;

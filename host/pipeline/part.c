@@ -60,15 +60,16 @@ int vx_part_check_frame(VxPartState *part, const VxPipelineInput *input, const V
     if (!listed->span.nb_timestamps)
         return 0;
     if (!frame)
-        return expects_more ? refuse(part, input, "is not decoded", error) : 0;
+        return expects_more ? refuse(part, input, "is missing from the decoder's output", error)
+                            : 0;
     if (time_base.num != listed->span.time_base_num || time_base.den != listed->span.time_base_den)
-        return refuse(part, input, "has another time base than its packet", error);
+        return refuse(part, input, "does not have the time base that its packet has", error);
     if (frame->description && !keeps_colour(seen, frame->description))
-        return refuse(part, input, "has other colour tags than those before it", error);
+        return refuse(part, input, "has other colour tags than the frames before it", error);
     if (vx_part_is_preroll(part, input->index, frame))
         return 0;
     if (!expects_more || frame->pts != listed->timestamps[seen->next_frame])
-        return refuse(part, input, "is not the one that its packets foretold", error);
+        return refuse(part, input, "does not have the timestamp that its packet has", error);
     /* What a decoder makes of damage may depend on where it began. */
     if (frame->flags & VMAFX_FRAME_DAMAGED)
         return refuse(part, input, "does not decode cleanly", error);

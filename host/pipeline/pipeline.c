@@ -103,12 +103,13 @@ static int add_rendition(VmafxPipeline *pipeline, const char *label, VxError *er
 
     for (int i = 0; i < count; i++)
         if (!strcmp(pipeline->renditions[i].label, label))
-            return vx_fail(error, "the rendition's label '%s' comes twice", label);
+            return vx_fail(error, "renditions has the label '%s' twice; each encode needs its own",
+                           label);
     if (count == VMAFX_MAX_RENDITIONS)
-        return vx_fail(error, "the rendition's label '%s' is one too many, as there may be %d",
-                       label, VMAFX_MAX_RENDITIONS);
+        return vx_fail(error, "renditions has too many labels, from '%s' on; the most is %d", label,
+                       VMAFX_MAX_RENDITIONS);
     if (!*label)
-        return vx_fail(error, "the rendition's label '' is empty");
+        return vx_fail(error, "renditions has an empty label; write it like 360p|720p");
     vx_rendition_init(&pipeline->renditions[count], &pipeline->shared, label);
     return 0;
 }

@@ -32,4 +32,15 @@ int vx_warn_about_mismatch(VxRendition *rendition);
 int vx_warn_about_pairing(VxRendition *rendition);
 int vx_warn_about_given_pairs(VxRendition *rendition);
 
+/* Those two call these, for the frames that were repeated, skipped or left over. */
+int vx_warn_about_counts(VxRendition *rendition);
+int vx_warn_about_given_counts(VxRendition *rendition);
+
+typedef struct VxFramesText {
+    char text[64];
+} VxFramesText;
+
+/* "1 frame" or "25 frames". */
+const char *vx_frames_text(VxFramesText *buffer, int64_t count);
+
 #endif /* VMAFX_HOST_PIPELINE_WARN_H */

@@ -16,10 +16,11 @@ static int keep_to(VxShared *shared, const char *option, const char *value,
 
     if (vx_find_word(words, value) >= 0)
         return 0;
-    for (int i = 0, length = 0; words[i]; i++)
-        length += snprintf(known + length, sizeof(known) - length, "%s%s", i ? "," : "", words[i]);
-    snprintf(text, sizeof(text), "%s is '%.400s', which is none of %s; %s is used, as in libvmaf",
-             option, value, known, words[0]);
+    for (int i = 0; words[i]; i++)
+        vx_list_append(known, sizeof(known), words[i]);
+    snprintf(text, sizeof(text),
+             "%s is '%.400s', which is not one of %s; %s is used instead, as in libvmaf", option,
+             value, known, words[0]);
     ret = vx_warnings_add(&shared->common_warnings, VX_CODE_OPTION, text, VX_FINDING_NONE, error);
     if (ret < 0)
         return ret;
@@ -51,19 +52,20 @@ static int check_later_segment(VxShared *shared, VxError *error)
     char text[512];
 
     if (shared->options.part)
-        return vx_fail(
-            error, "a decoder has started anew in mid-stream, and FFmpeg has rebuilt the graph");
+        return vx_fail(error,
+                       "a decoder has restarted in mid-stream, and FFmpeg has rebuilt the graph");
     if (untrusted)
-        return vx_fail(
-            error,
-            "an input has changed its size, format or colour, and FFmpeg has rebuilt the "
-            "graph; %s cannot be trusted across that. Give that input -reinit_filter 0, "
-            "and put scale after it",
-            untrusted);
+        return vx_fail(error,
+                       "an input has changed its size, format or colour, and FFmpeg has rebuilt "
+                       "the graph; frames are lost when it does, so %s cannot be trusted. To score "
+                       "the video in one piece, put -reinit_filter 0 before that input's -i, and a "
+                       "scale filter after the input",
+                       untrusted);
     snprintf(text, sizeof(text),
              "an input has changed its size, format or colour, and FFmpeg has rebuilt the graph; "
-             "these scores are only those of segment %d, whose log has .%d in its name. For one "
-             "run, give that input -reinit_filter 0, and put scale after it",
+             "these scores are only those of segment %d, whose log has .%d in its name. To score "
+             "the video in one piece, put -reinit_filter 0 before that input's -i, and a scale "
+             "filter after the input",
              shared->segment, shared->segment);
     return vx_warnings_add(&shared->common_warnings, VX_CODE_STREAM_CHANGE, text, VX_FINDING_NONE,
                            error);

@@ -38,10 +38,11 @@ static int check_depth(VxRendition *rendition)
     if (!hides_depth(input) || rendition->shared->options.depth ||
         !has_psnr(&rendition->scorer->results))
         return 0;
-    return vx_rendition_warn(rendition, VX_CODE_HIDDEN_DEPTH,
-                             "the %s input is %s, which NVDEC also uses for fewer bits; PSNR and "
-                             "PSNR-HVS assume 16, so set depth= if the video has 10 or 12",
-                             input->name, input->description.format.name);
+    return vx_rendition_warn(
+        rendition, VX_CODE_HIDDEN_DEPTH,
+        "the %s input is %s, which NVDEC also uses for 10-bit and 12-bit video; PSNR and PSNR-HVS "
+        "assume 16 bits, so for such video set depth=10 or depth=12",
+        input->name, input->description.format.name);
 }
 
 static int check_size(VxRendition *rendition)
@@ -53,8 +54,8 @@ static int check_size(VxRendition *rendition)
         return 0;
     return vx_rendition_warn(
         rendition, VX_CODE_SWAPPED,
-        "the distorted picture (%dx%d) is larger than the reference (%dx%d), and is "
-        "scaled down; are the inputs swapped? The reference comes last",
+        "the encode (%dx%d) is larger than the reference (%dx%d), and is scaled down; check that "
+        "the inputs are not swapped: the reference comes last",
         dis->width, dis->height, ref->width, ref->height);
 }
 
@@ -84,8 +85,8 @@ static int check_aspect(VxRendition *rendition)
         return 0;
     return vx_rendition_warn(
         rendition, VX_CODE_CROP,
-        "the aspect ratios differ, %s:1 against the reference's %s:1; the whole of "
-        "one picture is laid over the whole of the other, so crop or pad them alike first",
+        "the encode's aspect ratio is %s:1 and the reference's %s:1, so the encode is stretched "
+        "for scoring; crop or pad one input to match the other",
         vx_format_fixed(&texts[0], shown[0], 3), vx_format_fixed(&texts[1], shown[1], 3));
 }
 
@@ -103,8 +104,8 @@ static int check_hdr(VxRendition *rendition)
         return 0;
     return vx_rendition_warn_common(
         rendition, VX_CODE_HDR,
-        "the video is HDR, but VMAF's models were trained on SDR; the score "
-        "may rank encodes, but does not say what viewers would");
+        "the video is HDR, but the VMAF models were trained on SDR; use the score to rank encodes, "
+        "not to predict what viewers see");
 }
 
 static int check_window(VxRendition *rendition)
@@ -164,15 +165,15 @@ int vx_warn_about_range(VxRendition *rendition)
     if (fit == VX_FIT_SAME && tags_differ)
         return vx_rendition_warn(
             rendition, VX_CODE_RANGE_TAG,
-            "the %s input is tagged as full range and the other is not, though "
-            "their samples agree; the score ignores tags but players do not, so "
-            "correct the wrong one, as with setparams=range=",
+            "the %s input is tagged as full range and the other is not, but their samples have the "
+            "same range; the score is right, but players will show one of them wrongly, so correct "
+            "its tag with setparams=range=full or setparams=range=limited",
             is_tagged_full(dis) ? "distorted" : "reference");
     if (fit == VX_FIT_SAME || fit == VX_FIT_UNCLEAR)
         return 0;
     return vx_rendition_warn(
         rendition, VX_CODE_RANGE,
-        "the distorted input has %s range and the reference %s; samples are compared "
-        "as they are, so put scale=in_range=%s:out_range=%s after the distorted one",
+        "the encode has %s range and the reference %s range, which falsifies the score; put "
+        "scale=in_range=%s:out_range=%s between the encode and this filter",
         own, wanted, own, wanted);
 }

@@ -65,20 +65,19 @@ static void log_row(const VmafxLogger *logger, VxResults *results, int name_widt
 {
     const VmafxFormat *format = &results->distorted.format;
     const bool lower_is_better = results->metrics[results->leading].lower_is_better;
-    const long long ms = llround(1000 * fmax(vx_results_worst_time(results, results->leading), 0));
-    VxNumberText cells[4];
+    VxNumberText cells[5];
     char size[32];
     const char *name = results->label ? results->label : size;
 
     snprintf(size, sizeof(size), "%dx%d", format->width, format->height);
     vx_message(
-        logger, VMAFX_INFO, "%s%*s %9s %9s %9s %9s  %02lld:%02lld:%02lld.%03lld", name,
+        logger, VMAFX_INFO, "%s%*s %9s %9s %9s %9s  %s", name,
         vx_max(name_width - width_of(name), 0), "",
         pooled_text(&cells[0], results, VMAFX_POOL_MEAN, 0),
         pooled_text(&cells[1], results, VMAFX_POOL_HARMONIC_MEAN, 0),
         pooled_text(&cells[2], results, VMAFX_POOL_PERCENTILE, lower_is_better ? 99 : 1),
         pooled_text(&cells[3], results, lower_is_better ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0),
-        ms / 3600000, ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+        vx_format_time(&cells[4], vx_results_worst_time(results, results->leading)));
 }
 
 void vx_summary_log_table(const VmafxLogger *logger, VxResults *const *renditions, int count)

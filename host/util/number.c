@@ -70,6 +70,15 @@ const char *vx_format_exact(VxNumberText *buffer, double value)
     return restore_point(buffer->text, value);
 }
 
+const char *vx_format_time(VxNumberText *buffer, double seconds)
+{
+    const long long ms = llround(1000 * fmax(seconds, 0));
+
+    snprintf(buffer->text, sizeof(buffer->text), "%02lld:%02lld:%02lld.%03lld", ms / 3600000,
+             ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+    return buffer->text;
+}
+
 bool vx_read_number(const char **text, double *value)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

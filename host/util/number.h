@@ -19,6 +19,9 @@ const char *vx_format_general(VxNumberText *buffer, double value);
 /* Formats with enough digits to be read back to the same bits. */
 const char *vx_format_exact(VxNumberText *buffer, double value);
 
+/* Writes seconds as 00:01:30.500. A negative time or NaN counts as 0. */
+const char *vx_format_time(VxNumberText *buffer, double seconds);
+
 /* Reads a finite number at *text and moves past it. Returns false if there is none. */
 bool vx_read_number(const char **text, double *value);
 
