@@ -65,6 +65,7 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/fingerprinter.h \
 	host/pipeline/finish.c \
 	host/pipeline/flow.c \
+	host/pipeline/flow.h \
 	host/pipeline/frame.c \
 	host/pipeline/frame.h \
 	host/pipeline/frame_queue.c \
@@ -85,6 +86,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/part.h \
 	host/pipeline/pipeline.c \
 	host/pipeline/pipeline.h \
+	host/pipeline/pull.c \
+	host/pipeline/push.c \
 	host/pipeline/range_check.c \
 	host/pipeline/range_check.h \
 	host/pipeline/reader.c \

@@ -198,10 +198,9 @@ bool vmafx_pipeline_wants(const VmafxPipeline *pipeline, int input);
 /*
  * Hands over the input's next frame in display order, or NULL at its end. It may block while it
  * copies the picture, and with one thread while it scores. Returns -EAGAIN if the input is not
- * wanted; the picture then stays with the caller, as it does after a wrong argument. In every other
- * case, errors too, the pipeline takes the picture.
- * After any other error, pushing and pulling return that error, and finishing still writes the
- * logs.
+ * wanted, and the picture then stays with the caller. In every other case, errors too, the pipeline
+ * takes the picture. After an error in scoring, pushing and pulling return that error, and
+ * finishing still writes the logs.
  */
 int vmafx_pipeline_push(VmafxPipeline *pipeline, int input, const VmafxFrame *frame);
 
@@ -247,7 +246,8 @@ int vmafx_pipeline_warn(VmafxPipeline *pipeline, const char *code, const char *t
 /*
  * Gives the last warnings, logs the summary, and writes the logs. If pulling has not yet given
  * VMAFX_EOF, the frames in flight are scored first, and a warning says that the run was stopped.
- * Returns 0, VMAFX_GATE_FAILED, VMAFX_NO_FRAMES or another error.
+ * Returns 0, VMAFX_GATE_FAILED, VMAFX_NO_FRAMES or another error. A run that was stopped before its
+ * first pair gives VMAFX_NO_FRAMES without a message.
  */
 int vmafx_pipeline_finish(VmafxPipeline *pipeline);
 

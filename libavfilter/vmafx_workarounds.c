@@ -101,8 +101,8 @@ int ff_vmafx_exit_status(AVFilterContext *ctx, int result)
  */
 typedef struct SavedState {
     uint32_t key;
-    int64_t expiry;
     int segment;
+    int64_t expiry;
     int64_t origins[VMAFX_MAX_INPUTS];
 } SavedState;
 

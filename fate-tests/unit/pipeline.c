@@ -219,7 +219,9 @@ static void a_caller_may_pair_the_frames(void **state)
         assert_int_equal(player.reference_frames[i], reference.number);
         assert_near(player.errors[i][0], 4, 0);
     }
-    assert_int_equal(vmafx_pipeline_push(player.pipeline, 0, NULL), -EINVAL);
+    assert_int_equal(push(0), -EINVAL);
+    distorted = player_draw(&player, 0);
+    reference = player_draw(&player, 1);
     reference.number = 0;
     assert_int_equal(vmafx_pipeline_push_pair(player.pipeline, &distorted, &reference), -EINVAL);
     assert_int_equal(vmafx_pipeline_push_pair(player.pipeline, NULL, NULL), 0);

@@ -60,11 +60,14 @@ static void a_null_pipeline_is_refused(void **state)
 static void other_wrong_arguments_leave_it_usable(void **state)
 {
     VmafxPipeline *pipeline;
+    VmafxFrame frame;
     double value;
 
     assert_int_equal(player_start(&player, NULL, NULL), 0);
     pipeline = player.pipeline;
-    assert_refused(vmafx_pipeline_push(pipeline, -1, NULL));
+    frame = player_draw(&player, 2);
+    assert_refused(vmafx_pipeline_push(pipeline, -1, &frame));
+    assert_int_equal(player.nb_held, 0);
     assert_refused(vmafx_pipeline_push(pipeline, 2, NULL));
     assert_refused(vmafx_pipeline_push(pipeline, 0, &(VmafxFrame){ 0 }));
     assert_refused(vmafx_pipeline_push(

@@ -36,7 +36,7 @@ static int take_converter(VxPipelineInput *input, const VmafxRgbConverter *given
 
 int vx_input_describe(VxPipelineInput *input, const VmafxInput *description, VxError *error)
 {
-    VmafxInput copy;
+    VmafxInput copy = { 0 };
     int ret = VX_COPY_SIZED(VmafxInput, &copy, description, format, error);
 
     if (ret >= 0 && copy.flags & VMAFX_INPUT_RGB)

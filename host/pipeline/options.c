@@ -19,35 +19,36 @@ typedef enum Type { STRING, WORD, INTEGER, INTEGER_OR_AUTO, DURATION } Type;
 typedef struct Option {
     const char *name;
     size_t offset;
-    Type type;
     const char *fallback;
     const char *libvmaf_fallback; /* if that differs */
     const char *const *words;
+    Type type;
     int least, most, automatic;
 } Option;
 
-#define FIELD(field) .name = #field, .offset = offsetof(VxPipelineOptions, field)
+#define OPTION(field, kind, text)                                                                  \
+    .name = #field, .offset = offsetof(VxPipelineOptions, field), .type = (kind), .fallback = (text)
 
 static const Option table[] = {
-    { FIELD(log_path), STRING, NULL },
-    { FIELD(log_fmt), STRING, .libvmaf_fallback = "xml" },
-    { FIELD(pool), STRING, .fallback = "mean" },
-    { FIELD(n_threads), INTEGER, "0", .most = INT_MAX },
-    { FIELD(n_subsample), INTEGER, "1", .least = 1, .most = INT_MAX },
-    { FIELD(model), STRING, .fallback = "vmaf_v0.6.1" },
-    { FIELD(feature), STRING, NULL },
-    { FIELD(backend), WORD, "auto", .words = vx_backend_names },
-    { FIELD(device), INTEGER, "-1", .least = -1, .most = INT_MAX },
-    { FIELD(log_precision), INTEGER, "6", .most = 17 },
-    { FIELD(depth), INTEGER_OR_AUTO, "auto", .least = 8, .most = 16, .automatic = 0 },
-    { FIELD(pair), WORD, "auto", .words = vx_pair_names },
-    { FIELD(offset), INTEGER_OR_AUTO, "0", .least = -INT_MAX, .most = INT_MAX,
+    { OPTION(log_path, STRING, NULL) },
+    { OPTION(log_fmt, STRING, NULL), .libvmaf_fallback = "xml" },
+    { OPTION(pool, STRING, "mean") },
+    { OPTION(n_threads, INTEGER, "0"), .most = INT_MAX },
+    { OPTION(n_subsample, INTEGER, "1"), .least = 1, .most = INT_MAX },
+    { OPTION(model, STRING, "vmaf_v0.6.1") },
+    { OPTION(feature, STRING, NULL) },
+    { OPTION(backend, WORD, "auto"), .words = vx_backend_names },
+    { OPTION(device, INTEGER, "-1"), .least = -1, .most = INT_MAX },
+    { OPTION(log_precision, INTEGER, "6"), .most = 17 },
+    { OPTION(depth, INTEGER_OR_AUTO, "auto"), .least = 8, .most = 16, .automatic = 0 },
+    { OPTION(pair, WORD, "auto"), .words = vx_pair_names },
+    { OPTION(offset, INTEGER_OR_AUTO, "0"), .least = -INT_MAX, .most = INT_MAX,
       .automatic = VX_OFFSET_AUTO },
-    { FIELD(scale), WORD, "bicubic", .libvmaf_fallback = "none", .words = vx_scale_names },
-    { FIELD(renditions), STRING, NULL },
-    { FIELD(fail_if), STRING, NULL },
-    { FIELD(window), DURATION, .fallback = "0" },
-    { FIELD(part), STRING, NULL },
+    { OPTION(scale, WORD, "bicubic"), .libvmaf_fallback = "none", .words = vx_scale_names },
+    { OPTION(renditions, STRING, NULL) },
+    { OPTION(fail_if, STRING, NULL) },
+    { OPTION(window, DURATION, "0") },
+    { OPTION(part, STRING, NULL) },
 };
 
 int vx_find_word(const char *const *words, const char *text)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * The state behind host/vmafx_pipeline.h. pipeline.c sets it up, flow.c moves frames through it,
- * and finish.c gives the results. Functions in this folder log their own errors, unless they take a
- * VxError or their comment says that they return only -ENOMEM.
+ * The state behind host/vmafx_pipeline.h. pipeline.c sets it up, push.c and pull.c move frames
+ * through it, and finish.c gives the results. Functions in this folder log their own errors, unless
+ * they take a VxError or their comment says that they return only -ENOMEM.
  */
 
 #ifndef VMAFX_HOST_PIPELINE_PIPELINE_H

@@ -32,27 +32,25 @@ typedef struct VxGivenPairs {
 
 typedef struct VxRendition {
     VxShared *shared;
-    int index;
     const char *label;   /* or NULL */
     VmafxLogger logger;  /* which puts the label first */
     VxError *kept_error; /* while set, errors go there and not to the logger */
     VxReader *distorted, *reference;
 
+    int index;
     VxRenditionState state;
     VxFrameQueue distorted_queue, reference_queue;
     VxPairing pairing;
+    VxGivenPairs given;
+    VxOffsetSearch search;
+    bool is_searching;
     bool is_reference_used; /* the oldest frame in its queue has been in a pair */
     bool is_reference_cut;  /* it went on for too long after the encode, and is read no further */
-    VxGivenPairs given;
-
-    bool is_searching;
-    VxOffsetSearch search;
 
     VmafxScorer *scorer;
     VmafxLog *log; /* a live one may be every rendition's */
-    bool has_scarce_frames;
     int64_t nb_sent, nb_received;
-    bool is_scorer_ended;
+    bool has_scarce_frames, is_scorer_ended;
 
     VxContentCheck content;
     VxRangeCheck range;
