@@ -6,7 +6,7 @@ dist_doc_DATA = NOTICE
 
 host_libvmafx_engine_la_SOURCES =
 host_libvmafx_engine_la_LIBADD = host/libinternal.la
-host_libvmafx_engine_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^vmafx_'
+host_libvmafx_engine_la_LDFLAGS = -version-info 1:0:1 -export-symbols-regex '^vmafx_'
 
 # The tests link with this one, which hides nothing.
 noinst_LTLIBRARIES += host/libinternal.la

@@ -217,7 +217,7 @@ static const AVOption vmafx_options[] = {
     CHOICE(scale, "none", "fail if the sizes differ"),
     STRING(renditions, NULL, "a label for each encode of a ladder, such as 360p|720p|1080p"),
     STRING(fail_if, NULL,
-           "fail if a pooled score passes a limit, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
+           "conditions under which the run fails, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
     { FIELD(window), .help = "also log pooled scores for each window of this duration",
       .type = AV_OPT_TYPE_DURATION, .max = (double)INT64_MAX },
     STRING(part, NULL, "internal to the vmafx command: the task file of a part"),
