@@ -13,6 +13,7 @@ noinst_LTLIBRARIES += host/libinternal.la
 host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
 nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
+	host/align/alignment.h \
 	host/backend/auto.c \
 	host/backend/backend.c \
 	host/backend/backend.h \
@@ -94,9 +95,13 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/reader.h \
 	host/pipeline/rendition.c \
 	host/pipeline/rendition.h \
+	host/pipeline/scorer_setup.c \
+	host/pipeline/scorer_setup.h \
 	host/pipeline/scoring.c \
 	host/pipeline/scoring.h \
 	host/pipeline/shared.h \
+	host/pipeline/survey.c \
+	host/pipeline/survey.h \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
 	host/pipeline/warn.h \

@@ -12,7 +12,8 @@ typedef struct VmafxOptions {
     char *log_path, *log_fmt, *pool, *model, *feature;
     char *backend, *depth, *pair, *offset, *scale;
     char *renditions, *fail_if, *part;
-    int n_threads, n_subsample, device, log_precision;
+    char *align, *score_size, *score_rate;
+    int n_threads, n_subsample, device, log_precision, search_memory;
     int64_t window;
 } VmafxOptions;
 

@@ -36,12 +36,13 @@ int vx_advance_start(VxRendition *rendition)
     const VxTaskInput *reference = &shared->part.task.inputs[shared->nb_renditions];
     const int64_t origins[] = { shared->origins[rendition->index],
                                 shared->origins[shared->nb_renditions] };
-    int offset = shared->options.offset;
+    int offset = shared->options.offset.frames;
 
     /* A part that does not see the title's start cannot search, and is told the offset. */
     if (vx_part_has_earlier(&shared->part) || distorted->span.first || reference->span.first)
         offset = (int)distorted->span.offset;
 
+    rendition->stats.alignment = distorted->alignment;
     vx_frame_queue_init(&rendition->distorted_queue, distorted);
     vx_frame_queue_init(&rendition->reference_queue, reference);
     start_pairing(rendition, offset == VX_OFFSET_AUTO ? 0 : offset);
@@ -177,6 +178,10 @@ int vx_advance(VxRendition *rendition, VxPlacedFrame *placed)
         return stop(rendition, VX_FINISHED);
     if (rendition->given.is_used)
         return stop(rendition, vx_scoring_is_full(rendition) ? VX_WANTS_ROOM : VX_WANTS_DISTORTED);
+    if (!rendition->survey.is_open && (ret = vx_survey_open(rendition)) < 0)
+        return ret;
+    if (!rendition->survey.is_open)
+        return 0;
     if (rendition->is_searching && (ret = advance_search(rendition)) < 0)
         return ret;
     return rendition->is_searching ? 0 : pair_frames(rendition, placed);

@@ -102,3 +102,14 @@ VxFrame *vx_input_take_frame(VxPipelineInput *input, const VmafxFrame *given)
     compare_format(frame, given->description, &input->description);
     return frame;
 }
+
+double vx_input_frame_size(const VxPipelineInput *input)
+{
+    const VmafxFormat *format = &input->description.format;
+    const int chroma_shift = (format->log2_chroma_w + format->log2_chroma_h) & 7;
+    double samples = 4; /* in a pixel of RGB, which may have alpha */
+
+    if (!vx_input_is_rgb(input))
+        samples = format->nb_components > 1 ? 1 + 2.0 / (1 << chroma_shift) : 1;
+    return samples * format->width * format->height * vx_ceil_div(format->depth + format->shift, 8);
+}

@@ -34,6 +34,9 @@ int vx_input_describe(VxPipelineInput *input, const VmafxInput *description, VxE
 /* Takes the frame's picture, also if it returns NULL because memory is short. */
 VxFrame *vx_input_take_frame(VxPipelineInput *input, const VmafxFrame *frame);
 
+/* The bytes of a frame's samples. */
+double vx_input_frame_size(const VxPipelineInput *input);
+
 static inline bool vx_input_is_rgb(const VxPipelineInput *input)
 {
     return input->description.flags & VMAFX_INPUT_RGB;

@@ -7,14 +7,17 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/score/picture.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
 
+const char *const vx_align_names[] = { "none", "auto", NULL };
+const char *const vx_score_rate_names[] = { "distorted", "reference", NULL };
 const char *const vx_backend_names[] = { "auto", "cpu", "cuda", NULL };
 const char *const vx_pair_names[] = { "auto", "timestamp", "index", NULL };
 const char *const vx_scale_names[] = { "bicubic", "lanczos", "bilinear", "none", NULL };
 
-typedef enum Type { STRING, WORD, INTEGER, INTEGER_OR_AUTO, DURATION } Type;
+typedef enum Type { STRING, WORD, INTEGER, INTEGER_OR_AUTO, DURATION, OFFSET, SIZE } Type;
 
 typedef struct Option {
     const char *name;
@@ -23,7 +26,7 @@ typedef struct Option {
     const char *libvmaf_fallback; /* if that differs */
     const char *const *words;
     Type type;
-    int least, most, automatic;
+    int least, most;
 } Option;
 
 #define OPTION(field, kind, text)                                                                  \
@@ -40,15 +43,18 @@ static const Option table[] = {
     { OPTION(backend, WORD, "auto"), .words = vx_backend_names },
     { OPTION(device, INTEGER, "-1"), .least = -1, .most = INT_MAX },
     { OPTION(log_precision, INTEGER, "6"), .most = 17 },
-    { OPTION(depth, INTEGER_OR_AUTO, "auto"), .least = 8, .most = 16, .automatic = 0 },
+    { OPTION(depth, INTEGER_OR_AUTO, "auto"), .least = 8, .most = 16 },
     { OPTION(pair, WORD, "auto"), .words = vx_pair_names },
-    { OPTION(offset, INTEGER_OR_AUTO, "0"), .least = -INT_MAX, .most = INT_MAX,
-      .automatic = VX_OFFSET_AUTO },
+    { OPTION(offset, OFFSET, "0") },
     { OPTION(scale, WORD, "bicubic"), .libvmaf_fallback = "none", .words = vx_scale_names },
     { OPTION(renditions, STRING, NULL) },
     { OPTION(fail_if, STRING, NULL) },
     { OPTION(window, DURATION, "0") },
     { OPTION(part, STRING, NULL) },
+    { OPTION(align, WORD, "none"), .words = vx_align_names },
+    { OPTION(score_size, SIZE, "reference") },
+    { OPTION(score_rate, WORD, "distorted"), .words = vx_score_rate_names },
+    { OPTION(search_memory, INTEGER, "1024"), .most = INT_MAX },
 };
 
 int vx_find_word(const char *const *words, const char *text)
@@ -76,6 +82,38 @@ bool vx_parse_duration(const char *text, double *seconds)
         return false;
     *seconds = round(total * 1e6) / 1e6;
     return isfinite(*seconds);
+}
+
+bool vx_parse_offset(const char *text, VxOffset *offset)
+{
+    char *end;
+    const long long frames = strtoll(text, &end, 10);
+    double seconds;
+
+    if (!strcasecmp(text, "auto"))
+        *offset = (VxOffset){ .frames = VX_OFFSET_AUTO };
+    else if (*text && !*end && frames >= -INT_MAX && frames <= INT_MAX)
+        *offset = (VxOffset){ .frames = (int)frames };
+    else if (strpbrk(text, "s:") && vx_parse_duration(text + (*text == '-'), &seconds))
+        *offset = (VxOffset){ .seconds = *text == '-' ? -seconds : seconds };
+    else
+        return false;
+    return true;
+}
+
+bool vx_parse_score_size(const char *text, VxScoreSize *size)
+{
+    char *end;
+    const long width = strtol(text, &end, 10);
+    const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+
+    if (!strcasecmp(text, "reference") || !strcasecmp(text, "model"))
+        *size = (VxScoreSize){ .is_of_model = !strcasecmp(text, "model") };
+    else if (!*end && width > 0 && width <= VX_MAX_SIDE && height > 0 && height <= VX_MAX_SIDE)
+        *size = (VxScoreSize){ .width = (int)width, .height = (int)height };
+    else
+        return false;
+    return true;
 }
 
 static int set_string(char **field, const char *value, VxError *error)
@@ -110,7 +148,7 @@ static int set_integer(int *field, const Option *option, const char *value, VxEr
     const long long number = strtoll(value, &end, 10);
 
     if (takes_auto && !strcasecmp(value, "auto"))
-        *field = option->automatic;
+        *field = 0;
     else if (*value && !*end && number >= option->least && number <= option->most)
         *field = (int)number;
     else
@@ -148,6 +186,20 @@ static int set(VxPipelineOptions *options, VmafxDialect dialect, const Option *o
         return set_word(field, option, value, error);
     case DURATION:
         return set_duration(field, option, value, error);
+    case OFFSET:
+        if (vx_parse_offset(value, field))
+            return 0;
+        return vx_fail(error,
+                       "offset is '%s', but must be auto, a whole number of frames such as -3, or "
+                       "a duration such as 10s",
+                       value);
+    case SIZE:
+        if (vx_parse_score_size(value, field))
+            return 0;
+        return vx_fail(error,
+                       "score_size is '%s', but must be reference, model, or a size such as "
+                       "1920x1080, of at most %d a side",
+                       value, VX_MAX_SIDE);
     default:
         return set_integer(field, option, value, error);
     }
@@ -165,7 +217,7 @@ int vx_pipeline_options_init(VxPipelineOptions *options, VmafxDialect dialect, V
 int vx_pipeline_options_set(VxPipelineOptions *options, VmafxDialect dialect, const char *name,
                             const char *value, VxError *error)
 {
-    char known[256] = "";
+    char known[320] = "";
 
     for (int i = 0; i < VX_COUNT(table); i++)
         if (!strcmp(name, table[i].name))

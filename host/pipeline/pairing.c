@@ -90,6 +90,11 @@ void vx_pairing_init(VxPairing *pairing, VxPairMode mode, VxClock distorted, VxC
         pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
 }
 
+void vx_pairing_follow(VxPairing *pairing, const VxAlignment *alignment)
+{
+    (void)pairing, (void)alignment;
+}
+
 static bool resume(VxTimeline *line, int64_t origin)
 {
     line->has_origin = is_known(origin);

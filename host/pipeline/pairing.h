@@ -8,7 +8,7 @@
 #ifndef VMAFX_HOST_PIPELINE_PAIRING_H
 #define VMAFX_HOST_PIPELINE_PAIRING_H
 
-#include "host/vmafx_pipeline.h"
+#include "host/align/alignment.h"
 
 typedef enum VxPairMode { VX_PAIR_AUTO, VX_PAIR_TIMESTAMP, VX_PAIR_INDEX } VxPairMode;
 
@@ -90,6 +90,9 @@ void vx_pairing_init(VxPairing *pairing, VxPairMode mode, VxClock distorted, VxC
  * origins are the timestamps of time 0 in the two inputs, or VMAFX_NO_TIME where that is to come.
  */
 void vx_pairing_resume(VxPairing *pairing, const int64_t origins[2]);
+
+/* Makes a new pairing follow the alignment's courses. The alignment must outlive it. */
+void vx_pairing_follow(VxPairing *pairing, const VxAlignment *alignment);
 
 /* Says what the caller must do next, and takes it as done. */
 VxPairingStep vx_pairing_step(VxPairing *pairing);

@@ -272,6 +272,8 @@ static int start(VmafxPipeline *pipeline, const VmafxHardware *hardware)
         ret = open_reader(pipeline, i, count, &pipeline->renditions[i].distorted);
         if (ret >= 0)
             ret = open_reader(pipeline, count, i, &pipeline->renditions[i].reference);
+        pipeline->renditions[i].fitted_distorted = pipeline->renditions[i].distorted;
+        pipeline->renditions[i].fitted_reference = pipeline->renditions[i].reference;
     }
     if (ret >= 0)
         ret = vx_backends_open(&shared->backends, &shared->options, hardware,

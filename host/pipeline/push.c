@@ -114,7 +114,8 @@ static int check_given_pair(const VmafxPipeline *pipeline, bool has_distorted,
     const VxRendition *rendition = pipeline->renditions;
     const VxShared *shared = &pipeline->shared;
 
-    if (shared->nb_renditions > 1 || shared->options.offset || shared->part.is_part)
+    if (shared->nb_renditions > 1 || vx_offset_is_set(shared->options.offset) ||
+        shared->part.is_part)
         return vx_fail(error, "vmafx_pipeline_push_pair() takes one rendition, and neither the "
                               "option offset nor part");
     if (!rendition->given.is_used && pipeline->inputs->nb_frames)

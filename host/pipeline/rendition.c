@@ -38,11 +38,14 @@ void vx_rendition_close(VxRendition *rendition)
     vmafx_scorer_close(&rendition->scorer);
     vx_fingerprinter_close(&rendition->reference_prints);
     vx_fingerprinter_close(&rendition->distorted_prints);
+    vx_survey_free(&rendition->survey);
     vx_offset_search_free(&rendition->search);
     vx_content_check_free(&rendition->content);
     vx_frame_queue_free(&rendition->distorted_queue);
     vx_frame_queue_free(&rendition->reference_queue);
     vx_warnings_free(&rendition->stats.warnings);
+    vx_warnings_free(&rendition->stats.adjustments);
+    vx_warnings_free(&rendition->stats.choices);
 }
 
 int vx_rendition_reach(const VxRendition *rendition)
@@ -90,4 +93,55 @@ int vx_rendition_warn_common(VxRendition *rendition, const char *code, const cha
         vx_message(&shared->logger, VMAFX_WARNING, "%s", text);
     }
     return keep_warning(rendition, code, text);
+}
+
+static int tell(VxRendition *rendition, VxWarnings *list, const char *code, const char *prefix,
+                const char *format, va_list arguments)
+{
+    char text[768];
+    VxError error;
+
+    vsnprintf(text, sizeof(text), format, arguments);
+    vx_message(&rendition->logger, VMAFX_INFO, "%s%s", prefix, text);
+    return vx_log_error(&rendition->logger,
+                        vx_warnings_add(list, code, text, VX_FINDING_NONE, &error), &error);
+}
+
+int vx_rendition_adjust(VxRendition *rendition, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    int ret;
+
+    va_start(arguments, format);
+    ret = tell(rendition, &rendition->stats.adjustments, code, "aligned: ", format, arguments);
+    va_end(arguments);
+    return ret;
+}
+
+int vx_rendition_choose(VxRendition *rendition, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    int ret;
+
+    va_start(arguments, format);
+    ret = tell(rendition, &rendition->stats.choices, code, "", format, arguments);
+    va_end(arguments);
+    return ret;
+}
+
+/* With one frame more, which is about to be asked for. */
+static double count_bytes(const VxFrameQueue *queue, const VxPipelineInput *input)
+{
+    return (double)(queue->frames.count + 1) * vx_input_frame_size(input);
+}
+
+/* The renditions share the reference's frames, and each has an equal part of the rest. */
+bool vx_rendition_is_crowded(const VxRendition *rendition)
+{
+    const VxShared *shared = rendition->shared;
+
+    return count_bytes(&rendition->reference_queue, rendition->reference->input) +
+               count_bytes(&rendition->distorted_queue, rendition->distorted->input) *
+                   shared->nb_renditions >
+           shared->options.search_memory * 0x1p20;
 }

@@ -9,8 +9,8 @@
 #define VMAFX_HOST_PIPELINE_RENDITION_H
 
 #include "host/pipeline/offset_search.h"
-#include "host/pipeline/range_check.h"
 #include "host/pipeline/shared.h"
+#include "host/pipeline/survey.h"
 #include "host/results/stats.h"
 
 /* Why a rendition cannot go on. */
@@ -36,6 +36,8 @@ typedef struct VxRendition {
     VmafxLogger logger;  /* which puts the label first */
     VxError *kept_error; /* while set, errors go there and not to the logger */
     VxReader *distorted, *reference;
+    /* These give pictures that fit each other, even where only a warning names the misfit. */
+    VxReader *fitted_distorted, *fitted_reference;
 
     int index;
     VxRenditionState state;
@@ -52,8 +54,9 @@ typedef struct VxRendition {
     int64_t nb_sent, nb_received;
     bool has_scarce_frames, is_scorer_ended;
 
+    VxSurvey survey;
+    VxFit applied; /* what is done to the scored pictures, of all that stats.alignment names */
     VxContentCheck content;
-    VxRangeCheck range;
     VxFingerprinter reference_prints; /* of the frames that are in no pair */
     VxFingerprinter distorted_prints; /* for the search */
     VxStats stats;
@@ -79,5 +82,16 @@ int vx_rendition_warn(VxRendition *rendition, const char *code, const char *form
 
 /* The same for a warning that every rendition gets, and that is printed only once. */
 int vx_rendition_warn_common(VxRendition *rendition, const char *code, const char *text);
+
+/* Prints what align=auto has corrected, and keeps it for the log. */
+int vx_rendition_adjust(VxRendition *rendition, const char *code, const char *format, ...)
+    VX_PRINTF(3);
+
+/* The same for what the content has decided where the inputs allow two readings. */
+int vx_rendition_choose(VxRendition *rendition, const char *code, const char *format, ...)
+    VX_PRINTF(3);
+
+/* Whether the rendition's queues hold all the frames that the option search_memory allows. */
+bool vx_rendition_is_crowded(const VxRendition *rendition);
 
 #endif /* VMAFX_HOST_PIPELINE_RENDITION_H */

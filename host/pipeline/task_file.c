@@ -10,7 +10,7 @@
 #include "host/pipeline/pairing.h"
 #include "host/util/message.h"
 
-#define TASK_VERSION 1
+#define TASK_VERSION 2
 
 int vx_task_file_write(const VxTaskFile *task, const char *path, VxError *error)
 {
@@ -24,6 +24,7 @@ int vx_task_file_write(const VxTaskFile *task, const char *path, VxError *error)
     fwrite(&head, sizeof(head), 1, file);
     for (const VxTaskInput *input = task->inputs; input < task->inputs + task->nb_inputs; input++) {
         fwrite(&input->span, sizeof(input->span), 1, file);
+        fwrite(&input->alignment, sizeof(input->alignment), 1, file);
         if (input->span.nb_timestamps)
             fwrite(input->timestamps, sizeof(int64_t), input->span.nb_timestamps, file);
     }
@@ -63,6 +64,8 @@ static int read_task(VxTaskFile *task, FILE *file, const char *path, VxError *er
         size_t count;
 
         if (!fread(&input->span, sizeof(input->span), 1, file) ||
+            !fread(&input->alignment, sizeof(input->alignment), 1, file) ||
+            (unsigned)input->alignment.nb_courses > VX_MAX_COURSES ||
             !is_sound(&input->span, status.st_size))
             return refuse(path, error);
         count = input->span.nb_timestamps;

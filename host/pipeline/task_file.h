@@ -2,14 +2,14 @@
 
 /*
  * The file in which the vmafx command tells a pipeline which part of a title to score. It holds a
- * head, and then for each input a span and its timestamps, all as 64-bit integers in the machine's
- * byte order. It lives only as long as one ffmpeg process.
+ * head, and then for each input a span, an alignment and its timestamps, all as they lie in memory.
+ * It lives only as long as one ffmpeg process.
  */
 
 #ifndef VMAFX_HOST_PIPELINE_TASK_FILE_H
 #define VMAFX_HOST_PIPELINE_TASK_FILE_H
 
-#include "host/vmafx_pipeline.h"
+#include "host/align/alignment.h"
 #include "kernels/feature.h"
 
 /* The inputs are not as the command expected, and only one pass can score them. */
@@ -19,6 +19,7 @@ typedef struct VxTaskHead {
     int64_t version; /* set by vx_task_file_write() */
     int64_t is_first, is_last;
     int64_t nb_seam_frames; /* that are not blank, and that both parts score at a cut */
+    int64_t is_trial;       /* it goes on past `stop` until each rendition's alignment is known */
 } VxTaskHead;
 
 /* The first four count frames. Of those, the reference has only `first`. */
@@ -32,7 +33,8 @@ typedef struct VxTaskSpan {
 
 typedef struct VxTaskInput {
     VxTaskSpan span;
-    int64_t *timestamps; /* of every frame of the title */
+    VxAlignment alignment; /* what a trial has found; only for a rendition */
+    int64_t *timestamps;   /* of every frame of the title */
 } VxTaskInput;
 
 typedef struct VxTaskFile {

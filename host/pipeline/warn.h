@@ -19,8 +19,8 @@ void vx_announce_pairing(VxRendition *rendition);
 /* Call it with the first pair. */
 int vx_warn_about_inputs(VxRendition *rendition);
 
-/* Call it once the range check has seen all that it will. */
-int vx_warn_about_range(VxRendition *rendition);
+/* Call it after the last pair. */
+int vx_warn_about_subsampling(VxRendition *rendition);
 
 /* Call it once the offset search is over. */
 int vx_warn_about_search(VxRendition *rendition);

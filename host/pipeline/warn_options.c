@@ -41,7 +41,7 @@ static const char *find_option_for_one_segment(const VxPipelineOptions *options)
 {
     if (options->fail_if)
         return "fail_if";
-    if (options->offset)
+    if (vx_offset_is_set(options->offset))
         return "offset";
     return options->pair == VX_PAIR_INDEX ? "pair=index" : NULL;
 }

@@ -130,50 +130,8 @@ int vx_warn_about_inputs(VxRendition *rendition)
     return ret;
 }
 
-/* Range tags mean nothing for RGB, and are not to be trusted on grey. */
-static bool has_range_tag(const VxPipelineInput *input)
+int vx_warn_about_subsampling(VxRendition *rendition)
 {
-    return !vx_input_is_rgb(input) && input->description.format.nb_components > 1;
-}
-
-static bool is_tagged_full(const VxPipelineInput *input)
-{
-    return input->description.range == VMAFX_RANGE_FULL;
-}
-
-/* Where the samples are not clear, differing tags are believed unless they fit much worse. */
-static VxRangeFit fit_with_tags(const VxRangeCheck *check, VxRangeFit tagged)
-{
-    const VxRangeFit fit = vx_range_check_fit(check);
-
-    if (fit != VX_FIT_UNCLEAR)
-        return fit;
-    return check->errors[VX_FIT_SAME] < check->errors[tagged] / 2 ? VX_FIT_SAME : tagged;
-}
-
-int vx_warn_about_range(VxRendition *rendition)
-{
-    const VxPipelineInput *dis = rendition->distorted->input, *ref = rendition->reference->input;
-    const bool tags_differ =
-        has_range_tag(dis) && has_range_tag(ref) && is_tagged_full(dis) != is_tagged_full(ref);
-    const VxRangeFit tagged = is_tagged_full(dis) ? VX_FIT_FULL_DISTORTED : VX_FIT_FULL_REFERENCE;
-    const VxRangeFit fit = tags_differ ? fit_with_tags(&rendition->range, tagged)
-                                       : vx_range_check_fit(&rendition->range);
-    const char *own = fit == VX_FIT_FULL_DISTORTED ? "full" : "limited";
-    const char *wanted = fit == VX_FIT_FULL_DISTORTED ? "limited" : "full";
-
-    if (fit == VX_FIT_SAME && tags_differ)
-        return vx_rendition_warn(
-            rendition, VX_CODE_RANGE_TAG,
-            "the %s input is tagged as full range and the other is not, but their samples have the "
-            "same range; the score is right, but players will show one of them wrongly, so correct "
-            "its tag with setparams=range=full or setparams=range=limited",
-            is_tagged_full(dis) ? "distorted" : "reference");
-    if (fit == VX_FIT_SAME || fit == VX_FIT_UNCLEAR)
-        return 0;
-    return vx_rendition_warn(
-        rendition, VX_CODE_RANGE,
-        "the encode has %s range and the reference %s range, which falsifies the score; put "
-        "scale=in_range=%s:out_range=%s between the encode and this filter",
-        own, wanted, own, wanted);
+    (void)rendition;
+    return 0;
 }

@@ -5,6 +5,7 @@
 #ifndef VMAFX_HOST_RESULTS_STATS_H
 #define VMAFX_HOST_RESULTS_STATS_H
 
+#include "host/align/alignment.h"
 #include "host/results/warnings.h"
 
 typedef struct VxStats {
@@ -17,7 +18,12 @@ typedef struct VxStats {
     /* A part also logs how many frames each input had up to the part's end, or -1 if unknown. */
     int64_t nb_distorted, nb_reference;
 
+    int64_t frame_types[4][2]; /* pairs by VmafxFrameType: left out by subsampling, and scored */
+
     VxWarnings warnings;
+    VxWarnings adjustments; /* what align=auto has corrected, under the codes of those warnings */
+    VxWarnings choices;     /* what the content has decided where the inputs allow two readings */
+    VxAlignment alignment;  /* the same for the vmafx command, which passes it on to each part */
 } VxStats;
 
 #endif /* VMAFX_HOST_RESULTS_STATS_H */

@@ -5,12 +5,19 @@
 #ifndef VMAFX_HOST_SCORE_PLAN_H
 #define VMAFX_HOST_SCORE_PLAN_H
 
+#include "host/align/alignment.h"
 #include "host/score/metrics.h"
 #include "host/score/scaling.h"
 
 #define VX_MAX_DEPTH 64
 
 enum { VX_DISTORTED, VX_REFERENCE, VX_NB_INPUTS };
+
+/* What is done to the pictures before they are scored. Zeroed, it leaves the reference alone. */
+typedef struct VxForm {
+    int width, height;      /* to which both are scaled */
+    VxColourSpace from, to; /* the reference's matrix and range are converted where these differ */
+} VxForm;
 
 /* A plan contains pointers to itself, so it must not be moved or copied. */
 typedef struct VxPlan {

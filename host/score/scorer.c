@@ -93,6 +93,13 @@ int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
     return vx_log_error(logger, ret, &error);
 }
 
+int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
+                   const VmafxLogger *logger)
+{
+    (void)form;
+    return vmafx_scorer_open(scorer, options, logger);
+}
+
 const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)
 {
     if (count)

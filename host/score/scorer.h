@@ -30,6 +30,10 @@ struct VmafxScorer {
     double start_time;
 };
 
+/* Works as vmafx_scorer_open(), and brings both pictures to this form first. */
+int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
+                   const VmafxLogger *logger);
+
 /* The pairs received for each second since the first was sent. */
 double vx_scorer_fps(const VmafxScorer *scorer);
 

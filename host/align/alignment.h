@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * How an encode relates to its reference, as the content has shown: in space and colour (the fit)
+ * and in time (the courses). The files of this folder measure that, and know nothing of pipelines.
+ * A zeroed struct means that the two inputs meet as they are.
+ */
+
+#ifndef VMAFX_HOST_ALIGN_ALIGNMENT_H
+#define VMAFX_HOST_ALIGN_ALIGNMENT_H
+
+#include "host/vmafx_pipeline.h"
+
+/* In luma samples. A width of 0 stands for the whole picture. */
+typedef struct VxRect {
+    int x, y, width, height;
+} VxRect;
+
+/*
+ * What must be done to the reference to give it the encode's orientation: first transposing, then
+ * the flips. So a clockwise rotation by 90 degrees is VX_TRANSPOSE | VX_FLIP_HORIZONTALLY.
+ */
+enum { VX_FLIP_HORIZONTALLY = 1, VX_FLIP_VERTICALLY = 2, VX_TRANSPOSE = 4, VX_NB_ORIENTATIONS = 8 };
+
+typedef struct VxColourSpace {
+    int matrix; /* an H.273 code point, or 0 */
+    VmafxRange range;
+} VxColourSpace;
+
+typedef struct VxFit {
+    /* These regions of the two inputs show the same, though perhaps at different sizes. */
+    VxRect distorted, reference;
+    /* The reference is converted between these, where they differ. RGB has only `to`. */
+    VxColourSpace from, to;
+
+    /* A pipeline only names these two, and the command corrects them with filters. */
+    int orientation;
+    bool is_deinterlaced; /* the reference has two fields in a frame, and the encode has not */
+} VxFit;
+
+/* Which reference frame is taken for a distorted frame's time; see host/pipeline/pairing.h. */
+typedef enum VxReading {
+    VX_READ_USUAL,  /* the nearest, or for a converted frame rate the middle */
+    VX_READ_MIDDLE, /* the one that is on screen halfway through the distorted frame */
+    VX_READ_INDEX,  /* the one after the last, whatever the time */
+} VxReading;
+
+/* How frames are paired from one distorted frame on, until the next course begins. */
+typedef struct VxCourse {
+    int64_t first_frame;
+    int64_t shift; /* nanoseconds that are added to the distorted frames' times */
+    VxReading reading;
+} VxCourse;
+
+#define VX_MAX_COURSES 32
+
+typedef struct VxAlignment {
+    VxFit fit;
+    bool is_fit_known; /* the content has been measured, so no pipeline needs to do that again */
+    bool is_fit_late;  /* it was measured only after the first frames were scored without it */
+    bool is_unmatched; /* no frame within reach looks like the encode's, as behind a slate */
+
+    /* The count goes on beyond VX_MAX_COURSES, and parts cannot follow such an alignment. */
+    int nb_courses;
+    VxCourse courses[VX_MAX_COURSES];
+    bool is_time_known; /* likewise for the offset and the courses */
+} VxAlignment;
+
+#endif /* VMAFX_HOST_ALIGN_ALIGNMENT_H */

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pipeline/scorer_setup.h"
+
+#include "host/util/message.h"
+
+/* Pairs in flight of all renditions together. Between them they keep a GPU busy. */
+#define LADDER_IN_FLIGHT 96
+
+/* A GPU may fail its self-test, lack memory or lack a kernel. Other faults fail the CPU as well. */
+static int open_on_gpu_or_cpu(VxRendition *rendition, VmafxScorerOptions *options,
+                              const VxForm *form)
+{
+    VxShared *shared = rendition->shared;
+    VxError reason = { 0 };
+    int ret;
+
+    rendition->kept_error = &reason;
+    ret = vx_scorer_open(&rendition->scorer, options, form, &rendition->logger);
+    rendition->kept_error = NULL;
+    if (ret >= 0)
+        return ret;
+
+    if ((ret = vx_backends_fall_back(&shared->backends, &options->backend, &shared->logger)) < 0)
+        return ret;
+    rendition->reference_prints.gpu = rendition->distorted_prints.gpu = options->backend;
+    if ((ret = vx_scorer_open(&rendition->scorer, options, form, &rendition->logger)) >= 0)
+        vx_message(&rendition->logger, VMAFX_WARNING, "cannot use CUDA: %s", reason.text);
+    return ret;
+}
+
+static const char *location_of(const VxReader *reader)
+{
+    return vx_input_is_on_gpu(reader->input) ? " (GPU frames)" : "";
+}
+
+static VxForm choose_form(const VxRendition *rendition)
+{
+    return (VxForm){ .from = rendition->applied.from, .to = rendition->applied.to };
+}
+
+int vx_scorer_setup_open(VxRendition *rendition)
+{
+    const VxShared *shared = rendition->shared;
+    VmafxScorerOptions options = {
+        .metrics = shared->metrics,
+        .backend = shared->backends.chosen,
+        .distorted = vx_reader_format(rendition->distorted),
+        .reference = vx_reader_format(rendition->reference),
+        .subsample = shared->options.n_subsample,
+        .max_in_flight =
+            rendition->has_scarce_frames ? 1 : LADDER_IN_FLIGHT / shared->nb_renditions,
+        .scale = shared->options.scale,
+        .fingerprints = true,
+        .window = shared->options.window,
+        .label = rendition->label,
+        .gates = shared->gates,
+        .sibling = rendition->reference->scorer,
+    };
+    const VxForm form = choose_form(rendition);
+    const VmafxFormat *dis = &options.distorted, *ref = &options.reference;
+    const int ret = shared->backends.may_fall_back
+                        ? open_on_gpu_or_cpu(rendition, &options, &form)
+                        : vx_scorer_open(&rendition->scorer, &options, &form, &rendition->logger);
+
+    if (ret < 0)
+        return ret;
+    rendition->reference->scorer = rendition->scorer;
+    vx_message(&rendition->logger, VMAFX_INFO, "scoring %dx%d %s%s against %dx%d %s%s on %s",
+               dis->width, dis->height, dis->name, location_of(rendition->distorted), ref->width,
+               ref->height, ref->name, location_of(rendition->reference),
+               vmafx_backend_describe(options.backend));
+    return 0;
+}
+
+int vx_scorer_setup_start(VxRendition *rendition)
+{
+    if (vx_input_is_on_gpu(rendition->distorted->input) ||
+        vx_input_is_on_gpu(rendition->reference->input) || vx_survey_may_adjust(rendition))
+        return 0;
+    return vx_scorer_setup_open(rendition);
+}
