@@ -14,6 +14,10 @@ host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
 nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
 	host/align/alignment.h \
+	host/align/geometry.c \
+	host/align/geometry.h \
+	host/align/image.c \
+	host/align/image.h \
 	host/backend/auto.c \
 	host/backend/backend.c \
 	host/backend/backend.h \
