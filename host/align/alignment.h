@@ -38,18 +38,30 @@ typedef struct VxFit {
     bool is_deinterlaced; /* the reference has two fields in a frame, and the encode has not */
 } VxFit;
 
-/* Which reference frame is taken for a distorted frame's time; see host/pipeline/pairing.h. */
+/* Which reference frame is taken for a distorted frame's time; see course.h. */
 typedef enum VxReading {
     VX_READ_USUAL,  /* the nearest, or for a converted frame rate the middle */
     VX_READ_MIDDLE, /* the one that is on screen halfway through the distorted frame */
     VX_READ_INDEX,  /* the one after the last, whatever the time */
 } VxReading;
 
+/* Why a course begins. The content chooses among the first three, and the others are corrections.
+ */
+typedef enum VxCause {
+    VX_CAUSE_USUAL,  /* each input's time counts from its first frame */
+    VX_CAUSE_CLOCK,  /* the inputs start at different times on one clock */
+    VX_CAUSE_PHASE,  /* a converter of frame rates has kept other frames than the usual ones */
+    VX_CAUSE_DRIFT,  /* it has kept frames that its timestamps do not allow for */
+    VX_CAUSE_ORDER,  /* the inputs have the same frames, and only their timestamps differ */
+    VX_CAUSE_SPLICE, /* frames were lost or added */
+} VxCause;
+
 /* How frames are paired from one distorted frame on, until the next course begins. */
 typedef struct VxCourse {
     int64_t first_frame;
     int64_t shift; /* nanoseconds that are added to the distorted frames' times */
     VxReading reading;
+    VxCause cause;
 } VxCourse;
 
 #define VX_MAX_COURSES 32
