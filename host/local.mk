@@ -38,6 +38,8 @@ host_libinternal_la_SOURCES = \
 	host/backend/self_test.c \
 	host/backend/threads.c \
 	host/backend/threads.h \
+	host/log/alignment.c \
+	host/log/alignment.h \
 	host/log/description.c \
 	host/log/description.h \
 	host/log/destination.c \
@@ -120,8 +122,12 @@ host_libinternal_la_SOURCES = \
 	host/results/results.c \
 	host/results/results.h \
 	host/results/stats.h \
+	host/results/subsampling.c \
+	host/results/subsampling.h \
 	host/results/summary.c \
 	host/results/summary.h \
+	host/results/tags.c \
+	host/results/tags.h \
 	host/results/warnings.c \
 	host/results/warnings.h \
 	host/results/window.c \

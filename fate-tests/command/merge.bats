@@ -98,7 +98,7 @@ refuses() {
 # Parts in format 1, which every release must read. The log is the filter's, in one pass.
 @test "merge: stored parts" {
     exits 0 "$VMAFX" merge "$HERE"/stored/*-of-*.json --out scores.json
-    sed -i '/^  "version"/d; /"warning_codes"/,/]/d' scores.json
+    sed -i '/^  "version"/d; /"\(warning_codes\|adjustments\|choices\)"/,/]/d' scores.json
     sed '/^  "version"/d' "$HERE/stored/one-pass.json" >one.json
     same_bytes scores.json
 }

@@ -63,11 +63,12 @@ declarations() {
     # The rendition "late" fails its gate.
     exits 1 "$PREFIX/bin/vmafx" merge "$RELEASE"/written/parts/*.json --out '{rendition}.json'
     for name in good late; do
-        jq 'del(.version, .vmafx.warning_codes)' $name.json >merged
+        jq 'del(.version, .vmafx.warning_codes, .vmafx.adjustments, .vmafx.choices)' $name.json >merged
         jq 'del(.version)' "$RELEASE/written/$name.json" >released
         diff released merged
     done
-    holds late.json '.vmafx | .warning_codes == ["unknown", "unknown"] and (.windows | length) == 2'
+    holds late.json '.vmafx | .warning_codes == ["unknown", "unknown"] and (.windows | length) == 2 and
+        .adjustments == [] and .choices == []'
 }
 
 @test "release: vmafx report shows the released logs' scores, warnings and gates" {

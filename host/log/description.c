@@ -4,6 +4,14 @@
 
 #include "host/log/json_writer.h"
 
+#define RATE_DECIMALS 6
+
+static void put_if_known(VxWriter *writer, const char *key, const char *text)
+{
+    if (text)
+        vx_json_string(writer, key, text);
+}
+
 static void put_model(VxWriter *writer, const VxModelInfo *model)
 {
     vx_json_open_flat(writer, NULL);
@@ -17,13 +25,19 @@ static void put_model(VxWriter *writer, const VxModelInfo *model)
 
 static void put_input(VxWriter *writer, const char *role, const VxInputInfo *input)
 {
+    const VxTags tags = input->description ? vx_tags_of(input->description) : input->tags;
+
     vx_json_open_flat(writer, role);
     vx_json_integer(writer, "width", input->format.width);
     vx_json_integer(writer, "height", input->format.height);
     vx_json_integer(writer, "depth", input->format.depth);
     vx_json_string(writer, "pix_fmt", input->format.name);
-    if (input->file)
-        vx_json_string(writer, "file", input->file);
+    if (tags.frame_rate)
+        vx_json_fixed(writer, "frame_rate", tags.frame_rate, RATE_DECIMALS);
+    for (int i = 0; i < VX_NB_TAGS; i++)
+        put_if_known(writer, vx_tag_keys[i], tags.names[i]);
+    put_if_known(writer, "codec", input->codec);
+    put_if_known(writer, "file", input->file);
     if (input->bitrate)
         vx_json_integer(writer, "bitrate", input->bitrate);
     vx_json_close(writer, '}');
@@ -41,12 +55,39 @@ static void put_pairing(VxWriter *writer, const VxStats *stats)
     vx_json_integer(writer, "offset", stats->offset);
 }
 
+static void put_form(VxWriter *writer)
+{
+    const VxResults *results = writer->results;
+
+    if (results->width) {
+        vx_json_open_flat(writer, "score_size");
+        vx_json_integer(writer, "width", results->width);
+        vx_json_integer(writer, "height", results->height);
+        vx_json_close(writer, '}');
+    }
+    put_if_known(writer, "score_rate", results->score_rate);
+    if (results->subsample)
+        vx_json_integer(writer, "n_subsample", results->subsample);
+    put_if_known(writer, "align", results->align);
+}
+
+static void put_remarks(VxWriter *writer, const char *key, const VxWarnings *remarks)
+{
+    vx_json_open(writer, key, '[');
+    for (int i = 0; i < remarks->count; i++) {
+        vx_json_open_flat(writer, NULL);
+        vx_json_string(writer, "code", remarks->items[i].code);
+        vx_json_string(writer, "text", remarks->items[i].text);
+        vx_json_close(writer, '}');
+    }
+    vx_json_close(writer, ']');
+}
+
 void vx_describe_run(VxWriter *writer, const VxStats *stats)
 {
     const VxResults *results = writer->results;
 
-    if (results->label)
-        vx_json_string(writer, "rendition", results->label);
+    put_if_known(writer, "rendition", results->label);
     vx_json_string(writer, "backend", results->backend);
     vx_json_open(writer, "models", '[');
     for (int i = 0; i < results->nb_models; i++)
@@ -56,4 +97,7 @@ void vx_describe_run(VxWriter *writer, const VxStats *stats)
     put_input(writer, "reference", &results->reference);
     vx_json_string(writer, "scale", results->scaler);
     put_pairing(writer, stats);
+    put_form(writer);
+    put_remarks(writer, "adjustments", &stats->adjustments);
+    put_remarks(writer, "choices", &stats->choices);
 }

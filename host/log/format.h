@@ -14,7 +14,7 @@
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
     FILE *file;
-    bool failed; /* reading a spool has failed, and errno has the reason */
+    bool failed; /* reading a spool or allocating has failed, and errno has the reason */
     int precision;
     bool is_plain; /* frames and pools get only the keys that libvmaf writes */
     const VxResults *results;

@@ -100,6 +100,16 @@ void vx_json_bool(VxWriter *writer, const char *key, bool value)
     fputs(value ? "true" : "false", writer->file);
 }
 
+void vx_json_value(VxWriter *writer, const char *key, json_t *value)
+{
+    put_key(writer, key);
+    if (json_dumpf(value, writer->file, JSON_PRESERVE_ORDER) && !ferror(writer->file)) {
+        writer->failed = true;
+        errno = ENOMEM;
+    }
+    json_decref(value);
+}
+
 void vx_json_score(VxWriter *writer, const char *key, double value)
 {
     put_key(writer, key);

@@ -5,6 +5,8 @@
 #ifndef VMAFX_HOST_LOG_JSON_WRITER_H
 #define VMAFX_HOST_LOG_JSON_WRITER_H
 
+#include <jansson.h>
+
 #include "host/log/format.h"
 
 /*
@@ -21,6 +23,9 @@ void vx_json_open_flat(VxWriter *writer, const char *key);
 void vx_json_string(VxWriter *writer, const char *key, const char *text);
 void vx_json_integer(VxWriter *writer, const char *key, int64_t value);
 void vx_json_bool(VxWriter *writer, const char *key, bool value);
+
+/* Takes the reference. NULL stands for a lack of memory, and fails the writer. */
+void vx_json_value(VxWriter *writer, const char *key, json_t *value);
 
 /* A value that is not finite is null. */
 void vx_json_score(VxWriter *writer, const char *key, double value);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "host/log/alignment.h"
 #include "host/log/description.h"
 #include "host/log/json_writer.h"
 
@@ -76,6 +77,18 @@ static void put_warnings(VxWriter *writer, const VxWarnings *warnings)
     put_finding(writer, vx_warnings_find(warnings, VX_FINDING_DOUBT), "doubt", "doubt_code");
 }
 
+static void put_frame_types(VxWriter *writer, const VxStats *stats)
+{
+    vx_json_open(writer, "frame_types", '[');
+    for (int i = 0; i < VX_COUNT(stats->frame_types); i++) {
+        vx_json_open_flat(writer, NULL);
+        vx_json_integer(writer, "left_out", stats->frame_types[i][0]);
+        vx_json_integer(writer, "scored", stats->frame_types[i][1]);
+        vx_json_close(writer, '}');
+    }
+    vx_json_close(writer, ']');
+}
+
 static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
     vx_json_open(writer, NULL, '{');
@@ -85,7 +98,9 @@ static void write_head(VxWriter *writer, const VxLogEnd *end)
     put_metrics(writer);
     vx_json_integer(writer, "pairs", writer->results->nb_pairs);
     put_totals(writer);
+    put_frame_types(writer, end->stats);
     put_warnings(writer, &end->stats->warnings);
+    vx_json_value(writer, "alignment", vx_alignment_to_json(&end->stats->alignment));
     vx_json_open_flat(writer, "read");
     vx_json_integer(writer, "distorted", end->stats->nb_distorted);
     vx_json_integer(writer, "reference", end->stats->nb_reference);

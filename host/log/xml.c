@@ -64,14 +64,12 @@ static void put_score(VxWriter *writer, const char *name, double value)
 
 static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
-    const VmafxFormat *format = &writer->results->reference.format;
-
     fprintf(writer->file,
             "<VMAF version=\"vmafx %s\">\n"
             "  <params qualityWidth=\"%d\" qualityHeight=\"%d\" />\n"
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
-            vmafx_version(), format->width, format->height,
+            vmafx_version(), writer->results->width, writer->results->height,
             vx_format_fixed(&writer->number, end->fps, 2));
 }
 
@@ -84,13 +82,26 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
     fputs("/>\n", writer->file);
 }
 
+static void put_remarks(VxWriter *writer, const char *element, const VxWarnings *remarks)
+{
+    for (int i = 0; i < remarks->count; i++) {
+        fprintf(writer->file, "    <%s code=\"", element);
+        put_text(writer, remarks->items[i].code);
+        fputs("\">", writer->file);
+        put_text(writer, remarks->items[i].text);
+        fprintf(writer->file, "</%s>\n", element);
+    }
+}
+
 /* The element is left out if it is empty, so that a log without warnings has libvmaf's layout. */
 static void write_vmafx_element(VxWriter *writer, const VxLogEnd *end)
 {
-    const VxWarnings *warnings = &end->stats->warnings;
+    const VxStats *stats = end->stats;
+    const VxWarnings *warnings = &stats->warnings;
     const VmafxVerdict *verdicts = end->verdicts;
 
-    if (!writer->results->label && !warnings->count && !end->nb_verdicts)
+    if (!writer->results->label && !warnings->count && !end->nb_verdicts &&
+        !stats->adjustments.count && !stats->choices.count)
         return;
     fputs("  <vmafx", writer->file);
     if (writer->results->label) {
@@ -99,6 +110,8 @@ static void write_vmafx_element(VxWriter *writer, const VxLogEnd *end)
         fputc('"', writer->file);
     }
     fputs(">\n", writer->file);
+    put_remarks(writer, "adjustment", &stats->adjustments);
+    put_remarks(writer, "choice", &stats->choices);
     for (int i = 0; i < warnings->count; i++) {
         fputs("    <warning>", writer->file);
         put_text(writer, warnings->items[i].text);

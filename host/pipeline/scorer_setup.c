@@ -39,6 +39,25 @@ static VxForm choose_form(const VxRendition *rendition)
     return (VxForm){ .from = rendition->applied.from, .to = rendition->applied.to };
 }
 
+/* A log has the input's own size, also where the scorer reads only a region of it. */
+static void describe_input(VxInputInfo *info, const VxReader *reader)
+{
+    info->description = &reader->input->description;
+    info->format.width = info->description->format.width;
+    info->format.height = info->description->format.height;
+}
+
+static void describe_for_log(const VxRendition *rendition)
+{
+    const VxPipelineOptions *options = &rendition->shared->options;
+    VxResults *results = &rendition->scorer->results;
+
+    describe_input(&results->distorted, rendition->distorted);
+    describe_input(&results->reference, rendition->reference);
+    results->score_rate = vx_score_rate_names[options->score_rate];
+    results->align = vx_align_names[options->align];
+}
+
 int vx_scorer_setup_open(VxRendition *rendition)
 {
     const VxShared *shared = rendition->shared;
@@ -66,6 +85,7 @@ int vx_scorer_setup_open(VxRendition *rendition)
     if (ret < 0)
         return ret;
     rendition->reference->scorer = rendition->scorer;
+    describe_for_log(rendition);
     vx_message(&rendition->logger, VMAFX_INFO, "scoring %dx%d %s%s against %dx%d %s%s on %s",
                dis->width, dis->height, dis->name, location_of(rendition->distorted), ref->width,
                ref->height, ref->name, location_of(rendition->reference),

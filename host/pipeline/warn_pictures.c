@@ -2,19 +2,16 @@
 
 /* Warnings about what the two inputs hold. */
 
-#include <math.h>
 #include <string.h>
 
 #include "host/pipeline/warn.h"
+#include "host/results/subsampling.h"
 #include "host/score/scorer.h"
-#include "host/util/number.h"
-
-/* Ladders round their sizes to even numbers or whole blocks: 416x240 is 2.5% off 16:9. */
-#define ASPECT_TOLERANCE 1.03
 
 /* H.273 code points. */
-#define TRANSFER_PQ  16
-#define TRANSFER_HLG 18
+#define TRANSFER_UNKNOWN 2
+#define TRANSFER_PQ      16
+#define TRANSFER_HLG     18
 
 static bool has_psnr(const VxResults *results)
 {
@@ -45,51 +42,6 @@ static int check_depth(VxRendition *rendition)
         input->name, input->description.format.name);
 }
 
-static int check_size(VxRendition *rendition)
-{
-    const VmafxFormat *dis = &rendition->distorted->input->description.format;
-    const VmafxFormat *ref = &rendition->reference->input->description.format;
-
-    if ((int64_t)dis->width * dis->height <= (int64_t)ref->width * ref->height)
-        return 0;
-    return vx_rendition_warn(
-        rendition, VX_CODE_SWAPPED,
-        "the encode (%dx%d) is larger than the reference (%dx%d), and is scaled down; check that "
-        "the inputs are not swapped: the reference comes last",
-        dis->width, dis->height, ref->width, ref->height);
-}
-
-static bool is_same_aspect(double a, double b)
-{
-    return fmax(a / b, b / a) < ASPECT_TOLERANCE;
-}
-
-static int check_aspect(VxRendition *rendition)
-{
-    const VmafxInput *inputs[] = { &rendition->distorted->input->description,
-                                   &rendition->reference->input->description };
-    double stored[2], shown[2];
-    bool both_state_it = true;
-    VxNumberText texts[2];
-
-    for (int i = 0; i < 2; i++) {
-        const double pixel = vx_rational_value(inputs[i]->sample_aspect_ratio);
-
-        stored[i] = (double)inputs[i]->format.width / inputs[i]->format.height;
-        shown[i] = stored[i] * (pixel ? pixel : 1);
-        both_state_it &= pixel != 0;
-    }
-    /* An input that does not state the shape of its pixels may have the other one's. */
-    if (is_same_aspect(shown[0], shown[1]) ||
-        (!both_state_it && is_same_aspect(stored[0], stored[1])))
-        return 0;
-    return vx_rendition_warn(
-        rendition, VX_CODE_CROP,
-        "the encode's aspect ratio is %s:1 and the reference's %s:1, so the encode is stretched "
-        "for scoring; crop or pad one input to match the other",
-        vx_format_fixed(&texts[0], shown[0], 3), vx_format_fixed(&texts[1], shown[1], 3));
-}
-
 static bool is_hdr(const VxReader *reader)
 {
     const int transfer = reader->input->description.transfer;
@@ -97,10 +49,20 @@ static bool is_hdr(const VxReader *reader)
     return transfer == TRANSFER_PQ || transfer == TRANSFER_HLG;
 }
 
+static bool is_sdr(const VxReader *reader)
+{
+    const int transfer = reader->input->description.transfer;
+
+    return transfer && transfer != TRANSFER_UNKNOWN && !is_hdr(reader);
+}
+
+/* Where only one input is HDR and the other is known to be SDR, the warning `transfer` says more.
+ */
 static int check_hdr(VxRendition *rendition)
 {
     if (!rendition->scorer->results.nb_models ||
-        (!is_hdr(rendition->distorted) && !is_hdr(rendition->reference)))
+        (!is_hdr(rendition->distorted) && !is_hdr(rendition->reference)) ||
+        is_sdr(rendition->distorted) || is_sdr(rendition->reference))
         return 0;
     return vx_rendition_warn_common(
         rendition, VX_CODE_HDR,
@@ -118,8 +80,7 @@ static int check_window(VxRendition *rendition)
 
 int vx_warn_about_inputs(VxRendition *rendition)
 {
-    static int (*const checks[])(VxRendition *) = { check_size, check_aspect, check_hdr,
-                                                    check_depth, check_window };
+    static int (*const checks[])(VxRendition *) = { check_hdr, check_depth, check_window };
     const VxWarnings *common = &rendition->shared->common_warnings;
     int ret = 0;
 
@@ -132,6 +93,12 @@ int vx_warn_about_inputs(VxRendition *rendition)
 
 int vx_warn_about_subsampling(VxRendition *rendition)
 {
-    (void)rendition;
-    return 0;
+    const VxShared *shared = rendition->shared;
+    VxSubsamplingText buffer;
+    const char *text =
+        vx_subsampling_warning(&buffer, &rendition->stats, shared->options.n_subsample);
+
+    if (!text || shared->part.is_part) /* merging counts the frames of all parts */
+        return 0;
+    return vx_rendition_warn(rendition, VX_CODE_SUBSAMPLE, "%s", text);
 }

@@ -9,6 +9,7 @@
 #define VMAFX_HOST_RESULTS_RESULTS_H
 
 #include "host/results/gates.h"
+#include "host/results/tags.h"
 #include "host/results/window.h"
 
 typedef struct VxModelInfo {
@@ -18,8 +19,12 @@ typedef struct VxModelInfo {
 
 typedef struct VxInputInfo {
     VmafxFormat format;
-    const char *file; /* or NULL */
-    int64_t bitrate;  /* in bits a second, or 0 */
+    /* A pipeline gives its description, which a first frame may still complete; a part gives tags.
+     */
+    const VmafxInput *description;
+    VxTags tags;
+    const char *file, *codec; /* or NULL */
+    int64_t bitrate;          /* in bits a second, or 0 */
 } VxInputInfo;
 
 typedef struct VxResults {
@@ -27,6 +32,8 @@ typedef struct VxResults {
     const char *label; /* or NULL */
     const char *backend, *scaler;
     VxInputInfo distorted, reference;
+    int width, height, subsample;   /* what was scored, or 0 if stored parts do not say */
+    const char *score_rate, *align; /* a pipeline's options, or NULL */
     const VxModelInfo *models;
     int nb_models;
     const VmafxMetric *metrics; /* in log order, and then the aggregates */

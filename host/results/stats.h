@@ -26,4 +26,11 @@ typedef struct VxStats {
     VxAlignment alignment;  /* the same for the vmafx command, which passes it on to each part */
 } VxStats;
 
+static inline void vx_stats_free(VxStats *stats)
+{
+    vx_warnings_free(&stats->warnings);
+    vx_warnings_free(&stats->adjustments);
+    vx_warnings_free(&stats->choices);
+}
+
 #endif /* VMAFX_HOST_RESULTS_STATS_H */

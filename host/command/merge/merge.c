@@ -8,6 +8,7 @@
 
 #include "host/command/console.h"
 #include "host/log/log.h"
+#include "host/results/subsampling.h"
 #include "host/results/summary.h"
 
 /* One rendition, as its parts are put together. */
@@ -19,10 +20,32 @@ typedef struct Merger {
     double seconds; /* that its parts took, one after another */
 } Merger;
 
+/* Takes NULL too, and leaves out what another part has said. */
+static int add_once(VxWarnings *list, const VxWarning *item, VxError *error)
+{
+    if (!item || vx_warnings_contain(list, item->text))
+        return 0;
+    return vx_warnings_add(list, item->code, item->text, item->finding, error);
+}
+
+static int add_stats(VxStats *stats, const VxStats *part, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < VX_COUNT(stats->frame_types); i++)
+        for (int k = 0; k < VX_COUNT(*stats->frame_types); k++)
+            stats->frame_types[i][k] += part->frame_types[i][k];
+    for (int i = 0; i < part->adjustments.count && ret >= 0; i++)
+        ret = add_once(&stats->adjustments, &part->adjustments.items[i], error);
+    for (int i = 0; i < part->choices.count && ret >= 0; i++)
+        ret = add_once(&stats->choices, &part->choices.items[i], error);
+    return ret;
+}
+
 static int add_part(Merger *merger, const VxPart *part, VxError *error)
 {
     VxResults *results = &merger->results;
-    int ret = 0;
+    int ret = add_stats(&merger->stats, &part->stats, error);
 
     if (strcmp(results->backend, part->description.backend) != 0)
         results->backend = "cpu+cuda";
@@ -44,14 +67,9 @@ static int add_part(Merger *merger, const VxPart *part, VxError *error)
     return ret;
 }
 
-/* Takes NULL too, and leaves out a warning that another part has given. */
 static int add_warning(Merger *merger, const VxWarning *warning, VxError *error)
 {
-    VxWarnings *warnings = &merger->stats.warnings;
-
-    if (!warning || vx_warnings_contain(warnings, warning->text))
-        return 0;
-    return vx_warnings_add(warnings, warning->code, warning->text, warning->finding, error);
+    return add_once(&merger->stats.warnings, warning, error);
 }
 
 static int add_plain_warnings(Merger *merger, const VxPart *part, VxError *error)
@@ -63,6 +81,17 @@ static int add_plain_warnings(Merger *merger, const VxPart *part, VxError *error
         if (warnings->items[i].finding == VX_FINDING_NONE)
             ret = add_warning(merger, &warnings->items[i], error);
     return ret;
+}
+
+static int add_subsampling_warning(Merger *merger, VxError *error)
+{
+    VxStats *stats = &merger->stats;
+    VxSubsamplingText buffer;
+    const char *text = vx_subsampling_warning(&buffer, stats, merger->results.subsample);
+
+    if (!text)
+        return 0;
+    return vx_warnings_add(&stats->warnings, VX_CODE_SUBSAMPLE, text, VX_FINDING_NONE, error);
 }
 
 static int add_nan_warning(Merger *merger, VxError *error)
@@ -95,6 +124,8 @@ static int gather_warnings(Merger *merger, VxError *error)
         ret = add_plain_warnings(merger, part, error);
     if (ret >= 0)
         ret = add_warning(merger, mismatch, error);
+    if (ret >= 0)
+        ret = add_subsampling_warning(merger, error);
     if (ret >= 0 && merger->results.nb_with_nan)
         ret = add_nan_warning(merger, error);
     if (ret >= 0 && !mismatch)
@@ -113,7 +144,8 @@ static int merge_rendition(Merger *merger, const VxPart *parts, const VmafxGates
     merger->last = parts + parts->nb_parts - 1;
     merger->results = parts->description;
     merger->stats = merger->last->stats; /* its counts run from the title's start */
-    merger->stats.warnings = (VxWarnings){ 0 };
+    merger->stats.warnings = merger->stats.adjustments = merger->stats.choices = (VxWarnings){ 0 };
+    memset(merger->stats.frame_types, 0, sizeof(merger->stats.frame_types));
 
     ret = vx_results_init(&merger->results, parts->window, gates, error);
     if (ret >= 0)
@@ -137,6 +169,12 @@ static void print_line(void *file, VmafxLevel level, const char *line)
         vx_say("%s", line);
 }
 
+static void say_all(const char *label, const char *prefix, const VxWarnings *list)
+{
+    for (int i = 0; i < list->count; i++)
+        vx_say("%s: %s%s", label, prefix, list->items[i].text);
+}
+
 /* The table goes to the file, and the rest to stderr. Returns whether all gates have passed. */
 static bool print_summary(FILE *file, Merger *mergers, int count)
 {
@@ -147,9 +185,11 @@ static bool print_summary(FILE *file, Merger *mergers, int count)
     for (int i = 0; i < count; i++)
         results[i] = &mergers[i].results;
     vx_summary_log_table(&logger, results, count);
-    for (int i = 0; i < count; i++)
-        for (int k = 0; k < mergers[i].stats.warnings.count; k++)
-            vx_say("%s: warning: %s", results[i]->label, mergers[i].stats.warnings.items[k].text);
+    for (int i = 0; i < count; i++) {
+        say_all(results[i]->label, "", &mergers[i].stats.choices);
+        say_all(results[i]->label, "aligned: ", &mergers[i].stats.adjustments);
+        say_all(results[i]->label, "warning: ", &mergers[i].stats.warnings);
+    }
     for (int i = 0; i < count; i++)
         all_passed &= vx_summary_log_verdicts(&logger, results[i]);
     return all_passed;
@@ -175,7 +215,7 @@ int vx_merge(const VxPartSet *set, const char *const *paths, bool *has_failed_ga
         ret >= 0 && !print_summary(strcmp(*paths, "-") != 0 ? stdout : stderr, mergers, count);
     for (int i = 0; i < count; i++) {
         vx_results_free(&mergers[i].results);
-        vx_warnings_free(&mergers[i].stats.warnings);
+        vx_stats_free(&mergers[i].stats);
     }
     vmafx_gates_free(&gates);
     free(mergers);

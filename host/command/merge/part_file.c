@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "host/command/json_file.h"
+#include "host/util/message.h"
 
 #define MAX_FRAME (0x1p53 - 1) /* a double holds every whole number up to here, and the next */
 #define MAX_TIME  1e12         /* seconds */
@@ -45,17 +46,72 @@ static int read_place(VxPart *part, VxError *error)
 
 static int read_input(const VxPart *part, const char *role, VxInputInfo *info, VxError *error)
 {
+    const json_t *input = json_object_get(part->head, role);
     VmafxFormat *format = &info->format;
     json_int_t bitrate = 0;
     const char *name = "";
     const int ret =
-        vx_json_unpack(part->head, error, "{s:{s:i, s:i, s:i, s:s, s:s, s:I}}", role, "width",
-                       &format->width, "height", &format->height, "depth", &format->depth,
-                       "pix_fmt", &name, "file", &info->file, "bitrate", &bitrate);
+        vx_json_unpack(part->head, error, "{s:{s:i, s:i, s:i, s:s, s:s, s:I, s?s, s?F}}", role,
+                       "width", &format->width, "height", &format->height, "depth", &format->depth,
+                       "pix_fmt", &name, "file", &info->file, "bitrate", &bitrate, "codec",
+                       &info->codec, "frame_rate", &info->tags.frame_rate);
 
+    for (int i = 0; i < VX_NB_TAGS; i++)
+        info->tags.names[i] = json_string_value(json_object_get(input, vx_tag_keys[i]));
     snprintf(format->name, sizeof(format->name), "%s", name);
     info->bitrate = bitrate;
     return ret;
+}
+
+static int read_remarks(const VxPart *part, const char *key, VxWarnings *remarks, VxError *error)
+{
+    const json_t *list = json_object_get(part->head, key);
+    int ret = 0;
+
+    if (list && !json_is_array(list))
+        return vx_fail(error, "its \"%s\" are not a list", key);
+    for (size_t i = 0; i < json_array_size(list) && ret >= 0; i++) {
+        const char *code, *text;
+
+        ret = vx_json_unpack(json_array_get(list, i), error, "{s:s, s:s}", "code", &code, "text",
+                             &text);
+        if (ret >= 0)
+            ret = vx_warnings_add(remarks, code, text, VX_FINDING_NONE, error);
+    }
+    return vx_error_context(ret, error, "its \"%s\"", key);
+}
+
+static int read_frame_types(VxPart *part, VxError *error)
+{
+    const json_t *list = json_object_get(part->head, "frame_types");
+
+    for (int i = 0; list && i < VX_COUNT(part->stats.frame_types); i++) {
+        json_int_t left_out, scored;
+
+        if (json_unpack(json_array_get(list, i), "{s:I, s:I}", "left_out", &left_out, "scored",
+                        &scored) ||
+            left_out < 0 || scored < 0 || left_out > UINT32_MAX || scored > UINT32_MAX)
+            return vx_fail(error, "entry %d of its \"frame_types\" is damaged", i + 1);
+        part->stats.frame_types[i][0] = left_out;
+        part->stats.frame_types[i][1] = scored;
+    }
+    return 0;
+}
+
+/* Parts of the first release have none of these keys. */
+static int read_optional_keys(VxPart *part, VxError *error)
+{
+    VxResults *description = &part->description;
+    int ret = vx_json_unpack(part->head, error, "{s?{s:i, s:i}, s?s, s?i, s?s}", "score_size",
+                             "width", &description->width, "height", &description->height,
+                             "score_rate", &description->score_rate, "n_subsample",
+                             &description->subsample, "align", &description->align);
+
+    if (ret >= 0)
+        ret = read_remarks(part, "adjustments", &part->stats.adjustments, error);
+    if (ret >= 0)
+        ret = read_remarks(part, "choices", &part->stats.choices, error);
+    return ret < 0 ? ret : read_frame_types(part, error);
 }
 
 /* A part may lack the codes, and its warnings then get VX_CODE_UNKNOWN. */
@@ -278,6 +334,8 @@ static int read_part(VxPart *part, const json_t *root, VxError *error)
     if (ret >= 0)
         ret = read_run(part, error);
     if (ret >= 0)
+        ret = read_optional_keys(part, error);
+    if (ret >= 0)
         ret = read_warnings(part, error);
     if (ret >= 0)
         ret = read_models(part, error);
@@ -304,7 +362,7 @@ void vx_part_free(VxPart *part)
 {
     free((void *)part->description.models);
     free((void *)part->description.metrics);
-    vx_warnings_free(&part->stats.warnings);
+    vx_stats_free(&part->stats);
     free(part->totals);
     free(part->rows);
     json_decref(part->head);

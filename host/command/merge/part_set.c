@@ -137,6 +137,8 @@ static const char *find_difference(const VxPart *a, const VxPart *b)
     if (!is_same_picture(&first->distorted.format, &second->distorted.format) ||
         !is_same_picture(&first->reference.format, &second->reference.format))
         return "picture size or bit depth";
+    if (first->width != second->width || first->height != second->height)
+        return "the size that was scored";
     if (first->nb_aggregates != second->nb_aggregates)
         return "totals";
     return a->end != b->begin ? "where they are cut" : NULL;

@@ -75,6 +75,22 @@ function describeBdRate(ladder) {
             " for the same quality."];
 }
 
+/* Takes a map from each text to the renditions that it is about. */
+function sentences(remarks) {
+    return [...remarks].map(([text, about]) =>
+        [namesOf(about), ": ", text, /[.?!]$/.test(text) ? "" : "."]);
+}
+
+/* The key is "adjustments" or "choices". */
+function collectRemarks(key) {
+    const remarks = new Map();
+
+    for (const rendition of renditions)
+        for (const text of distinct((rendition.run[key] ?? []).map(remark => remark.text)))
+            remarks.set(text, [...remarks.get(text) ?? [], rendition]);
+    return sentences(remarks);
+}
+
 /* Each text once, with the renditions that it is about. */
 function collectWarnings() {
     const warnings = new Map();
@@ -96,8 +112,7 @@ function collectWarnings() {
         if (ladder.innerObstacle)
             add(`${OBSTACLES[ladder.innerObstacle]}, so their scores cannot be compared`,
                 ...ladder.rungs);
-    return [...warnings].map(([text, about]) =>
-        [namesOf(about), ": ", text, /[.?!]$/.test(text) ? "" : "."]);
+    return sentences(warnings);
 }
 
 function describeSubject() {
@@ -131,10 +146,14 @@ function fillVerdict(warnings) {
     const { title, facts } = describeSubject();
     const failed = describeGates(false), passed = describeGates(true);
     const ungated = renditions.filter(rendition => !rendition.gates.length);
+    const aligned = renditions.filter(rendition => rendition.run.adjustments?.length);
     const findings = [
         warnings.length > 0 &&
             [html("a", { href: "#warnings" }, formatCount(warnings.length, "warning")),
              ": the scores may be misleading."],
+        aligned.length > 0 &&
+            ["The reference was ", html("a", { href: "#alignment" }, "aligned"), " with ",
+             namesOf(aligned), " before scoring."],
         ...ladders.slice(1).map(describeBdRate),
         ...renditions.filter(rendition => rendition.alternative).map(describeWaste),
         describeWorstFrame(),
@@ -158,4 +177,14 @@ function fillVerdict(warnings) {
 
 function warningsSection(warnings) {
     return warnings.length > 0 && section("warnings", "Warnings", list({}, warnings));
+}
+
+function alignmentSection() {
+    const adjustments = collectRemarks("adjustments"), choices = collectRemarks("choices");
+
+    return adjustments.length + choices.length > 0 && section("alignment", "Alignment",
+        adjustments.length > 0 && html("p", {}, "Corrected before scoring:"),
+        list({ id: "adjustments" }, adjustments),
+        choices.length > 0 && html("p", {}, "Decided by the content:"),
+        list({ id: "choices" }, choices));
 }

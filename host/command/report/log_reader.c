@@ -191,6 +191,11 @@ static bool is_warning(json_t *warning)
     return json_is_string(warning);
 }
 
+static bool is_remark(json_t *remark)
+{
+    return json_is_string(json_object_get(remark, "text"));
+}
+
 /* An unreadable gate or warning is an error, because the page's verdict would leave it out. */
 static int check_list(json_t *run, const char *key, bool (*is_valid)(json_t *), VxError *error)
 {
@@ -229,7 +234,9 @@ int vx_read_log(VxReadLog *log, const char *path, VxError *error)
     if (flaw)
         return vx_fail(error, "%s", flaw);
     drop_unusable_times(log);
-    if ((ret = check_list(log->run, "gates", is_gate, error)) < 0)
+    if ((ret = check_list(log->run, "gates", is_gate, error)) < 0 ||
+        (ret = check_list(log->run, "adjustments", is_remark, error)) < 0 ||
+        (ret = check_list(log->run, "choices", is_remark, error)) < 0)
         return ret;
     return check_list(log->run, "warnings", is_warning, error);
 }

@@ -16,8 +16,8 @@ function showReport() {
     };
 
     fillVerdict(warnings);
-    fill(main, {}, [warningsSection(warnings), renditionsSection(), timelineSection(view), bitrates,
-                    detailsSection()]);
+    fill(main, {}, [warningsSection(warnings), alignmentSection(), renditionsSection(),
+                    timelineSection(view), bitrates, detailsSection()]);
     draw();
 
     /* A canvas follows neither its size nor the colours by itself. */

@@ -27,6 +27,7 @@ function badges({ gates, alternative, run }) {
     return [
         gates.length > 0 && badge(outcome, outcome),
         alternative && badge("warned", "wasted bits"),
+        run.adjustments?.length > 0 && badge("unjudged", "aligned"),
         run.warnings?.length > 0 && badge("warned", formatCount(run.warnings.length, "warning")),
     ];
 }
@@ -73,14 +74,25 @@ function momentsTable(ladder, onChoice) {
 function detailsSection() {
     const rungs = allRungs();
     const headings = ["", ...rungs.map(rendition => nameOf(fullName(rendition)))];
-    const picture = input => input && [formatSize(input), input.pix_fmt].join(" ");
+    const join = (words, separator) => words.filter(word => word).join(separator) || undefined;
+    const picture = input => input && join([input.codec, formatSize(input), input.pix_fmt], " ");
+    const rate = input => Number.isFinite(input?.frame_rate)
+        ? `${Number(input.frame_rate.toFixed(3))} fps` : undefined;
+    const colour = input => join(["range", "matrix", "transfer", "primaries"].map(key =>
+        input?.[key] && input[key] !== "unknown" && `${key} ${input[key]}`), ", ");
     const facts = [
         ["Log", rendition => rendition.path],
         ["Written by", rendition => rendition.version],
         ["Encode", ({ run }) => run.distorted?.file],
         ["Encode format", ({ run }) => picture(run.distorted)],
+        ["Encode rate", ({ run }) => rate(run.distorted)],
+        ["Encode colour", ({ run }) => colour(run.distorted)],
         ["Reference", ({ run }) => run.reference?.file],
         ["Reference format", ({ run }) => picture(run.reference)],
+        ["Reference rate", ({ run }) => rate(run.reference)],
+        ["Reference colour", ({ run }) => colour(run.reference)],
+        ["Scored at", ({ run }) => run.score_size && formatSize(run.score_size)],
+        ["Subsampling", ({ run }) => run.n_subsample > 1 ? `1 frame in ${run.n_subsample}` : null],
         ["Metric", rendition => rendition.metric],
         ["Model", ({ model }) => model?.source],
         ["Scaler", ({ run }) => run.scale],
