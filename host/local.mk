@@ -14,8 +14,24 @@ host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
 nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
 	host/align/alignment.h \
-	host/align/geometry.c \
 	host/align/geometry.h \
+	host/align/geometry/bars.c \
+	host/align/geometry/bars.h \
+	host/align/geometry/check.c \
+	host/align/geometry/fit.c \
+	host/align/geometry/fit.h \
+	host/align/geometry/patch.c \
+	host/align/geometry/patch.h \
+	host/align/geometry/refine.c \
+	host/align/geometry/scene.c \
+	host/align/geometry/scene.h \
+	host/align/geometry/search.c \
+	host/align/geometry/snap.c \
+	host/align/geometry/snap.h \
+	host/align/geometry/sweep.c \
+	host/align/geometry/sweep.h \
+	host/align/geometry/tile.c \
+	host/align/geometry/tile.h \
 	host/align/image.c \
 	host/align/image.h \
 	host/backend/auto.c \

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Fits a match on ever finer detail, and turns the most exact fit into rectangles. */
+
+#include <errno.h>
+#include <math.h>
+
+#include "host/align/geometry/scene.h"
+#include "host/align/geometry/snap.h"
+
+#define FIRST_SAMPLES 4000
+#define MAX_STEPS     5
+
+/* Coarse detail only has to lead the way, so it gets fewer tiles. */
+#define FINE_STEP    4
+#define COARSE_TILES 48
+#define FINE_TILES   192
+
+/* The residual that callers compare is always measured at this step. */
+#define RESIDUAL_STEP 1.5
+
+/* A fit with more is not used, and a finding needs one with less than the second. */
+#define MAX_RESIDUAL       0.7
+#define MAX_FOUND_RESIDUAL 0.35
+
+typedef struct Descent {
+    VxEstimate estimate; /* each axis is from the step that measured it best */
+    double least_residual, most_detail;
+    bool has_fit;
+} Descent;
+
+static void keep_better_axes(Descent *descent, const VxEstimate *next)
+{
+    VxEstimate *best = &descent->estimate;
+
+    for (int axis = 0; axis < 2; axis++)
+        if (!descent->has_fit ||
+            vx_estimate_deviation(next, axis) < 1.2 * vx_estimate_deviation(best, axis)) {
+            best->mapping.axes[axis] = next->mapping.axes[axis];
+            best->errors[axis] = next->errors[axis];
+        }
+    descent->has_fit = true;
+}
+
+static Descent descend(const VxScene *scene, const VxMapping *start)
+{
+    Descent descent = { .estimate.mapping = *start, .least_residual = 1 };
+    const VxMapping *mapping = &descent.estimate.mapping;
+    VxFitTask task;
+    int step = 1;
+
+    if (!vx_scene_overlap(scene, mapping, &task))
+        return descent;
+    while (step < vx_fit_step(task.box, mapping, FIRST_SAMPLES) / 1.4)
+        step *= 2;
+    for (; step && vx_scene_overlap(scene, mapping, &task); step /= 2) {
+        VxEstimate next;
+
+        task.step = step;
+        task.max_tiles = step > FINE_STEP ? COARSE_TILES : FINE_TILES;
+        next = vx_fit(scene->fitter, &task, *mapping, MAX_STEPS);
+        descent.most_detail = fmax(descent.most_detail, next.detail);
+        descent.least_residual = fmin(descent.least_residual, next.residual);
+        if (next.residual > MAX_RESIDUAL)
+            break;
+        keep_better_axes(&descent, &next);
+    }
+    return descent;
+}
+
+static double measure_residual(const VxScene *scene, const VxMapping *mapping)
+{
+    VxFitTask task = { .step = RESIDUAL_STEP, .max_tiles = FINE_TILES };
+
+    if (!vx_scene_overlap(scene, mapping, &task))
+        return 1;
+    return vx_fit(scene->fitter, &task, *mapping, 0).residual;
+}
+
+static VxSnap snap_axis(const VxScene *scene, const VxEstimate *estimate, int axis)
+{
+    const VxMapping *mapping = &estimate->mapping;
+    const VxSpan box[2] = { estimate->errors[0].span, estimate->errors[1].span };
+    VxAxisEvidence evidence = {
+        .map = mapping->axes[axis],
+        .error = estimate->errors[axis],
+        .distorted_size = vx_image_size(scene->pairs->distorted, 0, axis),
+        .reference_size = vx_image_size(scene->pairs->reference, mapping->orientation, axis),
+    };
+
+    for (int end = 0; end < 2; end++) {
+        evidence.distorted_bars[end] = scene->distorted_bars.sides[axis][end];
+        evidence.reference_bars[end] = scene->reference_bars.sides[axis][end];
+        evidence.padding[end] = vx_scene_padding(scene, mapping, box, axis, end);
+    }
+    return vx_snap(&evidence);
+}
+
+static VxVerdict join_verdicts(VxVerdict across, VxVerdict down, int orientation)
+{
+    if (across == VX_GEOMETRY_MISFIT || down == VX_GEOMETRY_MISFIT)
+        return VX_GEOMETRY_MISFIT;
+    if (across == VX_GEOMETRY_UNKNOWN || down == VX_GEOMETRY_UNKNOWN)
+        return VX_GEOMETRY_UNKNOWN;
+    if (across == VX_GEOMETRY_FITS && down == VX_GEOMETRY_FITS && !orientation)
+        return VX_GEOMETRY_FITS;
+    return VX_GEOMETRY_FOUND;
+}
+
+static VxRect make_rect(VxSpan across, VxSpan down, const VxImage *image, int orientation)
+{
+    const VxRect rect = { (int)across.start, (int)down.start, (int)vx_span_length(across),
+                          (int)vx_span_length(down) };
+
+    if (rect.width == vx_image_size(image, orientation, 0) &&
+        rect.height == vx_image_size(image, orientation, 1))
+        return (VxRect){ 0 };
+    return rect;
+}
+
+static VxGeometry refine(const VxScene *scene, const VxMatch *start)
+{
+    const Descent descent = descend(scene, &start->mapping);
+    const int orientation = start->mapping.orientation;
+    VxGeometry geometry = { .residual = 1 };
+    VxMapping mapping = descent.estimate.mapping;
+    VxSnap snaps[2];
+
+    if (descent.most_detail < VX_MIN_DETAIL)
+        return geometry;
+    if (!descent.has_fit) {
+        geometry.verdict = VX_GEOMETRY_MISFIT;
+        return geometry;
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        snaps[axis] = snap_axis(scene, &descent.estimate, axis);
+        mapping.axes[axis] = vx_map_spans(snaps[axis].distorted, snaps[axis].reference);
+    }
+    geometry.verdict = join_verdicts(snaps[0].verdict, snaps[1].verdict, orientation);
+    geometry.residual = measure_residual(scene, &mapping);
+    if (geometry.verdict != VX_GEOMETRY_FOUND)
+        return geometry;
+    if (start->is_ambiguous || descent.least_residual > MAX_FOUND_RESIDUAL) {
+        geometry.verdict = VX_GEOMETRY_UNKNOWN;
+        return geometry;
+    }
+    geometry.orientation = orientation;
+    geometry.distorted =
+        make_rect(snaps[0].distorted, snaps[1].distorted, scene->pairs->distorted, 0);
+    geometry.reference =
+        make_rect(snaps[0].reference, snaps[1].reference, scene->pairs->reference, orientation);
+    return geometry;
+}
+
+int vx_geometry_refine(const VxImagePair *pairs, int nb_pairs, const VxMatch *start,
+                       VxGeometry *geometry)
+{
+    VxMatch match = { .mapping = vx_plain_mapping(pairs->distorted, pairs->reference) };
+    VxFitter *fitter;
+    VxScene scene;
+
+    *geometry = (VxGeometry){ .residual = 1 };
+    if (!vx_can_fit(pairs->distorted) || !vx_can_fit(pairs->reference))
+        return 0;
+    if (start) {
+        match = *start;
+    } else {
+        const int ret = vx_geometry_search(pairs->distorted, &pairs->reference, 1, &match, 1);
+
+        if (ret < 0)
+            return ret;
+    }
+    if (!(fitter = vx_fitter_alloc()))
+        return -ENOMEM;
+    scene = vx_scene_make(fitter, pairs, nb_pairs, match.mapping.orientation);
+    *geometry = refine(&scene, &match);
+    return vx_fitter_close(fitter);
+}

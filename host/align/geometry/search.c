@@ -1,0 +1,357 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The search goes from the likely to the unlikely, and ends once a match is close: the plain
+ * mapping in every candidate, a small crop in every candidate, and any crop in those that differ
+ * most from each other. A good match is followed through the neighbouring frames.
+ */
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "host/align/geometry/bars.h"
+#include "host/align/geometry/fit.h"
+#include "host/align/geometry/sweep.h"
+
+/* Matches are fitted, compared and finally ranked on about so many samples. */
+#define COARSE_SAMPLES 330
+#define MEDIUM_SAMPLES 1100
+#define FINE_SAMPLES   9000
+
+#define CLOSE_RESIDUAL 0.04 /* no other mapping is sought */
+#define MAX_RESIDUAL   0.6  /* this is no match */
+
+#define NB_NEAR_GUESSES 24
+#define NB_FINALISTS    16
+#define MAX_KEY_FRAMES  24
+
+/* A match is followed until so many frames in a row were much worse. */
+#define PATIENCE 6
+
+/* Frames whose signatures are nearer than this need not both be swept. */
+#define MIN_KEY_DISTANCE 0.02
+#define SIGNATURE_SIZE   16
+#define SIGNATURE_AREA   (SIGNATURE_SIZE * SIGNATURE_SIZE)
+
+/* Mappings within this share of the picture's size are the same match. */
+#define SAME_MATCH 0.03
+
+typedef struct Candidate {
+    VxMatch plain, best; /* `best` is of any other mapping */
+    VxGuess guess;
+    bool is_followed;
+    float signature[SIGNATURE_AREA];
+    double distance; /* from the nearest key frame */
+} Candidate;
+
+typedef struct Search {
+    VxFitter *fitter;
+    const VxImage *distorted, *const *images;
+    int count;
+    Candidate *candidates;
+    VxTemplate template;
+    VxMapping plain;
+} Search;
+
+static VxMatch fit_match(const Search *search, VxMatch match, int nb_samples, int max_steps)
+{
+    const VxImagePair pair = { search->distorted, search->images[match.candidate] };
+    const VxSpan *box = search->template.box;
+    VxFitTask task = { &pair,
+                       1,
+                       { box[0], box[1] },
+                       vx_fit_step(box, &match.mapping, nb_samples),
+                       nb_samples == FINE_SAMPLES ? 48 : 2 };
+    VxEstimate estimate;
+
+    /* A thumbnail has no finer detail than its samples. */
+    for (int axis = 0; axis < 2; axis++)
+        task.step = fmax(task.step, pair.reference->levels[0].factor /
+                                        fmax(match.mapping.axes[axis].scale, 1));
+    estimate = vx_fit(search->fitter, &task, match.mapping, max_steps);
+    return (VxMatch){ match.candidate, estimate.mapping, estimate.residual, false };
+}
+
+static bool is_plain(const Search *search, const VxMatch *match)
+{
+    return vx_mappings_agree(&match->mapping, &search->plain, search->template.box, 0);
+}
+
+/*
+ * Lower is better. A wrong frame of a zoom fits as well as the right one, and a symmetric picture
+ * as well as its mirror image, so the simpler explanation has a head start.
+ */
+static double rank(const Search *search, const VxMatch *match)
+{
+    if (is_plain(search, match))
+        return 0.7 * match->residual;
+    return match->mapping.orientation ? 1.1 * match->residual + 0.004 : match->residual + 0.002;
+}
+
+static void offer(Search *search, VxMatch match)
+{
+    Candidate *candidate = &search->candidates[match.candidate];
+
+    if (rank(search, &match) < rank(search, &candidate->best)) {
+        candidate->best = match;
+        candidate->is_followed = false;
+    }
+}
+
+static VxMatch fit_guess(const Search *search, int index, const VxGuess *guess)
+{
+    const VxMatch match =
+        fit_match(search, (VxMatch){ index, guess->mapping, 1, false }, COARSE_SAMPLES, 5);
+
+    if (match.residual > MAX_RESIDUAL)
+        return (VxMatch){ index, guess->mapping, 1, false };
+    return fit_match(search, match, MEDIUM_SAMPLES, 4);
+}
+
+static int best_candidate(const Search *search)
+{
+    int best = 0;
+
+    for (int i = 1; i < search->count; i++)
+        if (rank(search, &search->candidates[i].best) <
+            rank(search, &search->candidates[best].best))
+            best = i;
+    return best;
+}
+
+static bool has_close_match(const Search *search)
+{
+    for (int i = 0; i < search->count; i++)
+        if (fmin(search->candidates[i].plain.residual, search->candidates[i].best.residual) <
+            CLOSE_RESIDUAL)
+            return true;
+    return false;
+}
+
+/* Carries a match from frame to frame, so that it keeps up with a pan. */
+static void follow(Search *search, VxMatch start, int direction)
+{
+    double least = start.residual;
+    VxMatch match = start;
+
+    for (int i = start.candidate + direction, misses = 0;
+         i >= 0 && i < search->count && misses < PATIENCE; i += direction) {
+        VxMatch next = match;
+
+        next.candidate = i;
+        next = fit_match(search, next, MEDIUM_SAMPLES, 3);
+        offer(search, next);
+        search->candidates[i].is_followed |= search->candidates[i].best.residual == next.residual;
+        if (next.residual < MAX_RESIDUAL)
+            match = next;
+        least = fmin(least, next.residual);
+        misses = next.residual > 2 * least + 0.05 ? misses + 1 : 0;
+    }
+}
+
+static void follow_best(Search *search)
+{
+    Candidate *best = &search->candidates[best_candidate(search)];
+
+    if (best->is_followed || best->best.residual > MAX_RESIDUAL)
+        return;
+    best->is_followed = true;
+    follow(search, best->best, -1);
+    follow(search, best->best, 1);
+}
+
+static VxGuesses sweep(const Search *search, int index, VxReach reach)
+{
+    return vx_sweep(&search->template, vx_fitter_scratch(search->fitter), search->images[index],
+                    reach);
+}
+
+static void search_near(Search *search)
+{
+    for (int i = 0; i < search->count; i++)
+        search->candidates[i].guess = sweep(search, i, VX_REACH_NEAR).items[0];
+    for (int round = 0; round < NB_NEAR_GUESSES; round++) {
+        VxGuess *guess = &search->candidates[0].guess;
+        int index = 0;
+
+        for (int i = 1; i < search->count; i++)
+            if (search->candidates[i].guess.correlation > guess->correlation) {
+                guess = &search->candidates[i].guess;
+                index = i;
+            }
+        if (guess->correlation == 0)
+            break;
+        offer(search, fit_guess(search, index, guess));
+        guess->correlation = 0;
+    }
+    follow_best(search);
+}
+
+/* A signature is a tiny copy with a mean of 0 and a length of 1, or less if it is flat. */
+static void sign(const Search *search, int index)
+{
+    const VxImage *image = search->images[index];
+    const VxGrid grid[2] = { vx_grid_cover((VxSpan){ 0, image->width }, SIGNATURE_SIZE),
+                             vx_grid_cover((VxSpan){ 0, image->height }, SIGNATURE_SIZE) };
+    float *signature = search->candidates[index].signature, mean = 0, length;
+
+    vx_patch_sample(vx_fitter_scratch(search->fitter), image, 0, grid, signature);
+    for (int i = 0; i < SIGNATURE_AREA; i++)
+        mean += signature[i] / SIGNATURE_AREA;
+    for (int i = 0; i < SIGNATURE_AREA; i++)
+        signature[i] -= mean;
+    length = (float)sqrt(vx_patch_dot(signature, signature, SIGNATURE_AREA) + 1);
+    for (int i = 0; i < SIGNATURE_AREA; i++)
+        signature[i] /= length;
+    search->candidates[index].distance = 4;
+}
+
+/* Returns the candidate that is least like any key frame so far, of which `key` is the latest. */
+static int next_key_frame(Search *search, int key)
+{
+    const float *signature = search->candidates[key].signature;
+    int farthest = 0;
+
+    for (int i = 0; i < search->count; i++) {
+        Candidate *candidate = &search->candidates[i];
+        double distance = 0;
+
+        for (int j = 0; j < SIGNATURE_AREA; j++)
+            distance +=
+                (candidate->signature[j] - signature[j]) * (candidate->signature[j] - signature[j]);
+        candidate->distance = fmin(candidate->distance, distance);
+        if (candidate->distance > search->candidates[farthest].distance)
+            farthest = i;
+    }
+    return farthest;
+}
+
+static void search_far(Search *search)
+{
+    int key = search->count / 2;
+
+    for (int i = 0; i < search->count; i++)
+        sign(search, i);
+    for (int round = 0; round < MAX_KEY_FRAMES && !has_close_match(search) &&
+                        search->candidates[key].distance > MIN_KEY_DISTANCE;
+         round++) {
+        const VxGuesses guesses = sweep(search, key, VX_REACH_FAR);
+
+        for (int i = 0; i < guesses.count; i++)
+            offer(search, fit_guess(search, key, &guesses.items[i]));
+        follow_best(search);
+        key = next_key_frame(search, key);
+    }
+}
+
+/* Keeps a list sorted by rank, with one match for each candidate. Returns its new length. */
+static int insert(const Search *search, VxMatch *list, int count, int capacity, VxMatch match)
+{
+    int at = 0;
+
+    while (at < count && list[at].candidate != match.candidate)
+        at++;
+    at = vx_min(at, capacity - 1);
+    if (at == count)
+        count++;
+    else if (rank(search, &list[at]) <= rank(search, &match))
+        return count;
+    for (; at > 0 && rank(search, &list[at - 1]) > rank(search, &match); at--)
+        list[at] = list[at - 1];
+    list[at] = match;
+    return count;
+}
+
+static VxMatch fit_finely(const Search *search, VxMatch match)
+{
+    if (is_plain(search, &match))
+        return fit_match(search, match, FINE_SAMPLES, 0);
+    return fit_match(search, fit_match(search, match, FINE_SAMPLES, 3), FINE_SAMPLES, 0);
+}
+
+/* Sweeps the winner's own frame for quite another mapping, which may tie with it or beat it. */
+static void challenge(const Search *search, VxMatch *winner)
+{
+    const VxGuesses guesses = sweep(search, winner->candidate, VX_REACH_FAR);
+    const double limit = 2 * search->candidates[winner->candidate].best.residual + 0.05;
+
+    for (int i = 0; i < guesses.count; i++) {
+        VxMatch rival = fit_guess(search, winner->candidate, &guesses.items[i]);
+        const VxSpan *box = search->template.box;
+
+        if (rival.residual > limit ||
+            vx_mappings_agree(&rival.mapping, &winner->mapping, box, SAME_MATCH))
+            continue;
+        rival = fit_finely(search, rival);
+        if (vx_mappings_agree(&rival.mapping, &winner->mapping, box, SAME_MATCH))
+            continue;
+        if (1.2 * rival.residual + 0.002 < winner->residual)
+            *winner = rival;
+        else if (rank(search, &rival) < 1.2 * winner->residual + 0.004)
+            winner->is_ambiguous = true;
+    }
+}
+
+static int choose(const Search *search, VxMatch *matches, int max_matches)
+{
+    VxMatch finalists[2][NB_FINALISTS];
+    int nb_finalists[2] = { 0 }, count = 0;
+
+    for (int i = 0; i < search->count; i++) {
+        const VxMatch kinds[2] = { search->candidates[i].plain, search->candidates[i].best };
+
+        for (int kind = 0; kind < 2; kind++)
+            if (kinds[kind].residual < MAX_RESIDUAL)
+                nb_finalists[kind] =
+                    insert(search, finalists[kind], nb_finalists[kind], NB_FINALISTS, kinds[kind]);
+    }
+    for (int kind = 0; kind < 2; kind++)
+        for (int i = 0; i < nb_finalists[kind]; i++)
+            count =
+                insert(search, matches, count, max_matches, fit_finely(search, finalists[kind][i]));
+    if (count && !is_plain(search, &matches[0])) {
+        challenge(search, &matches[0]);
+        for (int i = 1; i < count; i++)
+            matches[i].is_ambiguous = matches[0].is_ambiguous;
+    }
+    return count;
+}
+
+static int run(Search *search, VxMatch *matches, int max_matches)
+{
+    const VxImage *distorted = search->distorted;
+    const VxBars bars = vx_bars_find(distorted, 0);
+    const VxSpan box[2] = { vx_bars_content(bars.sides[0], distorted->width),
+                            vx_bars_content(bars.sides[1], distorted->height) };
+
+    vx_template_make(&search->template, vx_fitter_scratch(search->fitter), distorted, box);
+    search->plain = vx_plain_mapping(distorted, search->images[0]);
+    for (int i = 0; i < search->count; i++) {
+        const VxMatch none = { i, search->plain, 2, false };
+
+        search->candidates[i].best = none;
+        search->candidates[i].plain = fit_match(search, none, MEDIUM_SAMPLES, 0);
+    }
+    search_near(search);
+    if (!has_close_match(search))
+        search_far(search);
+    return choose(search, matches, max_matches);
+}
+
+int vx_geometry_search(const VxImage *distorted, const VxImage *const *candidates,
+                       int nb_candidates, VxMatch *matches, int max_matches)
+{
+    Search search = { .distorted = distorted, .images = candidates, .count = nb_candidates };
+    int count = -ENOMEM;
+
+    if (nb_candidates < 1 || max_matches < 1 || !vx_can_fit(distorted) ||
+        !vx_can_fit(candidates[0]))
+        return 0;
+    if (!(search.fitter = vx_fitter_alloc()))
+        return -ENOMEM;
+    if ((search.candidates = calloc(nb_candidates, sizeof(*search.candidates))))
+        count = run(&search, matches, max_matches);
+    free(search.candidates);
+    return vx_fitter_close(search.fitter) < 0 ? -ENOMEM : count;
+}
