@@ -49,6 +49,7 @@ static const Member course_members[] = {
     MEMBER(VxCourse, first_frame, 0, INT64_MAX),
     MEMBER(VxCourse, shift, -INT64_MAX, INT64_MAX),
     MEMBER(VxCourse, reading, 0, INT_MAX),
+    MEMBER(VxCourse, cause, 0, INT_MAX),
     { NULL },
 };
 
