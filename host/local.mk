@@ -148,6 +148,8 @@ host_libinternal_la_SOURCES = \
 	host/results/warnings.h \
 	host/results/window.c \
 	host/results/window.h \
+	host/score/form.c \
+	host/score/form.h \
 	host/score/metrics.c \
 	host/score/metrics.h \
 	host/score/picture.c \
@@ -156,12 +158,12 @@ host_libinternal_la_SOURCES = \
 	host/score/plan.h \
 	host/score/request.c \
 	host/score/request.h \
-	host/score/scaling.c \
-	host/score/scaling.h \
 	host/score/scorer.c \
 	host/score/scorer.h \
 	host/score/sharing.c \
 	host/score/sharing.h \
+	host/score/steps.c \
+	host/score/steps.h \
 	host/score/table.c \
 	host/score/table.h \
 	host/util/clock.h \

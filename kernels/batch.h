@@ -32,11 +32,12 @@ typedef struct VxLaunch {
 typedef struct VxBatch {
     int nb_frames;
     VxBatchPlanes ref[VX_MAX_PLANES], dis[VX_MAX_PLANES];
-    VxBatchPlanes earlier;          /* the reference's luma, pass->lag frames before */
-    VxBatchPlanes unscaled, scaled; /* for a pass of the scaler, in place of ref and dis */
-    VxBatchSums sums;               /* this pass's sums, zeroed */
-    const void *constants;          /* a copy of pass->cuda_constants */
-    uint8_t *scratch;               /* nb_frames * pass->cuda_scratch bytes, not initialised */
+    VxBatchPlanes earlier;  /* the reference's luma, pass->lag frames before */
+    VxBatchPlanes unscaled; /* what the scaler reads, in place of ref and dis */
+    VxBatchPlanes scaled;   /* what the scaler or the conversion writes */
+    VxBatchSums sums;       /* this pass's sums, zeroed */
+    const void *constants;  /* a copy of pass->cuda_constants */
+    uint8_t *scratch;       /* nb_frames * pass->cuda_scratch bytes, not initialised */
 
     int (*launch)(const struct VxBatch *batch, const VxLaunch *launch);
     void *opaque;

@@ -5,12 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-extern const VxFeature vx_adm, vx_cambi, vx_ciede, vx_fingerprint, vx_motion, vx_ms_ssim, vx_psnr,
-    vx_psnr_hvs, vx_scale, vx_speed, vx_ssim, vx_vif;
+extern const VxFeature vx_adm, vx_cambi, vx_ciede, vx_convert, vx_fingerprint, vx_motion,
+    vx_ms_ssim, vx_psnr, vx_psnr_hvs, vx_scale, vx_speed, vx_ssim, vx_vif;
 
 const VxFeature *const vx_features[] = {
-    &vx_adm,      &vx_cambi, &vx_ciede, &vx_fingerprint, &vx_motion, &vx_ms_ssim, &vx_psnr,
-    &vx_psnr_hvs, &vx_scale, &vx_speed, &vx_ssim,        &vx_vif,    NULL,
+    &vx_adm,  &vx_cambi,    &vx_ciede, &vx_convert, &vx_fingerprint, &vx_motion, &vx_ms_ssim,
+    &vx_psnr, &vx_psnr_hvs, &vx_scale, &vx_speed,   &vx_ssim,        &vx_vif,    NULL,
 };
 
 int vx_fail(VxError *error, const char *format, ...)

@@ -118,9 +118,10 @@ typedef struct VxInstance {
 
 /* One strip of one frame, on the CPU. */
 typedef struct VxTask {
-    const VxPlane *ref, *dis;         /* pass->nb_planes of each */
-    const VxPlane *earlier;           /* the reference's luma, pass->lag frames before */
-    const VxPlane *unscaled, *scaled; /* for a pass of the scaler, in place of ref and dis */
+    const VxPlane *ref, *dis; /* pass->nb_planes of each */
+    const VxPlane *earlier;   /* the reference's luma, pass->lag frames before */
+    const VxPlane *unscaled;  /* what the scaler reads, in place of ref and dis */
+    const VxPlane *scaled;    /* what the scaler or the conversion writes */
     int strip, nb_strips;
     uint8_t *scratch; /* pass->cpu_scratch bytes, not initialised */
     uint64_t *sums;   /* zeroed */

@@ -22,6 +22,10 @@ kernels_libkernels_la_SOURCES = \
 	kernels/ciede/ciede_math.h \
 	kernels/ciede/ciede_pixel.h \
 	kernels/common.h \
+	kernels/convert/convert.c \
+	kernels/convert/convert.h \
+	kernels/convert/convert_c.c \
+	kernels/convert/convert_weights.c \
 	kernels/cpu.c \
 	kernels/cpu.h \
 	kernels/feature.c \
@@ -69,6 +73,7 @@ simd_sources = \
 	kernels/adm/adm_simd.c \
 	kernels/cambi/cambi_simd.c \
 	kernels/ciede/ciede_simd.c \
+	kernels/convert/convert_simd.c \
 	kernels/motion/motion_simd.c \
 	kernels/psnr/psnr_simd.c \
 	kernels/psnr_hvs/psnr_hvs_simd.c \
@@ -112,6 +117,7 @@ cuda_sources = \
 	kernels/adm/adm.cu \
 	kernels/cambi/cambi.cu \
 	kernels/ciede/ciede.cu \
+	kernels/convert/convert.cu \
 	kernels/fingerprint/fingerprint.cu \
 	kernels/motion/motion.cu \
 	kernels/psnr/psnr.cu \

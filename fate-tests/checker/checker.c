@@ -24,46 +24,47 @@
 typedef struct Subject {
     const char *features;
     int least_side, least_long_side;
-    int cost;     /* it gets one in so many trials */
-    bool resized; /* the distorted picture has another size */
+    int cost;       /* it gets one in so many trials */
+    unsigned steps; /* see trial.h */
 } Subject;
 
 /* Between them they reach every kernel and each of its branches. */
 static const Subject subjects[] = {
-    { "vif", 16, 0, 1, false },
-    { "vif|vif:vif_enhn_gain_limit=1", 16, 0, 1, false },
-    { "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true|vif:vif_enhn_gain_limit=2", 16, 0, 1,
-      false },
-    { "adm:adm_skip_aim=true", 33, 0, 1, false },
-    { "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1", 33, 0, 1, false },
-    { "adm", 33, 0, 1, false },
-    { "adm|adm:adm_enhn_gain_limit=1.21", 33, 0, 1, false },
+    { "vif", 16, 0, 1, 0 },
+    { "vif|vif:vif_enhn_gain_limit=1", 16, 0, 1, 0 },
+    { "vif:vif_enhn_gain_limit=1.37:vif_skip_scale0=true|vif:vif_enhn_gain_limit=2", 16, 0, 1, 0 },
+    { "adm:adm_skip_aim=true", 33, 0, 1, 0 },
+    { "adm:adm_skip_aim=true|adm:adm_skip_aim=true:adm_enhn_gain_limit=1", 33, 0, 1, 0 },
+    { "adm", 33, 0, 1, 0 },
+    { "adm|adm:adm_enhn_gain_limit=1.21", 33, 0, 1, 0 },
     { "adm:adm_csf_mode=2:adm_norm_view_dist=5:adm_skip_scale0=true|adm:adm_enhn_gain_limit=1|adm:"
       "adm_enhn_gain_limit=3",
-      33, 0, 2, false },
-    { "motion|motion:motion_five_frame_window=true", 3, 0, 1, false },
-    { "psnr", 2, 0, 1, false },
-    { "psnr:enable_mse=true", 2, 0, 1, true },
-    { "vif|ciede", 16, 0, 4, true },
-    { "ssim", 11, 0, 1, false },
-    { "ssim:scale=2", 22, 0, 1, false },
-    { "ssim:scale=4", 44, 0, 1, false },
-    { "ssim:scale=6", 66, 0, 1, false },
-    { "ssim:enable_lcs=true:scale=3", 33, 0, 1, false },
-    { "ms_ssim", 176, 0, 4, false },
-    { "psnr_hvs", 16, 0, 1, false },
-    { "ciede", 1, 0, 2, false },
-    { "cambi:window_size=127:full_ref=true", 1, 216, 1, false },
+      33, 0, 2, 0 },
+    { "motion|motion:motion_five_frame_window=true", 3, 0, 1, 0 },
+    { "psnr", 2, 0, 1, 0 },
+    { "psnr:enable_mse=true", 2, 0, 1, SCALES_DISTORTED },
+    { "vif|ciede", 16, 0, 4, SCALES_DISTORTED },
+    { "psnr|motion", 3, 0, 1, CONVERTS },
+    { "vif|adm|motion:motion_five_frame_window=true", 33, 0, 4, SCALES_REFERENCE | CONVERTS },
+    { "ciede|motion", 3, 0, 4, SCALES_DISTORTED | SCALES_REFERENCE | CONVERTS },
+    { "ssim", 11, 0, 1, 0 },
+    { "ssim:scale=2", 22, 0, 1, 0 },
+    { "ssim:scale=4", 44, 0, 1, 0 },
+    { "ssim:scale=6", 66, 0, 1, 0 },
+    { "ssim:enable_lcs=true:scale=3", 33, 0, 1, 0 },
+    { "ms_ssim", 176, 0, 4, 0 },
+    { "psnr_hvs", 16, 0, 1, 0 },
+    { "ciede", 1, 0, 2, 0 },
+    { "cambi:window_size=127:full_ref=true", 1, 216, 1, 0 },
     { "cambi:eotf=pq:max_log_contrast=5:topk=0.05|cambi:max_log_contrast=0:vlt=2:enc_bitdepth=8",
-      30, 300, 3, false },
+      30, 300, 3, 0 },
     { "cambi:enc_width=217:enc_height=151:src_width=2011:src_height=1200:window_size=127:full_ref="
       "true",
-      151, 217, 32, false },
-    { "cambi:cambi_high_res_speedup=1080:vlt=0.06", 1081, 1921, 63, false },
-    { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7, false },
-    { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14, false },
-    { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7,
-      false },
+      151, 217, 32, 0 },
+    { "cambi:cambi_high_res_speedup=1080:vlt=0.06", 1081, 1921, 63, 0 },
+    { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7, 0 },
+    { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14, 0 },
+    { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7, 0 },
 };
 
 enum { PLAIN, NEON, AVX2, AVX2_VNNI, AVX512, AVX512_VNNI, CUDA, NB_BACKENDS };
@@ -164,7 +165,7 @@ static bool make_trial(Trial *trial, const Checker *checker, const Subject *subj
     }
     if (vx_max(width, height) < subject->least_long_side)
         width = subject->least_long_side + width % 16;
-    return trial_make(trial, metrics, width, height, index % NB_PATTERNS, subject->resized, random);
+    return trial_make(trial, metrics, width, height, index % NB_PATTERNS, subject->steps, random);
 }
 
 static void check_trial(const Checker *checker, const Subject *subject, const VmafxMetrics *metrics,
@@ -194,17 +195,35 @@ static void check_trial(const Checker *checker, const Subject *subject, const Vm
     trial_free(&trial);
 }
 
+typedef struct Name {
+    char text[256];
+} Name;
+
+static Name name_of(const Subject *subject)
+{
+    Name name;
+
+    snprintf(name.text, sizeof(name.text), "%s%s%s", subject->features,
+             subject->steps & CONVERTS ? ", converted" : "",
+             subject->steps & (SCALES_DISTORTED | SCALES_REFERENCE) ? ", scaled" : "");
+    return name;
+}
+
 static void check_subject(Checker *checker, int index)
 {
     const Subject *subject = &subjects[index];
+    const Name name = name_of(subject);
     const int nb_trials = vx_ceil_div(checker->nb_trials, subject->cost) +
                           checker->nb_widths / subject->cost / subject->cost;
     Random random = { (checker->seed * 100 + index) << 32 };
     VmafxMetrics *metrics;
-    const bool parsed = !vmafx_metrics_parse(&metrics, NULL, subject->features, &logger);
-    const bool skips_cuda = parsed && is_cpu_only(metrics);
     Verdict verdict = { 0 };
+    bool parsed, skips_cuda;
 
+    if (checker->only && !strstr(name.text, checker->only))
+        return;
+    parsed = !vmafx_metrics_parse(&metrics, NULL, subject->features, &logger);
+    skips_cuda = parsed && is_cpu_only(metrics);
     for (int i = 0; i < NB_BACKENDS; i++)
         verdict.passed[i] = parsed && !(i == CUDA && skips_cuda);
     for (int i = 0; parsed && i < nb_trials; i++)
@@ -215,7 +234,7 @@ static void check_subject(Checker *checker, int index)
     if (!verdict.sums_vary)
         printf("# the sums never varied\n");
     for (int i = PLAIN + 1; i < NB_BACKENDS; i++)
-        print_result(checker, i, subject->features, verdict.passed[i] && verdict.sums_vary,
+        print_result(checker, i, name.text, verdict.passed[i] && verdict.sums_vary,
                      i == CUDA && skips_cuda ? "it has no CUDA kernel" : NULL);
     vmafx_metrics_free(&metrics);
 }
@@ -285,8 +304,7 @@ int main(int argc, char **argv)
             true; /* its self-test would say less */
 
     for (int i = 0; i < VX_COUNT(subjects); i++)
-        if (!checker.only || strstr(subjects[i].features, checker.only))
-            check_subject(&checker, i);
+        check_subject(&checker, i);
     if (!checker.only && checker.nb_trials >= ALL_TRIALS)
         print_result(&checker, CUDA, "every kernel ran",
                      launched_every_kernel((void *)backends[CUDA]), NULL);

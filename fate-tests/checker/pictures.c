@@ -8,6 +8,7 @@
 #define PEAK 0xffff
 
 enum { BANDS, NOISE, BINARY_NOISE, CHECKERS, FLAT, WAVES, ENHANCED, INVERTED, PATCHES };
+enum { ALIGNED, CROPPED, ASKEW };
 
 static uint32_t hash(uint64_t value)
 {
@@ -35,6 +36,7 @@ VmafxFormat test_format(int layout, int width, int height)
         { "yuv422p12", 0, 0, 12, 0, 3, 1, 0, { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } } },
         { "yuv444p",   0, 0,  8, 0, 3, 0, 0, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "yuv444p16", 0, 0, 16, 0, 3, 0, 0, { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } } },
+        { "yuv410p",   0, 0,  8, 0, 3, 2, 2, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "gray",      0, 0,  8, 0, 1, 0, 0, { { 0, 0, 1 } } },
         { "gray14",    0, 0, 14, 0, 1, 0, 0, { { 0, 0, 2 } } },
     };
@@ -121,13 +123,18 @@ static void draw_component(const VxPlane *view, Drawing drawing)
     }
 }
 
-/* Half of the planes are aligned as a decoder's; the others are askew, and some upside down. */
+/*
+ * Half of the planes are aligned as a decoder's. The others are cropped views of such a plane, or
+ * have any address and pitch. Some are upside down.
+ */
 static bool allocate_plane(TestPicture *test, const VxLayout *layout, int plane, Random *random)
 {
     const size_t row_size = layout->planes[plane].row_size, rows = layout->planes[plane].rows;
-    const bool aligned = random_between(random, 0, 1), flipped = !random_between(random, 0, 4);
-    const size_t offset = aligned ? 0 : random_between(random, 0, 17);
-    const size_t pitch = aligned ? vx_align(row_size, 64) : row_size + random_between(random, 0, 9);
+    const int placing = vx_max(random_between(random, ALIGNED - 1, ASKEW), ALIGNED);
+    const bool flipped = !random_between(random, 0, 4);
+    const size_t offset = placing == ALIGNED ? 0 : random_between(random, 0, 17);
+    const size_t pitch = placing == ASKEW ? row_size + random_between(random, 0, 9)
+                                          : vx_align(offset + row_size, 64);
     const size_t last_row = offset + (rows - 1) * pitch;
     void *memory;
 

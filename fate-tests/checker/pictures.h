@@ -7,7 +7,7 @@
 
 #include "host/score/picture.h"
 
-#define NB_LAYOUTS  12
+#define NB_LAYOUTS  13
 #define NB_PATTERNS 9
 
 typedef struct Random {

@@ -16,14 +16,10 @@ typedef struct DeviceMemory {
     int count;
 } DeviceMemory;
 
-static void choose_formats(VmafxFormat formats[VX_NB_INPUTS], int width, int height, bool resized,
-                           Random *random)
+static void resize(VmafxFormat *format, Random *random)
 {
-    formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
-    if (!random_between(random, 0, 3))
-        formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
-    for (int i = 0; resized && i < 2; i++) {
-        int *side = i ? &formats[VX_DISTORTED].height : &formats[VX_DISTORTED].width;
+    for (int i = 0; i < 2; i++) {
+        int *side = i ? &format->height : &format->width;
         const int most[] = { *side, *side, 2 * *side, *side < 300 ? 9 * *side : *side };
 
         if (random_between(random, 0, 7))
@@ -31,36 +27,66 @@ static void choose_formats(VmafxFormat formats[VX_NB_INPUTS], int width, int hei
     }
 }
 
+static void choose_formats(Trial *trial, unsigned steps, Random *random)
+{
+    const int width = trial->form.width, height = trial->form.height;
+    VmafxFormat *formats = trial->formats;
+
+    formats[0] = formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+    if (!random_between(random, 0, 3))
+        formats[1] = test_format(random_between(random, 0, NB_LAYOUTS - 1), width, height);
+    if (steps & SCALES_DISTORTED)
+        resize(&formats[VX_DISTORTED], random);
+    if (steps & SCALES_REFERENCE)
+        resize(&formats[VX_REFERENCE], random);
+}
+
+static VxColourSpace choose_space(Random *random)
+{
+    static const int matrices[] = { 1, 4, 6, 7, 9 };
+    VxColourSpace space = { matrices[random_between(random, 0, VX_COUNT(matrices) - 1)],
+                            VMAFX_RANGE_LIMITED };
+
+    if (random_between(random, 0, 1))
+        space.range = VMAFX_RANGE_FULL;
+    return space;
+}
+
 /* Some features need colour, or few bits. */
-static bool is_refused(const VmafxFormat formats[VX_NB_INPUTS], const VmafxMetrics *metrics)
+static bool is_refused(const Trial *trial, const VmafxMetrics *metrics)
 {
     const VmafxScorerOptions options = { .metrics = metrics,
-                                         .distorted = formats[VX_DISTORTED],
-                                         .reference = formats[VX_REFERENCE] };
+                                         .distorted = trial->formats[VX_DISTORTED],
+                                         .reference = trial->formats[VX_REFERENCE] };
     VxPlan plan = { 0 };
     VxError error;
-    const int ret = vx_plan_init(&plan, &options, 0, &error);
+    const int ret = vx_plan_init(&plan, &options, &trial->form, 0, &error);
 
     vx_plan_free(&plan);
     return ret < 0;
 }
 
 bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
-                bool resized, Random *random)
+                unsigned steps, Random *random)
 {
-    VmafxFormat *formats = trial->formats;
+    const VmafxFormat *formats = trial->formats;
     const int scene = random_between(random, 0, 9999);
     int tries = 0;
 
     *trial = (Trial){
+        .form = { .width = width, .height = height },
         .pattern = pattern,
         .nb_frames = random_between(random, 3, width * height > LARGE_PICTURE ? 3 : MAX_FRAMES),
         .subsample = random_between(random, 0, 4) ? 1 : 2,
         .scale = random_between(random, 0, VMAFX_SCALE_BILINEAR),
     };
+    if (steps & CONVERTS) {
+        trial->form.from = choose_space(random);
+        trial->form.to = choose_space(random);
+    }
     do
-        choose_formats(formats, width, height, resized, random);
-    while (is_refused(formats, metrics) && ++tries < MAX_TRIES);
+        choose_formats(trial, steps, random);
+    while (is_refused(trial, metrics) && ++tries < MAX_TRIES);
 
     for (int input = 0; input < VX_NB_INPUTS; input++) {
         trial->in_place[input] = random_between(random, 0, 3);
@@ -153,8 +179,8 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
     memset(sums, 0, sizeof(*sums));
     if (cuda && !vx_cuda_begin_cleanup(cuda))
         return false;
-    done = !vmafx_scorer_open(&scorer, &options, logger) && scorer->plan.nb_sums <= MAX_SUMS &&
-           score(trial, scorer, cuda, &memory, sums);
+    done = !vx_scorer_open(&scorer, &options, &trial->form, logger) &&
+           scorer->plan.nb_sums <= MAX_SUMS && score(trial, scorer, cuda, &memory, sums);
     vmafx_scorer_close(&scorer);
     if (cuda) {
         for (int i = 0; i < memory.count; i++)

@@ -11,8 +11,16 @@
 #define MAX_FRAMES 5
 #define MAX_SUMS   (5 * VX_MAX_PASS_SUMS)
 
+/* The steps that a trial's pictures go through before they are scored. */
+enum {
+    SCALES_DISTORTED = 1 << 0,
+    SCALES_REFERENCE = 1 << 1,
+    CONVERTS = 1 << 2,
+};
+
 typedef struct Trial {
     VmafxFormat formats[VX_NB_INPUTS];
+    VxForm form;
     int pattern, nb_frames, subsample;
     VmafxScale scale;
     bool in_place[VX_NB_INPUTS]; /* whether CUDA gets the input in device memory */
@@ -24,9 +32,9 @@ typedef struct Sums {
     int nb_measured; /* the features' sums, which the fingerprints follow */
 } Sums;
 
-/* Chooses everything but the reference's size. The caller frees the trial in any case. */
+/* Chooses everything but the size that is scored. The caller frees the trial in any case. */
 bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height, int pattern,
-                bool resized, Random *random);
+                unsigned steps, Random *random);
 
 bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *backend, Sums *sums,
                const VmafxLogger *logger);

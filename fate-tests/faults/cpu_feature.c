@@ -40,10 +40,12 @@ static const VxFeature brightness = {
     .finish = finish,
 };
 
-extern const VxFeature vx_adm, vx_fingerprint, vx_motion, vx_psnr, vx_scale, vx_ssim, vx_vif;
+extern const VxFeature vx_adm, vx_convert, vx_fingerprint, vx_motion, vx_psnr, vx_scale, vx_ssim,
+    vx_vif;
 
 /* The linker puts this list in place of vx_features. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): the linker's name */
 const VxFeature *const __wrap_vx_features[] = {
-    &vx_adm, &brightness, &vx_fingerprint, &vx_motion, &vx_psnr, &vx_scale, &vx_ssim, &vx_vif, NULL,
+    &vx_adm,  &brightness, &vx_convert, &vx_fingerprint, &vx_motion,
+    &vx_psnr, &vx_scale,   &vx_ssim,    &vx_vif,         NULL,
 };

@@ -15,6 +15,7 @@
 #include "fate-tests/faults/inject.h"
 #include "fate-tests/faults/pipeline.h"
 #include "host/backend/cuda/backend.h"
+#include "host/score/scorer.h"
 
 #define SIDE         48
 #define NB_SCORERS   2
@@ -29,18 +30,29 @@ typedef struct Scenario {
     int nb_frames;
     const char *models, *features;
     void *context; /* of the pictures */
+    const VxForm *form;
 } Scenario;
 
 static char other_context;
 
+static const VxForm smaller_and_limited = {
+    .width = SIDE - 8,
+    .height = SIDE - 8,
+    .from.range = VMAFX_RANGE_FULL,
+    .to.range = VMAFX_RANGE_LIMITED,
+};
+
 static const Scenario scenarios[] = {
-    { "the CPU", CPU, 6, "vmaf_v0.6.1", "psnr|ssim", NULL },
-    { "the CPU, with CUDA frames", CPU, 4, NULL, "psnr|motion", &injector },
-    { "CUDA, with frames in place", CUDA, 12, NULL, "psnr|motion|vif|adm", &injector },
-    { "CUDA, with software frames", CUDA, 6, NULL, "psnr|motion", NULL },
-    { "CUDA, with frames of another context", CUDA, 6, NULL, "psnr|motion", &other_context },
-    { "a GPU that fails its self-test is refused", SELF_TESTED_CUDA, 1, NULL, "psnr", NULL },
-    { "auto stays on the CPU", AUTO, 40, NULL, "psnr", NULL },
+    { "the CPU", CPU, 6, "vmaf_v0.6.1", "psnr|ssim", NULL, NULL },
+    { "the CPU, with CUDA frames", CPU, 4, NULL, "psnr|motion", &injector, NULL },
+    { "CUDA, with frames in place", CUDA, 12, NULL, "psnr|motion|vif|adm", &injector, NULL },
+    { "CUDA, with software frames", CUDA, 6, NULL, "psnr|motion", NULL, NULL },
+    { "CUDA, with frames of another context", CUDA, 6, NULL, "psnr|motion", &other_context, NULL },
+    { "the CPU, converting and scaling", CPU, 6, NULL, "psnr|motion", NULL, &smaller_and_limited },
+    { "CUDA, converting and scaling", CUDA, 12, NULL, "psnr|motion", &injector,
+      &smaller_and_limited },
+    { "a GPU that fails its self-test is refused", SELF_TESTED_CUDA, 1, NULL, "psnr", NULL, NULL },
+    { "auto stays on the CPU", AUTO, 40, NULL, "psnr", NULL, NULL },
 };
 
 typedef struct Run {
@@ -97,7 +109,7 @@ static int open_backend(Run *run, Where where)
 }
 
 /* The second scorer scales, and shares work with the first. */
-static int open_scorer(Run *run, int index)
+static int open_scorer(Run *run, int index, const VxForm *form)
 {
     const VmafxScorerOptions options = {
         .metrics = run->metrics,
@@ -113,7 +125,7 @@ static int open_scorer(Run *run, int index)
     const VmafxLogOptions log = { .path = log_path,
                                   .format = index ? "json" : "jsonl",
                                   .precision = 6 };
-    const int ret = vmafx_scorer_open(&run->scorers[index], &options, &run->logger);
+    const int ret = vx_scorer_open(&run->scorers[index], &options, form, &run->logger);
 
     return ret < 0 ? ret : vmafx_log_open(&run->logs[index], &log, &run->logger);
 }
@@ -182,7 +194,7 @@ static int play(Run *run, const Scenario *scenario, long failing_call)
         (ret = vmafx_gates_parse(&run->gates, "p5(psnr_y)<3", NULL, 0, &run->logger)) >= 0)
         ret = open_backend(run, scenario->where);
     for (int i = 0; i < NB_SCORERS && ret >= 0; i++)
-        ret = open_scorer(run, i);
+        ret = open_scorer(run, i, scenario->form);
     for (int i = 0; i < NB_SCORERS * scenario->nb_frames && ret >= 0; i++)
         ret = send_frame(run, i % NB_SCORERS, i / NB_SCORERS, scenario->context);
     for (int i = 0; i < NB_SCORERS && ret >= 0; i++)

@@ -50,8 +50,8 @@ static int try_metrics(const char *models, const char *features, VmafxDialect di
         return ret;
     ret = vx_plan_init(
         &plan,
-        &(VmafxScorerOptions){ .metrics = metrics, .distorted = format, .reference = format }, 0,
-        error);
+        &(VmafxScorerOptions){ .metrics = metrics, .distorted = format, .reference = format }, NULL,
+        0, error);
     vx_plan_free(&plan);
     vmafx_metrics_free(&metrics);
     return ret;

@@ -18,7 +18,7 @@ static void open_plan(VxPlan *plan, VmafxMetrics **metrics, const char *models,
     if (vx_plan_init(
             plan,
             &(VmafxScorerOptions){ .metrics = *metrics, .distorted = format, .reference = format },
-            0, &error) < 0)
+            NULL, 0, &error) < 0)
         fail_msg("%s", error.text);
 }
 

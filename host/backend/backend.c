@@ -2,36 +2,42 @@
 
 #include "host/backend/backend.h"
 
-bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input)
+#include <string.h>
+
+/* A pass that the job borrows counts too, since a later job may run it and read this one. */
+static bool needs_plane(const VxJob *job, const VxPlan *plan, int input, int plane)
 {
     for (int i = 0; i < plan->nb_passes; i++) {
         const VxPass *pass = &plan->passes[i];
 
-        if (pass->nb_sums && vx_pass_covers(pass, job) &&
+        if (pass->nb_sums && vx_pass_covers(pass, job) && plane < pass->nb_planes &&
             (input == VX_REFERENCE || !pass->reference_only))
             return true;
     }
     return false;
 }
 
-/*
- * Only a job that reads the distorted picture needs scaling. Other passes read just the reference's
- * luma, which is never scaled.
- */
-bool vx_job_is_scaled(const VxJob *job, const VxPlan *plan)
+bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input)
 {
-    return plan->nb_scalings && vx_job_needs(job, plan, VX_DISTORTED);
+    return needs_plane(job, plan, input, 0);
 }
 
-void vx_job_redirect(VxJob *job, const VxPlan *plan, const uint8_t *memory)
+void vx_job_prepare(VxJob *job, const VxPlan *plan, const uint8_t *memory, bool is_complete)
 {
-    for (int i = 0; i < plan->nb_scalings; i++) {
-        const VxScaling *scaling = &plan->scalings[i];
-        VxPlane *view = &job->views[scaling->input][scaling->plane];
+    memcpy(job->unconverted, job->views[VX_REFERENCE], sizeof(job->unconverted));
+    job->steps = 0;
+    for (int i = 0; i < plan->nb_steps; i++) {
+        const VxStep *step = &plan->steps[i];
+        VxPlane *view = &job->views[step->input][step->plane];
 
+        if (!needs_plane(job, plan, step->input, step->plane) ||
+            (is_complete && (step->input != VX_REFERENCE || step->plane)))
+            continue;
+        job->steps |= 1u << i;
         job->unscaled[i] = *view;
-        *view = scaling->view;
-        view->data = memory + scaling->offset;
+        *view = step->view;
+        view->data = memory + step->offset;
+        job->prepared[i] = *view;
     }
 }
 

@@ -24,7 +24,10 @@ typedef struct VxJob {
     uint64_t *borrowed_sums;
 
     /* Set by the backend. */
-    VxPlane unscaled[VX_MAX_SCALINGS];
+    unsigned steps;                             /* a bit for each of the plan's steps that runs */
+    VxPlane unconverted[VX_MAX_PLANES];         /* what the conversions read */
+    VxPlane unscaled[VX_MAX_STEPS];             /* by step, what a scaling reads */
+    VxPlane prepared[VX_MAX_STEPS];             /* by step, what it writes */
     VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that the backend can read */
     uint64_t *sums;                             /* plan->nb_sums values, zeroed by the scorer */
 } VxJob;
@@ -64,13 +67,18 @@ struct VmafxBackend {
     char description[160];
 };
 
+static inline int vx_queue_slots(const VxQueue *queue)
+{
+    return queue->depth + queue->plan->lag;
+}
+
 /*
  * Returns the job's index in a ring of picture copies. A slot is reused only when no job reads its
  * picture any more.
  */
 static inline int vx_job_slot(const VxJob *job, const VxQueue *queue)
 {
-    return (int)(job->frame % (queue->depth + queue->plan->lag));
+    return (int)(job->frame % vx_queue_slots(queue));
 }
 
 /*
@@ -104,10 +112,15 @@ static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass
 /* Whether this job or a later one reads the picture. */
 bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input);
 
-/* Whether the plan's scalings must run before the job's passes. */
-bool vx_job_is_scaled(const VxJob *job, const VxPlan *plan);
+/*
+ * Chooses the steps that the job needs, and points its views at the planes that those will write,
+ * in plan->prepared_size bytes of memory. A job that `is_complete` serves only later jobs' motion.
+ */
+void vx_job_prepare(VxJob *job, const VxPlan *plan, const uint8_t *memory, bool is_complete);
 
-/* Points the views of planes that are scaled into plan->scaled_size bytes of memory. */
-void vx_job_redirect(VxJob *job, const VxPlan *plan, const uint8_t *memory);
+static inline bool vx_job_has_step(const VxJob *job, int step)
+{
+    return job->steps >> step & 1;
+}
 
 #endif /* VMAFX_HOST_BACKEND_BACKEND_H */

@@ -24,8 +24,16 @@ typedef struct CpuBackend {
     int nb_threads;
 } CpuBackend;
 
+/* The tasks of some of a job's steps, which may all run at once. */
+typedef struct Stage {
+    VxWork work;
+    const struct Slot *slot;
+    int first_step;
+} Stage;
+
 typedef struct Slot {
-    VxWork work, scaling;
+    VxWork work;
+    Stage conversion, scaling;
     const struct CpuQueue *queue;
     const VxJob *job;
     int nb_strips;
@@ -37,7 +45,7 @@ typedef struct CpuQueue {
     int nb_threads;
     Slot slots[VX_MAX_SLOTS];
     uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
-    uint8_t *scaled[VX_MAX_SLOTS];
+    uint8_t *prepared[VX_MAX_SLOTS];
     uint8_t *scratch;
     size_t scratch_size;  /* per thread */
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
@@ -55,27 +63,32 @@ static int count_tasks(const VxPass *pass, const Slot *slot)
     return vx_pass_runs(pass, slot->job) ? vx_min(slot->nb_strips, pass->max_strips) : 0;
 }
 
-static int count_scaling_tasks(const VxScaling *scaling, const Slot *slot)
+static int count_step_tasks(int step, const Slot *slot)
 {
-    return vx_min(slot->nb_strips, scaling->pass->max_strips);
+    const VxPass *pass = slot->queue->base.plan->steps[step].pass;
+
+    return vx_job_has_step(slot->job, step) ? vx_min(slot->nb_strips, pass->max_strips) : 0;
 }
 
-static void run_scaling_task(VxWork *work, int index, int thread)
+static void run_step_task(VxWork *work, int index, int thread)
 {
-    const Slot *slot = (const Slot *)((const char *)work - offsetof(Slot, scaling));
-    const VxScaling *scalings = slot->queue->base.plan->scalings, *scaling = scalings;
+    const Slot *slot = ((const Stage *)work)->slot;
+    int step = ((const Stage *)work)->first_step;
+    const VxPass *pass;
 
-    while (index >= count_scaling_tasks(scaling, slot))
-        index -= count_scaling_tasks(scaling++, slot);
+    while (index >= count_step_tasks(step, slot))
+        index -= count_step_tasks(step++, slot);
 
-    scaling->pass->feature->run_cpu(
-        scaling->pass, &(VxTask){
-                           .unscaled = &slot->job->unscaled[scaling - scalings],
-                           .scaled = &slot->job->views[scaling->input][scaling->plane],
-                           .strip = index,
-                           .nb_strips = count_scaling_tasks(scaling, slot),
-                           .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
-                       });
+    pass = slot->queue->base.plan->steps[step].pass;
+    pass->feature->run_cpu(pass,
+                           &(VxTask){
+                               .ref = slot->job->unconverted,
+                               .unscaled = &slot->job->unscaled[step],
+                               .scaled = &slot->job->prepared[step],
+                               .strip = index,
+                               .nb_strips = count_step_tasks(step, slot),
+                               .scratch = slot->queue->scratch + thread * slot->queue->scratch_size,
+                           });
 }
 
 static void run_task(VxWork *work, int index, int thread)
@@ -155,17 +168,31 @@ static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
     return 0;
 }
 
-static int add_scaling(CpuQueue *queue, Slot *slot, VxJob *job, VxError *error)
+static void submit_stage(Slot *slot, Stage *stage, VxRange steps, VxWork *awaited)
+{
+    *stage = (Stage){ { .run = run_step_task, .awaited = { awaited } }, slot, steps.begin };
+    for (int step = steps.begin; step < steps.end; step++)
+        stage->work.nb_tasks += count_step_tasks(step, slot);
+    vx_threads_submit(slot->queue->threads, &stage->work);
+}
+
+/* Starts the job's steps, and makes its passes wait for them. */
+static int prepare(CpuQueue *queue, Slot *slot, VxJob *job, VxError *error)
 {
     const VxPlan *plan = queue->base.plan;
-    uint8_t **memory = &queue->scaled[vx_job_slot(job, &queue->base)];
+    uint8_t **memory = &queue->prepared[vx_job_slot(job, &queue->base)];
 
-    if (!*memory && !(*memory = aligned_alloc(VX_ALIGNMENT, plan->scaled_size)))
+    if (!*memory && !(*memory = aligned_alloc(VX_ALIGNMENT, plan->prepared_size)))
         return vx_fail_memory(error);
-    vx_job_redirect(job, plan, *memory);
-    slot->scaling = (VxWork){ .run = run_scaling_task, .then = &slot->work };
-    for (int i = 0; i < plan->nb_scalings; i++)
-        slot->scaling.nb_tasks += count_scaling_tasks(&plan->scalings[i], slot);
+    vx_job_prepare(job, plan, *memory, false);
+    if (plan->nb_conversions)
+        submit_stage(slot, &slot->conversion, vx_range(0, plan->nb_conversions), NULL);
+    submit_stage(slot, &slot->scaling, vx_range(plan->nb_conversions, plan->nb_steps),
+                 &slot->conversion.work);
+
+    slot->work.awaited[0] = &slot->scaling.work;
+    for (int i = 1; plan->prepares_earlier && i <= plan->lag && i <= job->frame; i++)
+        slot->work.awaited[i] = &queue->slots[(job->frame - i) % VX_MAX_SLOTS].scaling.work;
     return 0;
 }
 
@@ -173,7 +200,6 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
 {
     CpuQueue *queue = (CpuQueue *)base;
     Slot *slot = &queue->slots[job->frame % VX_MAX_SLOTS];
-    const bool scaled = vx_job_is_scaled(job, base->plan);
     int ret;
 
     for (int i = 0; i < VX_NB_INPUTS; i++)
@@ -186,9 +212,9 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
     slot->work = (VxWork){ .run = run_task };
     for (int i = 0; i < base->plan->nb_passes; i++)
         slot->work.nb_tasks += count_tasks(&base->plan->passes[i], slot);
-    if (scaled && (ret = add_scaling(queue, slot, job, error)) < 0)
+    if (base->plan->nb_steps && (ret = prepare(queue, slot, job, error)) < 0)
         return ret;
-    vx_threads_submit(queue->threads, scaled ? &slot->scaling : &slot->work);
+    vx_threads_submit(queue->threads, &slot->work);
     return 0;
 }
 
@@ -211,7 +237,7 @@ static void close_queue(VxQueue *base)
     for (int i = 0; i < VX_MAX_SLOTS; i++) {
         for (int input = 0; input < VX_NB_INPUTS; input++)
             free(queue->downloads[input][i]);
-        free(queue->scaled[i]);
+        free(queue->prepared[i]);
     }
     vx_cuda_driver_unload(queue->driver);
     free(queue->scratch);

@@ -75,16 +75,14 @@ static bool can_be_small(const VxPlan *plan)
     return true;
 }
 
-/*
- * Shrinks one side of the reference to `most`, and the distorted picture's by about the same
- * factor.
- */
-static void shrink(int *distorted, int *reference, int most)
+/* Shrinks one side of the scored size to `most`, and both inputs' by about the same factor. */
+static void shrink(int *scored, int *distorted, int *reference, int most)
 {
-    if (*reference <= most)
+    if (*scored <= most)
         return;
-    *distorted = vx_ceil_div(*distorted * most, *reference);
-    *reference = most;
+    *distorted = vx_ceil_div(*distorted * most, *scored);
+    *reference = vx_ceil_div(*reference * most, *scored);
+    *scored = most;
 }
 
 static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
@@ -99,19 +97,20 @@ static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
         .scale = plan->scale,
         .fingerprints = plan->fingerprints[VX_REFERENCE],
     };
+    VxForm form = plan->form;
     int ret;
 
     if (can_be_small(plan)) {
-        shrink(&options.distorted.width, &options.reference.width, WIDTH);
-        shrink(&options.distorted.height, &options.reference.height, HEIGHT);
+        shrink(&form.width, &options.distorted.width, &options.reference.width, WIDTH);
+        shrink(&form.height, &options.distorted.height, &options.reference.height, HEIGHT);
     }
-    if ((ret = vmafx_scorer_open(&test->scorers[GPU], &options, logger)) < 0)
+    if ((ret = vx_scorer_open(&test->scorers[GPU], &options, &form, logger)) < 0)
         return ret;
     ret = vmafx_backend_open_cpu(&test->cpu, &(VmafxCpuOptions){ .nb_threads = 1 }, logger);
     if (ret < 0)
         return ret;
     options.backend = test->cpu;
-    return vmafx_scorer_open(&test->scorers[CPU], &options, logger);
+    return vx_scorer_open(&test->scorers[CPU], &options, &form, logger);
 }
 
 static int send_frame(Test *test, int frame, VxError *error)

@@ -31,6 +31,34 @@ static void put_first(VxThreads *threads, VxWork *work)
     threads->first = work;
 }
 
+static void put_last(VxThreads *threads, VxWork *work)
+{
+    work->next = NULL;
+    if (threads->first)
+        threads->last->next = work;
+    else
+        threads->first = work;
+    threads->last = work;
+}
+
+/* The latest work that waits goes in first, so that the earliest ends up in front. */
+static void finish(VxThreads *threads, VxWork *work)
+{
+    work->is_pending = false;
+    if (!work->nb_waiting)
+        pthread_cond_broadcast(&threads->finished);
+    while (work->nb_waiting) {
+        VxWork *waiting = work->waiting[--work->nb_waiting];
+
+        if (--waiting->nb_awaited)
+            continue;
+        if (waiting->nb_tasks)
+            put_first(threads, waiting);
+        else
+            finish(threads, waiting);
+    }
+}
+
 static void *run_thread(void *argument)
 {
     const Thread *thread = argument;
@@ -59,12 +87,8 @@ static void *run_thread(void *argument)
         work->run(work, task, (int)(thread - threads->list));
         pthread_mutex_lock(&threads->lock);
 
-        if (--work->nb_unfinished)
-            continue;
-        if (work->then)
-            put_first(threads, work->then);
-        else
-            pthread_cond_broadcast(&threads->finished);
+        if (!--work->nb_unfinished)
+            finish(threads, work);
     }
     pthread_mutex_unlock(&threads->lock);
     return NULL;
@@ -98,25 +122,30 @@ int vx_threads_start(VxThreads **result, int nb_threads, VxError *error)
 
 void vx_threads_submit(VxThreads *threads, VxWork *work)
 {
-    if (!threads->nb_threads || !work->nb_tasks) {
-        for (; work; work = work->then)
-            for (int task = 0; task < work->nb_tasks; task++)
-                work->run(work, task, 0);
+    bool is_ready;
+
+    if (!threads->nb_threads) {
+        for (int task = 0; task < work->nb_tasks; task++)
+            work->run(work, task, 0);
         return;
     }
     pthread_mutex_lock(&threads->lock);
-    for (VxWork *step = work; step; step = step->then) {
-        step->nb_started = 0;
-        step->nb_unfinished = step->nb_tasks;
+    for (int i = 0; i < VX_MAX_AWAITED; i++) {
+        VxWork *awaited = work->awaited[i];
+
+        if (awaited && awaited->is_pending) {
+            awaited->waiting[awaited->nb_waiting++] = work;
+            work->nb_awaited++;
+        }
     }
-    work->next = NULL;
-    if (threads->first)
-        threads->last->next = work;
-    else
-        threads->first = work;
-    threads->last = work;
+    work->nb_unfinished = work->nb_tasks;
+    work->is_pending = work->nb_tasks || work->nb_awaited;
+    is_ready = work->nb_tasks && !work->nb_awaited;
+    if (is_ready)
+        put_last(threads, work);
     pthread_mutex_unlock(&threads->lock);
-    pthread_cond_signal(&threads->submitted);
+    if (is_ready)
+        pthread_cond_signal(&threads->submitted);
 }
 
 bool vx_threads_finished(VxThreads *threads, const VxWork *work, bool wait)
@@ -124,9 +153,9 @@ bool vx_threads_finished(VxThreads *threads, const VxWork *work, bool wait)
     bool finished;
 
     pthread_mutex_lock(&threads->lock);
-    while (wait && work->nb_unfinished)
+    while (wait && work->is_pending)
         pthread_cond_wait(&threads->finished, &threads->lock);
-    finished = !work->nb_unfinished;
+    finished = !work->is_pending;
     pthread_mutex_unlock(&threads->lock);
     return finished;
 }

@@ -9,14 +9,19 @@
 
 typedef struct VxThreads VxThreads;
 
+/* The most pieces of work that one may wait for, and the most that may wait for one. */
+#define VX_MAX_AWAITED (1 + VX_MAX_LAG)
+
 typedef struct VxWork {
     void (*run)(struct VxWork *work, int task, int thread);
     int nb_tasks;
-    /* Work that starts when all of these tasks have returned, or NULL. It must have a task. */
-    struct VxWork *then;
+    /* Work that was submitted earlier and must finish before this starts. Entries may be NULL. */
+    struct VxWork *awaited[VX_MAX_AWAITED];
 
     /* The pool keeps its state here. The caller zeroes it. */
-    int nb_started, nb_unfinished;
+    bool is_pending;
+    int nb_started, nb_unfinished, nb_awaited, nb_waiting;
+    struct VxWork *waiting[VX_MAX_AWAITED];
     struct VxWork *next;
 } VxWork;
 
@@ -25,7 +30,8 @@ int vx_threads_start(VxThreads **threads, int nb_threads, VxError *error);
 
 void vx_threads_submit(VxThreads *threads, VxWork *work);
 
-/* Tells whether all tasks of the work have returned. For a chain of work, pass the last link. */
+/* Tells whether the work has finished. Work that other work waits for must not be waited for here.
+ */
 bool vx_threads_finished(VxThreads *threads, const VxWork *work, bool wait);
 
 /* All work must be finished. */

@@ -3,6 +3,7 @@
 #include "host/score/plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/util/message.h"
 #include "kernels/fingerprint/fingerprint.h"
@@ -18,20 +19,38 @@ static const struct {
     [VMAFX_SCALE_NONE] = { SCALE_BICUBIC, "bicubic" }, /* only chroma may be scaled */
 };
 
-static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
+static VmafxFormat common_format(const VxPlan *plan)
+{
+    return vx_form_format(&plan->form, &plan->formats[VX_DISTORTED], &plan->formats[VX_REFERENCE]);
+}
+
+static int check_unscaled(const VxPlan *plan, VxError *error)
 {
     const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
-    const VmafxFormat common = vx_common_format(dis, ref);
-    int ret;
 
-    if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0)
-        return ret;
-    if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
-        return vx_fail(error, "scale is %d, which is not a VmafxScale", (int)plan->scale);
-    if (plan->scale == VMAFX_SCALE_NONE && (dis->width != ref->width || dis->height != ref->height))
+    if (ref->width != plan->form.width || ref->height != plan->form.height)
+        return vx_fail(error, "the reference is %dx%d but score_size is %dx%d, and scaling is off",
+                       ref->width, ref->height, plan->form.width, plan->form.height);
+    if (dis->width != ref->width || dis->height != ref->height)
         return vx_fail(
             error, "the distorted input is %dx%d but the reference is %dx%d, and scaling is off",
             dis->width, dis->height, ref->width, ref->height);
+    return 0;
+}
+
+static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
+{
+    const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
+    const VmafxFormat common = common_format(plan);
+    int ret;
+
+    if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0 ||
+        (ret = vx_format_check(&common, error)) < 0)
+        return ret;
+    if ((unsigned)plan->scale > VMAFX_SCALE_NONE)
+        return vx_fail(error, "scale is %d, which is not a VmafxScale", (int)plan->scale);
+    if (plan->scale == VMAFX_SCALE_NONE && (ret = check_unscaled(plan, error)) < 0)
+        return ret;
 
     plan->setup = (VxSetup){
         .width = common.width,
@@ -133,28 +152,70 @@ static int add_fingerprint(VxPlan *plan, int input, VxError *error)
     return add_pass(plan, &vx_fingerprint, error);
 }
 
-/* Adds a pass that scales the plane, unless it has the right size already. */
-static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
+/* The step gets the pass that is added next. */
+static VxPass *add_step(VxPlan *plan, int input, int plane, const VmafxFormat *format)
 {
-    const VmafxFormat common =
-        vx_common_format(&plan->formats[VX_DISTORTED], &plan->formats[VX_REFERENCE]);
-    VxScaling *scaling = &plan->scalings[plan->nb_scalings];
+    VxStep *step = &plan->steps[plan->nb_steps++];
     VxPass *pass = &plan->passes[plan->nb_passes];
+
+    *step = (VxStep){ .pass = pass, .input = input, .plane = plane };
+    vx_step_place(step, format, &plan->prepared_size);
+    plan->prepares_earlier |= plan->lag && input == VX_REFERENCE && !plane;
+    return pass;
+}
+
+/* The new plane keeps its size, and gets the depth at which it is scored. */
+static int add_conversion(VxPlan *plan, int plane, VxError *error)
+{
+    const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
+    const ConvertSpec spec = vx_form_conversion(&plan->form, dis, ref, plane);
+    VmafxFormat format = common_format(plan);
+    VxPass *pass;
     int ret;
 
-    if (!vx_scaling_init(scaling, &plan->formats[input], &common, plane, &plan->scaled_size))
+    format.width = ref->width;
+    format.height = ref->height;
+    format.log2_chroma_w = ref->log2_chroma_w;
+    format.log2_chroma_h = ref->log2_chroma_h;
+    pass = add_step(plan, VX_REFERENCE, plane, &format);
+    plan->nb_conversions++;
+    if ((ret = add_pass(plan, &vx_convert, error)) >= 0)
+        vx_convert_init(pass, &spec);
+    return ret;
+}
+
+/* Adds a step that scales the plane, unless it has the right size already. */
+static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
+{
+    const VmafxFormat common = common_format(plan);
+    const VxPlane from = vx_plane_shape(&plan->formats[input], plane, true);
+    const VxPlane to = vx_plane_shape(&common, plane, true);
+    VxPass *pass;
+    int ret;
+
+    if (!vx_plane_needs_scaling(&plan->formats[input], &common, plane))
         return 0;
-    scaling->pass = pass;
-    scaling->input = input;
-    plan->nb_scalings++;
+    pass = add_step(plan, input, plane, &common);
     if ((ret = add_pass(plan, &vx_scale, error)) < 0)
         return ret;
-    return vx_scale_init(pass, scalers[plan->scale].method, &scaling->from, &scaling->to, error);
+    return vx_scale_init(pass, scalers[plan->scale].method, &from, &to, error);
+}
+
+static int add_steps(VxPlan *plan, int nb_planes, VxError *error)
+{
+    int ret = 0;
+
+    for (int plane = 0; vx_form_converts(&plan->form) && plane < nb_planes && ret >= 0; plane++)
+        ret = add_conversion(plan, plane, error);
+    for (int input = 0; input < VX_NB_INPUTS; input++)
+        for (int plane = 0; plane < nb_planes && ret >= 0; plane++)
+            ret = add_scaling(plan, input, plane, error);
+    return ret;
 }
 
 static int lay_out(VxPlan *plan, VxError *error)
 {
-    int nb_planes = 1;
+    int nb_planes = 1, ret;
     bool whole_chroma = false;
 
     for (int i = 0; i < plan->nb_passes; i++) {
@@ -167,21 +228,19 @@ static int lay_out(VxPlan *plan, VxError *error)
         whole_chroma |= pass->whole_chroma;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
-    for (int input = 0; input < VX_NB_INPUTS; input++) {
-        for (int plane = 0; plane < nb_planes; plane++) {
-            const int ret = add_scaling(plan, input, plane, error);
+    if ((ret = add_steps(plan, nb_planes, error)) < 0)
+        return ret;
 
-            if (ret < 0)
-                return ret;
-        }
-        whole_chroma |= plan->nb_scalings > 0;
-        plan->layouts[input] = vx_layout(&plan->formats[input], nb_planes, whole_chroma);
-    }
+    whole_chroma |= plan->nb_steps > 0;
+    plan->layouts[VX_DISTORTED] = vx_layout(&plan->formats[VX_DISTORTED], nb_planes, whole_chroma);
+    if (plan->nb_conversions) /* another matrix takes chroma into luma */
+        nb_planes = vx_max(nb_planes, plan->steps->pass->nb_planes);
+    plan->layouts[VX_REFERENCE] = vx_layout(&plan->formats[VX_REFERENCE], nb_planes, whole_chroma);
     return 0;
 }
 
-int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_flags,
-                 VxError *error)
+int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, const VxForm *form,
+                 unsigned cpu_flags, VxError *error)
 {
     static const VmafxMetrics none = { 0 };
     const VmafxMetrics *metrics = plan->metrics = options->metrics ? options->metrics : &none;
@@ -194,12 +253,13 @@ int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_f
     plan->formats[VX_REFERENCE] = options->reference;
     for (int i = 0; i < VX_NB_INPUTS; i++)
         plan->formats[i].name[sizeof(plan->formats[i].name) - 1] = 0;
+    plan->form = vx_form_settle(form, &options->reference);
     if ((ret = describe_inputs(plan, cpu_flags, error)) < 0)
         return ret;
 
     plan->instances = calloc(metrics->nb_requests + 1, sizeof(*plan->instances));
     plan->passes =
-        calloc(metrics->nb_requests + VX_NB_INPUTS + VX_MAX_SCALINGS, sizeof(*plan->passes));
+        calloc(metrics->nb_requests + VX_NB_INPUTS + VX_MAX_STEPS, sizeof(*plan->passes));
     if (!plan->instances || !plan->passes)
         return vx_fail_memory(error);
     for (int i = 0; i < metrics->nb_requests; i++)
@@ -213,7 +273,26 @@ int vx_plan_init(VxPlan *plan, const VmafxScorerOptions *options, unsigned cpu_f
 
 const char *vx_plan_scaler(const VxPlan *plan)
 {
-    return plan->nb_scalings ? scalers[plan->scale].name : "none";
+    return plan->nb_steps > plan->nb_conversions ? scalers[plan->scale].name : "none";
+}
+
+static bool prepares_reference_luma(const VxPlan *plan)
+{
+    const VmafxFormat *ref = &plan->formats[VX_REFERENCE];
+
+    return plan->nb_conversions || ref->width != plan->form.width ||
+           ref->height != plan->form.height;
+}
+
+bool vx_plans_share_reference(const VxPlan *a, const VxPlan *b)
+{
+    if (memcmp(&a->formats[VX_REFERENCE], &b->formats[VX_REFERENCE], sizeof(VmafxFormat)) != 0 ||
+        memcmp(&a->form, &b->form, sizeof(VxForm)) != 0)
+        return false;
+    /* How steps round depends on the distorted input's depth. */
+    return !prepares_reference_luma(a) ||
+           (a->scale == b->scale &&
+            a->formats[VX_DISTORTED].depth == b->formats[VX_DISTORTED].depth);
 }
 
 void vx_plan_free(VxPlan *plan)

@@ -54,14 +54,15 @@ static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, 
     return vx_results_init(&scorer->results, options->window, options->gates, error);
 }
 
-static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
+static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, const VxForm *form,
+                VxError *error)
 {
     VxPlan *plan = &scorer->plan;
     int ret;
 
     scorer->ops = options->backend->ops;
     scorer->subsample = vx_max(options->subsample, 1);
-    if ((ret = vx_plan_init(plan, options, options->backend->cpu_flags, error)) < 0 ||
+    if ((ret = vx_plan_init(plan, options, form, options->backend->cpu_flags, error)) < 0 ||
         (ret = vx_table_init(&scorer->table, plan, error)) < 0 ||
         (ret = open_results(scorer, options, error)) < 0 ||
         (ret = scorer->ops->open_queue(options->backend, plan, &scorer->queue, error)) < 0)
@@ -74,33 +75,32 @@ static int init(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError 
     return 0;
 }
 
-int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
-                      const VmafxLogger *logger)
+int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
+                   const VmafxLogger *logger)
 {
     VxError error;
     int ret;
 
-    VX_REQUIRE(logger, scorer != NULL);
-    *scorer = NULL;
-    VX_REQUIRE(logger, options != NULL);
-    VX_REQUIRE(logger, options->backend != NULL);
-    VX_REQUIRE(logger, options->metrics != NULL || options->fingerprints);
     if (!(*scorer = calloc(1, sizeof(**scorer))))
         return vx_log_error(logger, vx_fail_memory(&error), &error);
 
     if (logger)
         (*scorer)->logger = *logger;
-    ret = init(*scorer, options, &error);
+    ret = init(*scorer, options, form, &error);
     if (ret < 0)
         vmafx_scorer_close(scorer);
     return vx_log_error(logger, ret, &error);
 }
 
-int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
-                   const VmafxLogger *logger)
+int vmafx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options,
+                      const VmafxLogger *logger)
 {
-    (void)form;
-    return vmafx_scorer_open(scorer, options, logger);
+    VX_REQUIRE(logger, scorer != NULL);
+    *scorer = NULL;
+    VX_REQUIRE(logger, options != NULL);
+    VX_REQUIRE(logger, options->backend != NULL);
+    VX_REQUIRE(logger, options->metrics != NULL || options->fingerprints);
+    return vx_scorer_open(scorer, options, NULL, logger);
 }
 
 const VmafxMetric *vmafx_scorer_metrics(const VmafxScorer *scorer, int *count)

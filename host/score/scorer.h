@@ -30,7 +30,7 @@ struct VmafxScorer {
     double start_time;
 };
 
-/* Works as vmafx_scorer_open(), and brings both pictures to this form first. */
+/* Works as vmafx_scorer_open(), and brings both pictures to the form first, unless that is NULL. */
 int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
                    const VmafxLogger *logger);
 

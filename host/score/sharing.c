@@ -10,9 +10,7 @@ void vx_sharing_join(VmafxScorer *scorer, VmafxScorer *sibling)
 
     scorer->sibling = scorer;
     if (!sibling || sibling->plan.metrics != plan->metrics ||
-        sibling->plan.nb_sums != plan->nb_sums ||
-        memcmp(&sibling->plan.formats[VX_REFERENCE], &plan->formats[VX_REFERENCE],
-               sizeof(VmafxFormat)) != 0)
+        sibling->plan.nb_sums != plan->nb_sums)
         return;
     scorer->sibling = sibling->sibling;
     sibling->sibling = scorer;
@@ -40,7 +38,9 @@ void vx_sharing_borrow(VmafxScorer *scorer, VxJob *job)
     for (VmafxScorer *other = scorer->sibling; other != scorer; other = other->sibling) {
         VxJob *lent = other->sent ? &other->jobs[(other->sent - 1) % VX_MAX_SLOTS] : NULL;
 
-        if (!lent || other->failure || lent->borrows || !read_the_same(job, lent, scorer->plan.lag))
+        if (!lent || other->failure || lent->borrows ||
+            !read_the_same(job, lent, scorer->plan.lag) ||
+            !vx_plans_share_reference(&other->plan, &scorer->plan))
             continue;
         job->borrows = true;
         if (other->collected == other->sent) {

@@ -10,7 +10,10 @@
 
 #include "host/score/scorer.h"
 
-/* Links the scorer with its sibling, if it has one with the same metrics and reference format. */
+/*
+ * Links the scorer with its sibling and with that one's siblings, if they have the same metrics.
+ * Of these, only scorers that bring the reference to the same form borrow from each other.
+ */
 void vx_sharing_join(VmafxScorer *scorer, VmafxScorer *sibling);
 
 /* Looks for a sibling's job to borrow sums from. Call this before submitting the job. */

@@ -34,6 +34,10 @@ typedef struct CudaQueue {
     VxCudaStream streams[NB_STREAMS];
     int oldest, nb_running;  /* the oldest running stream, and how many run */
     int64_t frames_finished; /* all frames before this one have their sums */
+
+    void *prepared;     /* on the device, the steps' planes for each vx_job_slot() */
+    CUevent steps_done; /* of all batches so far; only if plan->prepares_earlier */
+    bool has_run_steps;
 } CudaQueue;
 
 static int enter(const CudaQueue *queue, VxError *error)
@@ -60,6 +64,56 @@ static int finish_oldest(CudaQueue *queue, bool wait, VxError *error)
     return 0;
 }
 
+static void point_at_steps(const CudaQueue *queue, VxJob *job, bool is_complete)
+{
+    const VxPlan *plan = queue->base.plan;
+    const size_t offset = vx_job_slot(job, &queue->base) * plan->prepared_size;
+
+    vx_job_prepare(job, plan, (const uint8_t *)queue->prepared + offset, is_complete);
+}
+
+/* After a hand-over from another backend, motion reads frames whose steps ran there. */
+static int repeat_earlier_steps(const CudaQueue *queue, const VxCudaStream *stream, VxError *error)
+{
+    const VxJob *first = queue->gathered.jobs[0];
+    int ret = 0;
+
+    for (int i = 0; i < queue->base.plan->lag && first->earlier[i] && ret >= 0; i++) {
+        point_at_steps(queue, first->earlier[i], true);
+        ret = vx_cuda_stream_prepare(stream, &(VxJobList){ { first->earlier[i] }, 1 }, error);
+    }
+    return ret;
+}
+
+/*
+ * Motion reads planes that earlier batches prepare on other streams. Each stream waits for the
+ * event before it records it, so that one record stands for the steps of all batches so far.
+ */
+static int await_earlier_steps(const CudaQueue *queue, const VxCudaStream *stream, VxError *error)
+{
+    const VxCudaDriver *driver = queue->cuda->driver;
+    int ret;
+
+    if (queue->has_run_steps)
+        ret = VX_CU(driver, error, cuStreamWaitEvent, stream->handle, queue->steps_done, 0);
+    else
+        ret = repeat_earlier_steps(queue, stream, error);
+    return ret < 0 ? ret : VX_CU(driver, error, cuEventRecord, queue->steps_done, stream->handle);
+}
+
+static int run_steps(CudaQueue *queue, const VxCudaStream *stream, VxError *error)
+{
+    int ret;
+
+    for (int i = 0; i < queue->gathered.count; i++)
+        point_at_steps(queue, queue->gathered.jobs[i], false);
+    ret = vx_cuda_stream_prepare(stream, &queue->gathered, error);
+    if (ret >= 0 && queue->base.plan->prepares_earlier)
+        ret = await_earlier_steps(queue, stream, error);
+    queue->has_run_steps = true;
+    return ret;
+}
+
 static int start_gathered(CudaQueue *queue, VxError *error)
 {
     VxCudaStream *stream = &queue->streams[(queue->oldest + queue->nb_running) % NB_STREAMS];
@@ -68,6 +122,7 @@ static int start_gathered(CudaQueue *queue, VxError *error)
     if (queue->nb_running == NB_STREAMS && (ret = finish_oldest(queue, true, error)) < 0)
         return ret;
     if ((ret = vx_cuda_intake_precede(&queue->intake, stream->handle, error)) < 0 ||
+        (queue->base.plan->nb_steps && (ret = run_steps(queue, stream, error)) < 0) ||
         (ret = vx_cuda_stream_start(stream, &queue->gathered, error)) < 0)
         return ret;
     queue->nb_running++;
@@ -86,13 +141,25 @@ static bool is_due(const CudaQueue *queue)
 static int choose_batch_size(const VxPlan *plan)
 {
     const size_t pair_size =
-        plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->scaled_size;
+        plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->prepared_size;
     int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
                        (int)(BATCH_BYTES / pair_size));
 
     for (int i = 0; i < plan->nb_passes; i++)
         count = vx_min(count, (int)(BATCH_SCRATCH / (plan->passes[i].cuda_scratch + 1)));
     return vx_clamp(vx_min(count, plan->max_depth / NB_STREAMS), 1, VX_MAX_BATCH);
+}
+
+static int open_steps(CudaQueue *queue, VxError *error)
+{
+    const VxCudaDriver *driver = queue->cuda->driver;
+    const VxPlan *plan = queue->base.plan;
+    const int ret = VX_CU(driver, error, cuMemAlloc, &queue->prepared,
+                          plan->prepared_size * vx_queue_slots(&queue->base));
+
+    if (ret < 0 || !plan->prepares_earlier)
+        return ret;
+    return VX_CU(driver, error, cuEventCreate, &queue->steps_done, CU_EVENT_DISABLE_TIMING);
 }
 
 int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **result, VxError *error)
@@ -117,6 +184,8 @@ int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resu
     ret = vx_cuda_intake_open(&queue->intake, queue->cuda, &queue->base, error);
     for (int i = 0; i < NB_STREAMS && ret >= 0; i++)
         ret = vx_cuda_stream_open(&queue->streams[i], queue->cuda, plan, queue->batch_size, error);
+    if (ret >= 0 && plan->nb_steps)
+        ret = open_steps(queue, error);
     return leave(queue, ret, error);
 }
 
@@ -158,6 +227,8 @@ void vx_cuda_close_queue(VxQueue *base)
     for (int i = 0; i < NB_STREAMS; i++)
         vx_cuda_stream_close(&queue->streams[i]);
     vx_cuda_intake_close(&queue->intake);
+    VX_CU_CLEAN(queue->cuda, cuMemFree, queue->prepared);
+    VX_CU_CLEAN(queue->cuda, cuEventDestroy, queue->steps_done);
     if (entered)
         vx_cuda_end_cleanup(queue->cuda);
     free(queue);

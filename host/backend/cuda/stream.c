@@ -59,9 +59,6 @@ int vx_cuda_stream_open(VxCudaStream *stream, VxCudaBackend *cuda, const VxPlan 
             0 ||
         (ret = upload_constants(stream, error)) < 0)
         return ret;
-    if (plan->scaled_size && (ret = VX_CU(driver, error, cuMemAlloc, &stream->scaled,
-                                          plan->scaled_size * batch_size)) < 0)
-        return ret;
     return VX_CU(driver, error, cuMemHostAlloc, &stream->results, sums_size(stream, batch_size), 0);
 }
 
@@ -97,20 +94,30 @@ static int run_batch(const VxCudaStream *stream, const VxPass *pass, VxBatch *ba
     return ret;
 }
 
-static int run_scaling(const VxCudaStream *stream, int index, VxError *error)
+static int run_step(const VxCudaStream *stream, const VxJobList *jobs, int step, VxError *error)
 {
-    const VxScaling *scaling = &stream->plan->scalings[index];
     VxBatch batch = { 0 };
 
-    for (int i = 0; i < stream->running.count; i++) {
-        const VxJob *job = stream->running.jobs[i];
+    for (int i = 0; i < jobs->count; i++) {
+        const VxJob *job = jobs->jobs[i];
 
-        if (!vx_job_is_scaled(job, stream->plan))
+        if (!vx_job_has_step(job, step))
             continue;
-        batch.unscaled.frame[batch.nb_frames] = job->unscaled[index];
-        batch.scaled.frame[batch.nb_frames++] = job->views[scaling->input][scaling->plane];
+        for (int plane = 0; plane < VX_MAX_PLANES; plane++)
+            batch.ref[plane].frame[batch.nb_frames] = job->unconverted[plane];
+        batch.unscaled.frame[batch.nb_frames] = job->unscaled[step];
+        batch.scaled.frame[batch.nb_frames++] = job->prepared[step];
     }
-    return run_batch(stream, scaling->pass, &batch, error);
+    return run_batch(stream, stream->plan->steps[step].pass, &batch, error);
+}
+
+int vx_cuda_stream_prepare(const VxCudaStream *stream, const VxJobList *jobs, VxError *error)
+{
+    int ret = 0;
+
+    for (int step = 0; step < stream->plan->nb_steps && ret >= 0; step++)
+        ret = run_step(stream, jobs, step, error);
+    return ret;
 }
 
 static int run_pass(const VxCudaStream *stream, const VxPass *pass, VxError *error)
@@ -142,12 +149,6 @@ int vx_cuda_stream_start(VxCudaStream *stream, const VxJobList *batch, VxError *
     int ret = VX_CU(driver, error, cuMemsetD8Async, stream->sums, 0, size, stream->handle);
 
     stream->running = *batch;
-    for (int i = 0; i < batch->count; i++)
-        if (vx_job_is_scaled(batch->jobs[i], stream->plan))
-            vx_job_redirect(batch->jobs[i], stream->plan,
-                            (uint8_t *)stream->scaled + i * stream->plan->scaled_size);
-    for (int i = 0; i < stream->plan->nb_scalings && ret >= 0; i++)
-        ret = run_scaling(stream, i, error);
     for (int i = 0; i < stream->plan->nb_passes && ret >= 0; i++)
         ret = run_pass(stream, &stream->plan->passes[i], error);
     if (ret >= 0)
@@ -181,7 +182,6 @@ void vx_cuda_stream_close(VxCudaStream *stream)
     VX_CU_CLEAN(stream->cuda, cuMemFree, stream->sums);
     VX_CU_CLEAN(stream->cuda, cuMemFree, stream->constants);
     VX_CU_CLEAN(stream->cuda, cuMemFree, stream->scratch);
-    VX_CU_CLEAN(stream->cuda, cuMemFree, stream->scaled);
     VX_CU_CLEAN(stream->cuda, cuEventDestroy, stream->finished);
     VX_CU_CLEAN(stream->cuda, cuStreamDestroy, stream->handle);
 }

@@ -22,7 +22,6 @@ typedef struct VxCudaStream {
     CUevent finished;
     void *constants;      /* on the device, pass after pass */
     void *scratch;        /* on the device; the passes use it in turn */
-    void *scaled;         /* on the device, job after job */
     void *sums, *results; /* on the device, and their copy in pinned memory */
     VxJobList running;
 } VxCudaStream;
@@ -31,7 +30,10 @@ typedef struct VxCudaStream {
 int vx_cuda_stream_open(VxCudaStream *stream, VxCudaBackend *cuda, const VxPlan *plan,
                         int batch_size, VxError *error);
 
-/* The stream must be idle. */
+/* Queues the steps of no more jobs than a batch has. */
+int vx_cuda_stream_prepare(const VxCudaStream *stream, const VxJobList *jobs, VxError *error);
+
+/* Queues the passes with sums, after the batch's steps. The stream must have no running jobs. */
 int vx_cuda_stream_start(VxCudaStream *stream, const VxJobList *batch, VxError *error);
 
 /* Gives the running jobs their sums and leaves the stream idle, or returns -EAGAIN. */

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/score/form.h"
+
+#include "host/score/picture.h"
+
+enum { BT709 = 1, FCC = 4, BT470BG = 5, BT601 = 6, SMPTE240M = 7, BT2020 = 9 };
+
+/* The shares of red and blue in luma, by H.273 code point. */
+static const struct {
+    double red, blue;
+} matrices[] = {
+    [BT709] = { 0.2126, 0.0722 },   [FCC] = { 0.30, 0.11 },        [BT601] = { 0.299, 0.114 },
+    [SMPTE240M] = { 0.212, 0.087 }, [BT2020] = { 0.2627, 0.0593 },
+};
+
+/* Returns 0 for a matrix that cannot be converted. */
+static int settle_matrix(int matrix)
+{
+    if (matrix == BT470BG)
+        return BT601;
+    return matrix > 0 && matrix < VX_COUNT(matrices) && matrices[matrix].red ? matrix : 0;
+}
+
+VxForm vx_form_settle(const VxForm *form, const VmafxFormat *reference)
+{
+    VxForm settled = form ? *form : (VxForm){ 0 };
+    VxColourSpace *from = &settled.from, *to = &settled.to;
+
+    if (!settled.width && !settled.height) {
+        settled.width = reference->width;
+        settled.height = reference->height;
+    }
+    from->matrix = settle_matrix(from->matrix);
+    to->matrix = settle_matrix(to->matrix);
+    if (!from->matrix || !to->matrix || from->matrix == to->matrix || reference->nb_components == 1)
+        from->matrix = to->matrix = BT709;
+    if (!from->range || !to->range) {
+        const bool is_full = from->range == VMAFX_RANGE_FULL || to->range == VMAFX_RANGE_FULL;
+
+        from->range = to->range = is_full ? VMAFX_RANGE_FULL : VMAFX_RANGE_LIMITED;
+    }
+    if (from->matrix == to->matrix && from->range == to->range)
+        *from = *to = (VxColourSpace){ 0 };
+    return settled;
+}
+
+static ConvertSpace describe_space(const VxColourSpace *space, int depth)
+{
+    return (ConvertSpace){
+        .red = matrices[space->matrix].red,
+        .blue = matrices[space->matrix].blue,
+        .is_full = space->range == VMAFX_RANGE_FULL,
+        .depth = depth,
+    };
+}
+
+/* The new white is the encode's, which in a full range depends on the encode's depth. */
+ConvertSpec vx_form_conversion(const VxForm *form, const VmafxFormat *distorted,
+                               const VmafxFormat *reference, int plane)
+{
+    const VxPlane shape = vx_plane_shape(reference, plane, true);
+
+    return (ConvertSpec){
+        .from = describe_space(&form->from, reference->depth),
+        .to = describe_space(&form->to, distorted->depth),
+        .plane = plane,
+        .width = shape.width,
+        .height = shape.height,
+        .log2_chroma_w = reference->log2_chroma_w,
+        .log2_chroma_h = reference->log2_chroma_h,
+    };
+}
+
+VmafxFormat vx_form_format(const VxForm *form, const VmafxFormat *distorted,
+                           const VmafxFormat *reference)
+{
+    VmafxFormat common = {
+        .width = form->width,
+        .height = form->height,
+        .depth = vx_max(distorted->depth, reference->depth),
+        .nb_components = VX_MAX_PLANES,
+        .log2_chroma_w = vx_min(distorted->log2_chroma_w, reference->log2_chroma_w),
+        .log2_chroma_h = vx_min(distorted->log2_chroma_h, reference->log2_chroma_h),
+    };
+
+    common.shift = common.depth > 8 ? 16 - common.depth : 0;
+    for (int i = 0; i < VX_MAX_PLANES; i++)
+        common.components[i] = (VmafxComponent){ .plane = i, .step = common.depth > 8 ? 2 : 1 };
+    return common;
+}
