@@ -72,6 +72,7 @@ host_libinternal_la_SOURCES = \
 	host/log/part.h \
 	host/log/xml.c \
 	host/model/catalogue.c \
+	host/model/catalogue.h \
 	host/model/load.c \
 	host/model/model.c \
 	host/model/model.h \
@@ -117,6 +118,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/reader.h \
 	host/pipeline/rendition.c \
 	host/pipeline/rendition.h \
+	host/pipeline/score_size.c \
+	host/pipeline/score_size.h \
 	host/pipeline/scorer_setup.c \
 	host/pipeline/scorer_setup.h \
 	host/pipeline/scoring.c \

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the built-in models were trained for. Their files do not say. */
+#include "host/model/catalogue.h"
+
+#include <string.h>
 
 #include "host/util/embedded.h"
 #include "host/util/message.h"
@@ -9,29 +11,74 @@
 
 #define HFR "for 50 frames a second and more"
 
-static const VmafxModelInfo models[] = {
-    { "vmaf_v0.6.1", "1080p TV", 3, "the default; with enable_transform=true, a phone" },
-    { "vmaf_v0.6.1neg", "1080p TV", 3, "no gain from sharpening" },
-    { "vmaf_4k_v0.6.1", "2160p TV", 1.5, "the default's counterpart for 4K" },
-    { "vmaf_4k_v0.6.1neg", "2160p TV", 1.5, "no gain from sharpening" },
-    { "vmaf_b_v0.6.3", "1080p TV", 3, "with a confidence interval" },
-    { "vmaf_v1.0.16_3d0h", "1080p TV", 3, "sees banding and chroma, as all v1 models do" },
-    { "vmaf_v1.0.16_5d0h", "1080p phone", 5, "for small screens" },
-    { "vmaf_v1.0.16_1d5h_2160", "2160p TV", 1.5, "close enough to see all of 4K" },
-    { "vmaf_v1.0.16_3d0h_2160", "2160p TV", 3, "a living room; scores reach 110" },
-    { "vmaf_v1.0.16_hfr_3d0h", "1080p TV", 3, HFR },
-    { "vmaf_v1.0.16_hfr_5d0h", "1080p phone", 5, HFR },
-    { "vmaf_v1.0.16_hfr_1d5h_2160", "2160p TV", 1.5, HFR },
-    { "vmaf_v1.0.16_hfr_3d0h_2160", "2160p TV", 3, HFR "; scores reach 110" },
+/* clang-format off */
+static const struct {
+    VmafxModelInfo info;
+    int height; /* of its 16:9 screen */
+    const char *counterpart;
+} models[] = {
+    { { "vmaf_v0.6.1", "1080p TV", 3, "the default; with enable_transform=true, a phone" },
+      1080, "vmaf_4k_v0.6.1" },
+    { { "vmaf_v0.6.1neg", "1080p TV", 3, "no gain from sharpening" },
+      1080, "vmaf_4k_v0.6.1neg" },
+    { { "vmaf_4k_v0.6.1", "2160p TV", 1.5, "the default's counterpart for 4K" },
+      2160, "vmaf_v0.6.1" },
+    { { "vmaf_4k_v0.6.1neg", "2160p TV", 1.5, "no gain from sharpening" },
+      2160, "vmaf_v0.6.1neg" },
+    { { "vmaf_b_v0.6.3", "1080p TV", 3, "with a confidence interval" },
+      1080, "vmaf_4k_v0.6.1" },
+    { { "vmaf_v1.0.16_3d0h", "1080p TV", 3, "sees banding and chroma, as all v1 models do" },
+      1080, "vmaf_v1.0.16_1d5h_2160" },
+    { { "vmaf_v1.0.16_5d0h", "1080p phone", 5, "for small screens" },
+      1080, NULL },
+    { { "vmaf_v1.0.16_1d5h_2160", "2160p TV", 1.5, "close enough to see all of 4K" },
+      2160, "vmaf_v1.0.16_3d0h" },
+    { { "vmaf_v1.0.16_3d0h_2160", "2160p TV", 3, "a living room; scores reach 110" },
+      2160, "vmaf_v1.0.16_3d0h" },
+    { { "vmaf_v1.0.16_hfr_3d0h", "1080p TV", 3, HFR },
+      1080, "vmaf_v1.0.16_hfr_1d5h_2160" },
+    { { "vmaf_v1.0.16_hfr_5d0h", "1080p phone", 5, HFR },
+      1080, NULL },
+    { { "vmaf_v1.0.16_hfr_1d5h_2160", "2160p TV", 1.5, HFR },
+      2160, "vmaf_v1.0.16_hfr_3d0h" },
+    { { "vmaf_v1.0.16_hfr_3d0h_2160", "2160p TV", 3, HFR "; scores reach 110" },
+      2160, "vmaf_v1.0.16_hfr_3d0h" },
 };
+/* clang-format on */
+
+static bool is_built_in(const char *name)
+{
+    return name && vx_embedded_find(vx_embedded_models, name);
+}
+
+static bool has_name(const char *source, const char *name)
+{
+    const char *slash = strrchr(source, '/');
+    const char *file = slash ? slash + 1 : source;
+    const size_t length = strlen(name);
+
+    return !strncmp(file, name, length) && (!file[length] || !strcmp(file + length, ".json"));
+}
+
+VxModelScreen vx_model_screen(const char *source)
+{
+    for (int i = 0; i < VX_COUNT(models); i++)
+        if (has_name(source, models[i].info.name))
+            return (VxModelScreen){
+                .width = models[i].height * 16 / 9,
+                .height = models[i].height,
+                .counterpart = is_built_in(models[i].counterpart) ? models[i].counterpart : NULL,
+            };
+    return (VxModelScreen){ 0 };
+}
 
 const VmafxModelInfo *vmafx_builtin_model(int index)
 {
     int count = 0;
 
     for (int i = 0; i < VX_COUNT(models); i++)
-        if (vx_embedded_find(vx_embedded_models, models[i].name) && count++ == index)
-            return &models[i];
+        if (is_built_in(models[i].info.name) && count++ == index)
+            return &models[i].info;
     return NULL;
 }
 

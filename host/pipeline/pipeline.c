@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "host/pipeline/advance.h"
+#include "host/pipeline/score_size.h"
 #include "host/pipeline/scoring.h"
 #include "host/pipeline/warn.h"
 #include "host/score/metrics.h"
@@ -187,6 +188,8 @@ static int init(VmafxPipeline *pipeline)
     name_inputs(pipeline);
     if ((ret = parse_metrics_and_gates(pipeline)) < 0)
         return ret;
+    if ((ret = vx_score_size_check(shared, &error)) < 0)
+        return vx_log_error(&shared->logger, ret, &error);
     return vx_logs_open(&pipeline->logs, shared, pipeline->renditions);
 }
 

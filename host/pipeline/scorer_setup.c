@@ -2,6 +2,9 @@
 
 #include "host/pipeline/scorer_setup.h"
 
+#include <stdio.h>
+
+#include "host/pipeline/score_size.h"
 #include "host/util/message.h"
 
 /* Pairs in flight of all renditions together. Between them they keep a GPU busy. */
@@ -36,7 +39,9 @@ static const char *location_of(const VxReader *reader)
 
 static VxForm choose_form(const VxRendition *rendition)
 {
-    return (VxForm){ .from = rendition->applied.from, .to = rendition->applied.to };
+    const VxScoreSize size = vx_score_size(rendition);
+
+    return (VxForm){ size.width, size.height, rendition->applied.from, rendition->applied.to };
 }
 
 /* A log has the input's own size, also where the scorer reads only a region of it. */
@@ -58,6 +63,20 @@ static void describe_for_log(const VxRendition *rendition)
     results->align = vx_align_names[options->align];
 }
 
+static void announce(const VxRendition *rendition, const VmafxScorerOptions *options)
+{
+    const VmafxFormat *dis = &options->distorted, *ref = &options->reference;
+    const VxResults *results = &rendition->scorer->results;
+    char size[32] = "";
+
+    if (results->width != ref->width || results->height != ref->height)
+        snprintf(size, sizeof(size), " at %dx%d", results->width, results->height);
+    vx_message(&rendition->logger, VMAFX_INFO, "scoring %dx%d %s%s against %dx%d %s%s%s on %s",
+               dis->width, dis->height, dis->name, location_of(rendition->distorted), ref->width,
+               ref->height, ref->name, location_of(rendition->reference), size,
+               vmafx_backend_describe(options->backend));
+}
+
 int vx_scorer_setup_open(VxRendition *rendition)
 {
     const VxShared *shared = rendition->shared;
@@ -77,7 +96,6 @@ int vx_scorer_setup_open(VxRendition *rendition)
         .sibling = rendition->reference->scorer,
     };
     const VxForm form = choose_form(rendition);
-    const VmafxFormat *dis = &options.distorted, *ref = &options.reference;
     const int ret = shared->backends.may_fall_back
                         ? open_on_gpu_or_cpu(rendition, &options, &form)
                         : vx_scorer_open(&rendition->scorer, &options, &form, &rendition->logger);
@@ -86,10 +104,7 @@ int vx_scorer_setup_open(VxRendition *rendition)
         return ret;
     rendition->reference->scorer = rendition->scorer;
     describe_for_log(rendition);
-    vx_message(&rendition->logger, VMAFX_INFO, "scoring %dx%d %s%s against %dx%d %s%s on %s",
-               dis->width, dis->height, dis->name, location_of(rendition->distorted), ref->width,
-               ref->height, ref->name, location_of(rendition->reference),
-               vmafx_backend_describe(options.backend));
+    announce(rendition, &options);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "host/pipeline/score_size.h"
 #include "host/pipeline/warn.h"
 #include "host/results/subsampling.h"
 #include "host/score/scorer.h"
@@ -80,7 +81,8 @@ static int check_window(VxRendition *rendition)
 
 int vx_warn_about_inputs(VxRendition *rendition)
 {
-    static int (*const checks[])(VxRendition *) = { check_hdr, check_depth, check_window };
+    static int (*const checks[])(VxRendition *) = { check_hdr, vx_warn_about_model_size,
+                                                    check_depth, check_window };
     const VxWarnings *common = &rendition->shared->common_warnings;
     int ret = 0;
 
