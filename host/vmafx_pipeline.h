@@ -126,6 +126,8 @@ typedef struct VmafxInput {
     void *cuda_context; /* the CUcontext of pictures in device memory, else NULL */
 
     const struct VmafxRgbConverter *rgb_converter; /* an RGB input needs one; it is copied */
+
+    char codec[32]; /* its name for logs, such as "h264", or empty */
 } VmafxInput;
 
 /*
@@ -173,6 +175,8 @@ typedef enum VmafxFrameType {
 enum {
     VMAFX_FRAME_DAMAGED = 1 << 0, /* the decoder has reported an error in it */
     VMAFX_FRAME_SCARCE = 1 << 1,  /* it comes from a small pool, so few of them may be held */
+    /* Its stream has film grain that the decoder cannot add, which draws a warning. */
+    VMAFX_FRAME_LACKS_GRAIN = 1 << 2,
 };
 
 typedef struct VmafxFrame {
@@ -182,7 +186,7 @@ typedef struct VmafxFrame {
     int64_t duration; /* likewise, or 0 */
     int64_t number;   /* in its input, from 0; only vmafx_pipeline_push_pair() reads it */
     VmafxFrameType type;
-    unsigned flags; /* VMAFX_FRAME_DAMAGED and VMAFX_FRAME_SCARCE */
+    unsigned flags; /* VMAFX_FRAME_DAMAGED, VMAFX_FRAME_SCARCE and VMAFX_FRAME_LACKS_GRAIN */
 
     /*
      * What the frame says of itself, or NULL. An input's first frame completes the input's

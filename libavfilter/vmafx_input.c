@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "libavutil/avstring.h"
+#include "libavutil/film_grain_params.h"
 #include "libavutil/hwcontext.h"
 #if CONFIG_CUDA
 #include "libavutil/hwcontext_cuda_internal.h"
@@ -173,6 +174,17 @@ static VmafxFrameType type_of(const AVFrame *frame)
     }
 }
 
+/*
+ * Decoders keep the grain's parameters only with -export_side_data film_grain. That option also
+ * asks for pictures without grain, so only grain that NVDEC cannot add at all is worth a warning.
+ */
+static bool has_h274_grain(const AVFrame *frame)
+{
+    const AVFrameSideData *grain = av_frame_get_side_data(frame, AV_FRAME_DATA_FILM_GRAIN_PARAMS);
+
+    return grain && ((const AVFilmGrainParams *)grain->data)->type == AV_FILM_GRAIN_PARAMS_H274;
+}
+
 void ff_vmafx_input_wrap(const VmafxFilterInput *input, AVFrame *frame, VmafxFilterFrame *result)
 {
     const AVHWFramesContext *cuda =
@@ -194,6 +206,8 @@ void ff_vmafx_input_wrap(const VmafxFilterInput *input, AVFrame *frame, VmafxFil
     /* With -hwaccel_flags +unsafe_output, a second buffer unmaps one of NVDEC's few surfaces. */
     if (cuda && frame->buf[1])
         result->frame.flags |= VMAFX_FRAME_SCARCE;
+    if (cuda && has_h274_grain(frame))
+        result->frame.flags |= VMAFX_FRAME_LACKS_GRAIN;
 
     /* With -reinit_filter 0, and through the API, a frame need not match its link. */
     *description = input->description;

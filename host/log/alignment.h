@@ -13,8 +13,7 @@
 /* Returns a new reference, or NULL if memory is short. */
 json_t *vx_alignment_to_json(const VxAlignment *alignment);
 
-/* A member that the object lacks is 0, so NULL gives the alignment of inputs that meet as they are.
- */
+/* A member that the object lacks is 0, so NULL stands for inputs that meet as they are. */
 int vx_alignment_from_json(VxAlignment *alignment, const json_t *object, VxError *error);
 
 #endif /* VMAFX_HOST_LOG_ALIGNMENT_H */

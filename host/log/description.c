@@ -36,7 +36,7 @@ static void put_input(VxWriter *writer, const char *role, const VxInputInfo *inp
         vx_json_fixed(writer, "frame_rate", tags.frame_rate, RATE_DECIMALS);
     for (int i = 0; i < VX_NB_TAGS; i++)
         put_if_known(writer, vx_tag_keys[i], tags.names[i]);
-    put_if_known(writer, "codec", input->codec);
+    put_if_known(writer, "codec", tags.codec);
     put_if_known(writer, "file", input->file);
     if (input->bitrate)
         vx_json_integer(writer, "bitrate", input->bitrate);

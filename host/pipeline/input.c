@@ -46,6 +46,7 @@ int vx_input_describe(VxPipelineInput *input, const VmafxInput *description, VxE
 
     copy.rgb_converter = NULL;
     copy.format.name[sizeof(copy.format.name) - 1] = 0;
+    copy.codec[sizeof(copy.codec) - 1] = 0;
     if (!vx_rational_value(copy.time_base))
         copy.time_base = (VmafxRational){ copy.frame_rate.den, copy.frame_rate.num };
     if (!vx_rational_value(copy.time_base))
@@ -95,6 +96,7 @@ VxFrame *vx_input_take_frame(VxPipelineInput *input, const VmafxFrame *given)
     frame->duration = vx_nanoseconds(given->duration, input->description.time_base);
     frame->type = given->type;
     frame->is_scarce = given->flags & VMAFX_FRAME_SCARCE;
+    input->lacks_grain |= given->flags & VMAFX_FRAME_LACKS_GRAIN;
     if (!given->description)
         return frame;
     if (!frame->serial)

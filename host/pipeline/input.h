@@ -16,6 +16,7 @@ typedef struct VxPipelineInput {
     VmafxInput description; /* whole, with a time base, and without the pointer to its converter */
     VmafxRgbConverter converter;
     int64_t nb_frames;
+    bool lacks_grain; /* in any frame so far */
 } VxPipelineInput;
 
 /*

@@ -138,7 +138,7 @@ int vx_scoring_conclude(VxRendition *rendition)
     if (ret >= 0)
         ret = vx_survey_conclude(rendition);
     if (ret >= 0)
-        ret = vx_warn_about_subsampling(rendition);
+        ret = vx_warn_about_frames(rendition);
     if (ret >= 0 && nb_with_nan && !part->is_part) /* merging counts those of all parts */
         ret = vx_rendition_warn(rendition, VX_CODE_NAN, VX_NAN_WARNING, nb_with_nan);
     return ret;

@@ -20,7 +20,7 @@ void vx_announce_pairing(VxRendition *rendition);
 int vx_warn_about_inputs(VxRendition *rendition);
 
 /* Call it after the last pair. */
-int vx_warn_about_subsampling(VxRendition *rendition);
+int vx_warn_about_frames(VxRendition *rendition);
 
 /* Call it once the offset search is over. */
 int vx_warn_about_search(VxRendition *rendition);

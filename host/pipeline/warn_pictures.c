@@ -2,6 +2,7 @@
 
 /* Warnings about what the two inputs hold. */
 
+#include <stdio.h>
 #include <string.h>
 
 #include "host/pipeline/score_size.h"
@@ -57,8 +58,7 @@ static bool is_sdr(const VxReader *reader)
     return transfer && transfer != TRANSFER_UNKNOWN && !is_hdr(reader);
 }
 
-/* Where only one input is HDR and the other is known to be SDR, the warning `transfer` says more.
- */
+/* If one input is HDR and the other is known to be SDR, the warning `transfer` says more. */
 static int check_hdr(VxRendition *rendition)
 {
     if (!rendition->scorer->results.nb_models ||
@@ -69,6 +69,27 @@ static int check_hdr(VxRendition *rendition)
         rendition, VX_CODE_HDR,
         "the video is HDR, but the VMAF models were trained on SDR; use the score to rank encodes, "
         "not to predict what viewers see");
+}
+
+static int check_grain_of(VxRendition *rendition, const VxPipelineInput *input)
+{
+    char text[512];
+
+    snprintf(text, sizeof(text),
+             "the %s input has film grain that its decoder leaves out, as NVDEC does for H.264 and "
+             "HEVC, so these are not the pictures that a player shows; decode that input in "
+             "software, without -hwaccel and -export_side_data",
+             input->name);
+    if (!input->lacks_grain || vx_warnings_contain(&rendition->stats.warnings, text))
+        return 0;
+    return vx_rendition_warn_common(rendition, VX_CODE_FILM_GRAIN, text);
+}
+
+static int check_grain(VxRendition *rendition)
+{
+    const int ret = check_grain_of(rendition, rendition->distorted->input);
+
+    return ret < 0 ? ret : check_grain_of(rendition, rendition->reference->input);
 }
 
 static int check_window(VxRendition *rendition)
@@ -82,7 +103,7 @@ static int check_window(VxRendition *rendition)
 int vx_warn_about_inputs(VxRendition *rendition)
 {
     static int (*const checks[])(VxRendition *) = { check_hdr, vx_warn_about_model_size,
-                                                    check_depth, check_window };
+                                                    check_depth, check_grain, check_window };
     const VxWarnings *common = &rendition->shared->common_warnings;
     int ret = 0;
 
@@ -93,7 +114,7 @@ int vx_warn_about_inputs(VxRendition *rendition)
     return ret;
 }
 
-int vx_warn_about_subsampling(VxRendition *rendition)
+static int check_subsampling(VxRendition *rendition)
 {
     const VxShared *shared = rendition->shared;
     VxSubsamplingText buffer;
@@ -103,4 +124,11 @@ int vx_warn_about_subsampling(VxRendition *rendition)
     if (!text || shared->part.is_part) /* merging counts the frames of all parts */
         return 0;
     return vx_rendition_warn(rendition, VX_CODE_SUBSAMPLE, "%s", text);
+}
+
+int vx_warn_about_frames(VxRendition *rendition)
+{
+    const int ret = check_grain(rendition); /* it may begin in any scene */
+
+    return ret < 0 ? ret : check_subsampling(rendition);
 }

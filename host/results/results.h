@@ -19,12 +19,11 @@ typedef struct VxModelInfo {
 
 typedef struct VxInputInfo {
     VmafxFormat format;
-    /* A pipeline gives its description, which a first frame may still complete; a part gives tags.
-     */
+    /* A pipeline gives its description, which a first frame may complete. A part gives tags. */
     const VmafxInput *description;
     VxTags tags;
-    const char *file, *codec; /* or NULL */
-    int64_t bitrate;          /* in bits a second, or 0 */
+    const char *file; /* or NULL */
+    int64_t bitrate;  /* in bits a second, or 0 */
 } VxInputInfo;
 
 typedef struct VxResults {

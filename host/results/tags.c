@@ -65,6 +65,7 @@ VxTags vx_tags_of(const VmafxInput *input)
     const VmafxRational rate = input->frame_rate;
 
     return (VxTags){
+        .codec = *input->codec ? input->codec : NULL,
         .frame_rate = rate.num > 0 && rate.den > 0 ? (double)rate.num / rate.den : 0,
         .names = {
             [VX_TAG_RANGE] = NAME(ranges, input->range),

@@ -20,6 +20,7 @@ enum {
 extern const char *const vx_tag_keys[VX_NB_TAGS];
 
 typedef struct VxTags {
+    const char *codec;             /* or NULL */
     double frame_rate;             /* frames a second, or 0 */
     const char *names[VX_NB_TAGS]; /* "unknown" for an untagged input, NULL if nobody has looked */
 } VxTags;

@@ -54,7 +54,7 @@ static int read_input(const VxPart *part, const char *role, VxInputInfo *info, V
         vx_json_unpack(part->head, error, "{s:{s:i, s:i, s:i, s:s, s:s, s:I, s?s, s?F}}", role,
                        "width", &format->width, "height", &format->height, "depth", &format->depth,
                        "pix_fmt", &name, "file", &info->file, "bitrate", &bitrate, "codec",
-                       &info->codec, "frame_rate", &info->tags.frame_rate);
+                       &info->tags.codec, "frame_rate", &info->tags.frame_rate);
 
     for (int i = 0; i < VX_NB_TAGS; i++)
         info->tags.names[i] = json_string_value(json_object_get(input, vx_tag_keys[i]));
