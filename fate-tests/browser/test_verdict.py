@@ -52,6 +52,20 @@ def test_the_verdict_is_at_the_top_even_without_scripts(tab):
     assert tab.each("section", "node.querySelector('h1').textContent") == ["Failed 1 of 2 gates"]
 
 
+def test_adjustments_and_choices_are_listed(tab):
+    crop = {"code": "crop", "text": "rows 2 to 265"}
+    matrix = {"code": "matrix", "text": "BT.601 fits"}
+    cropped = save("a.json", vmafx_log([90], 1e6, adjustments=[crop], choices=[matrix]))
+    plain = save("b.json", vmafx_log([95], 2e6, adjustments=[], choices=[matrix]))
+    show(tab, cropped, plain)
+    assert tab.texts("#adjustments li") == ["a: rows 2 to 265."]
+    assert tab.texts("#choices li") == ["a and b: BT.601 fits."]
+    holds(text(tab, "#findings"), "aligned with a before scoring")
+
+    show(tab, plain)
+    assert "aligned" not in text(tab, "main")
+
+
 def test_only_gates_give_a_verdict(tab):
     plain = save("plain.json", vmafx_log([90]))
     show(tab, plain)

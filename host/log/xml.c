@@ -62,14 +62,19 @@ static void put_score(VxWriter *writer, const char *name, double value)
     fprintf(writer->file, "=\"%s\" ", vx_score_text(writer, value));
 }
 
+/* Parts of the first release were scored at the reference's size, and do not say so. */
 static void write_head(VxWriter *writer, const VxLogEnd *end)
 {
+    const VxResults *results = writer->results;
+    const VmafxFormat *reference = &results->reference.format;
+
     fprintf(writer->file,
             "<VMAF version=\"vmafx %s\">\n"
             "  <params qualityWidth=\"%d\" qualityHeight=\"%d\" />\n"
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
-            vmafx_version(), writer->results->width, writer->results->height,
+            vmafx_version(), results->width ? results->width : reference->width,
+            results->height ? results->height : reference->height,
             vx_format_fixed(&writer->number, end->fps, 2));
 }
 
