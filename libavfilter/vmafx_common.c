@@ -91,6 +91,8 @@ int ff_vmafx_config_output(AVFilterLink *outlink)
         if ((ret = vmafx_pipeline_set_input(s->pipeline, i, &s->inputs[i].description)) < 0)
             return ret;
     }
+    if ((ret = ff_vmafx_warn_of_same_source(ctx)) < 0)
+        return ret;
     ret = vmafx_pipeline_start(s->pipeline, &hardware);
     s->is_started = ret >= 0;
     return ret;

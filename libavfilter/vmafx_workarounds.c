@@ -13,6 +13,8 @@
 
 #define SLEEP_MICROSECONDS 250000
 
+#define SOURCE_NAME " input from stream "
+
 #define MAX_INSTANCES  32                 /* in one graph */
 #define STATE_LIFETIME (5 * AV_TIME_BASE) /* a graph that is built later is no successor */
 
@@ -132,7 +134,7 @@ void ff_vmafx_inspect_graph(AVFilterContext *ctx)
     for (unsigned i = 0; i < ctx->graph->nb_filters; i++) {
         const char *name = ctx->graph->filters[i]->name;
 
-        s->may_be_rebuilt |= name && strstr(name, " input from stream ");
+        s->may_be_rebuilt |= name && strstr(name, SOURCE_NAME);
     }
 }
 
@@ -229,4 +231,61 @@ int ff_vmafx_warn_of_conversion(AVFilterContext *ctx, int input)
              av_get_pix_fmt_name(to->format), av_color_space_name(to->colorspace),
              av_color_range_name(to->color_range));
     return vmafx_pipeline_warn(s->pipeline, "conversion", text);
+}
+
+typedef struct Source {
+    long file, stream; /* both -1 unless the frames come from one of ffmpeg's input files */
+    bool is_filtered;
+} Source;
+
+/* A filter with as many outputs as inputs, such as scale2ref, passes each input straight on. */
+static Source find_source(const AVFilterLink *link)
+{
+    Source source = { -1, -1, false };
+    const char *name;
+    char *end;
+    long file;
+
+    for (const AVFilterContext *filter; (filter = link->src)->nb_inputs;) {
+        link = filter->inputs[filter->nb_inputs == filter->nb_outputs ? FF_OUTLINK_IDX(link) : 0];
+        source.is_filtered |= !filter->name || !av_strstart(filter->name, "trim_in_", NULL);
+    }
+    if (!link->src->name || !(name = strstr(link->src->name, SOURCE_NAME)))
+        return source;
+    file = strtol(name + strlen(SOURCE_NAME), &end, 10);
+    if (*end == ':') {
+        source.file = file;
+        source.stream = strtol(end + 1, NULL, 10);
+    }
+    return source;
+}
+
+/*
+ * ffmpeg connects an input without a label to the next unused video stream, which may be the first
+ * file's cover picture. One stream that reaches both inputs through filters is no such mistake.
+ * Assumes that a source's name ends in the numbers of its file and stream, and that -t before
+ * an input adds a filter named trim_in_0:0. Watched by the case same-source.
+ */
+int ff_vmafx_warn_of_same_source(AVFilterContext *ctx)
+{
+    const VmafxFilter *s = ctx->priv;
+    const Source reference = find_source(ctx->inputs[ctx->nb_inputs - 1]);
+    char text[512];
+
+    for (unsigned i = 0; i < ctx->nb_inputs - 1 && reference.file >= 0; i++) {
+        const Source encode = find_source(ctx->inputs[i]);
+
+        if (encode.file != reference.file ||
+            (encode.stream == reference.stream && (encode.is_filtered || reference.is_filtered)))
+            continue;
+        snprintf(text, sizeof(text),
+                 "the %s input is stream %ld:%ld, and the reference is stream %ld:%ld of the same "
+                 "file%s; to compare two files, name their streams before "
+                 "the filter, as in [0:V][1:V]%s",
+                 s->inputs[i].name, encode.file, encode.stream, reference.file, reference.stream,
+                 encode.stream == reference.stream ? "" : ", perhaps its cover picture",
+                 ctx->filter->name);
+        return vmafx_pipeline_warn(s->pipeline, "same_source", text);
+    }
+    return 0;
 }

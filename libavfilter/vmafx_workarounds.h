@@ -39,7 +39,10 @@ void ff_vmafx_watch_inputs(AVFilterContext *ctx);
 void ff_vmafx_save_state(AVFilterContext *ctx);
 int ff_vmafx_restore_state(AVFilterContext *ctx);
 
-/* Automatic conversions */
+/* What ffmpeg has connected to the inputs */
+
+/* Warns if an encode and the reference come from one file. */
+int ff_vmafx_warn_of_same_source(AVFilterContext *ctx);
 
 /* Warns if FFmpeg has put a conversion before this input that may change the scores. */
 int ff_vmafx_warn_of_conversion(AVFilterContext *ctx, int input);
