@@ -29,6 +29,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/film.h \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
+	fate-tests/unit/form.c \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \

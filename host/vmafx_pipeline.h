@@ -131,7 +131,7 @@ typedef struct VmafxInput {
 } VmafxInput;
 
 /*
- * The metrics read YUV, and the engine has no colour converter, so the caller lends one. The
+ * The metrics read YUV, and the engine cannot convert RGB, so the caller lends a converter. The
  * pipeline chooses the YUV that suits each rendition. The functions return 0 or a negative errno.
  */
 typedef struct VmafxRgbConverter {

@@ -117,6 +117,22 @@ static void the_checks_come_for_free(void **state)
     assert_contains(vmafx_pipeline_warning(player.pipeline, 0, 2, NULL), "offset=3");
 }
 
+static void grain_that_is_left_out_draws_one_warning(void **state)
+{
+    player.films[2] = film(100, 0);
+    start(WORDS("renditions", "early|late"), film(100, 0), film(100, 0));
+    player.films[0].frame_flags = VMAFX_FRAME_LACKS_GRAIN;
+    assert_int_equal(player_play(&player, 10), 0);
+    assert_string_equal(codes(0), "film_grain ");
+    assert_string_equal(codes(1), "");
+
+    player.films[1].frame_flags = VMAFX_FRAME_LACKS_GRAIN;
+    assert_int_equal(play_all(), 0);
+    assert_string_equal(codes(0), "film_grain ");
+    assert_string_equal(codes(1), "film_grain ");
+    assert_contains(vmafx_pipeline_warning(player.pipeline, 1, 0, NULL), "the late input");
+}
+
 static void a_gate_decides_the_result(void **state)
 {
     start(WORDS("fail_if", "max(mse_y)>8"), with_error(film(10, 0), 3), film(10, 0));
@@ -312,6 +328,7 @@ int test_pipeline(void)
         cmocka_unit_test_teardown(renditions_are_scored_against_the_same_reference_frame, reset),
         cmocka_unit_test_teardown(frames_without_a_partner_pass_through, reset),
         cmocka_unit_test_teardown(the_checks_come_for_free, reset),
+        cmocka_unit_test_teardown(grain_that_is_left_out_draws_one_warning, reset),
         cmocka_unit_test_teardown(a_gate_decides_the_result, reset),
         cmocka_unit_test_teardown(finishing_early_warns_unless_it_is_meant, reset),
         cmocka_unit_test_teardown(waiting_gives_scores_as_soon_as_they_can_be_had, reset),

@@ -41,6 +41,7 @@ int test_arguments(void);
 int test_content_check(void);
 int test_cores(void);
 int test_cut(void);
+int test_form(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);
