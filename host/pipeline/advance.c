@@ -119,7 +119,7 @@ static int place_distorted(VxRendition *rendition, bool is_paired, VxPlacedFrame
 
 static bool is_part_complete(const VxRendition *rendition)
 {
-    return !rendition->pairing.has_distorted &&
+    return !rendition->pairing.has_distorted && rendition->pairing.nb_pairs &&
            vx_part_is_complete(&rendition->shared->part, rendition->index,
                                rendition->pairing.distorted.nb_frames);
 }
