@@ -43,9 +43,12 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \
+	host/command/score/chain.c \
+	host/command/score/correction.c \
 	host/command/score/cut.c \
 	host/command/score/packets.c \
-	host/command/score/pair_map.c
+	host/command/score/pair_map.c \
+	host/command/text.c
 
 if HAVE_LINKER_WRAP
 check_PROGRAMS += fate-tests/faults/faults

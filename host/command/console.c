@@ -11,10 +11,15 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "host/command/text.h"
 #include "host/util/clock.h"
 
 #define REDRAW_SECONDS 0.2
 #define LONGEST_BAR    40
+#define LONGEST_LINE   2048
+
+/* The filter's options that are flags too. "scale=" may also be FFmpeg's filter, and stays. */
+#define FLAGS "align model n_subsample offset pair score_rate score_size search_memory"
 
 static bool is_terminal(void)
 {
@@ -31,7 +36,7 @@ void vx_progress_erase(void)
 
 void vx_say(const char *format, ...)
 {
-    char text[2048];
+    char text[LONGEST_LINE];
     va_list arguments;
 
     va_start(arguments, format);
@@ -44,6 +49,34 @@ void vx_say(const char *format, ...)
     fflush(stdout);
     vx_progress_erase();
     fprintf(stderr, "vmafx: %s\n", text);
+}
+
+/* Returns the length of the option's name if the text begins with one and "=", or else 0. */
+static int measure_option(const char *text)
+{
+    const int length = (int)strspn(text, "abcdefghijklmnopqrstuvwxyz_");
+    char name[32];
+
+    snprintf(name, sizeof(name), "%.*s", length, text);
+    return text[length] == '=' && vx_is_among(name, FLAGS) ? length : 0;
+}
+
+void vx_say_with_flags(const char *label, const char *prefix, const char *text)
+{
+    char line[LONGEST_LINE], *end = line;
+
+    for (const char *c = text; *c && end < line + sizeof(line) - 64; c++) {
+        int length = c > text && c[-1] == ' ' ? measure_option(c) : 0;
+
+        if (!length) {
+            *end++ = *c;
+            continue;
+        }
+        for (end = stpcpy(end, "--"); length--; c++)
+            *end++ = (char)(*c == '_' ? '-' : *c);
+        *end++ = ' ';
+    }
+    vx_say("%s: %s%.*s", label, prefix, (int)(end - line), line);
 }
 
 VxProgress vx_progress_start(int64_t total, int64_t done_before)

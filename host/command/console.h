@@ -10,6 +10,12 @@
 /* Prints one line, with "vmafx: " before it. */
 void vx_say(const char *format, ...) VX_PRINTF(1);
 
+/*
+ * Prints a message of the filter after a label and a prefix, with its options spelt as flags:
+ * "set align=auto" becomes "set --align auto".
+ */
+void vx_say_with_flags(const char *label, const char *prefix, const char *text);
+
 /* The progress bar is drawn only if stderr is a terminal. */
 typedef struct VxProgress {
     int64_t total;        /* in frames, or 0 if unknown */

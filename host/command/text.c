@@ -84,6 +84,14 @@ void vx_strings_free(VxStrings *list)
     *list = (VxStrings){ 0 };
 }
 
+bool vx_is_among(const char *word, const char *words)
+{
+    for (const char *found = words; *word && (found = strstr(found, word)); found++)
+        if ((found == words || found[-1] == ' ') && strchr(" ", found[strlen(word)]))
+            return true;
+    return false;
+}
+
 const char *vx_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -33,6 +33,9 @@ int vx_strings_check(const VxStrings *list, VxError *error);
 
 void vx_strings_free(VxStrings *list);
 
+/* Whether the word is in a list that has a space between its words. */
+bool vx_is_among(const char *word, const char *words);
+
 /* Returns what follows the last slash. */
 const char *vx_file_name(const char *path);
 

@@ -172,7 +172,7 @@ static void print_line(void *file, VmafxLevel level, const char *line)
 static void say_all(const char *label, const char *prefix, const VxWarnings *list)
 {
     for (int i = 0; i < list->count; i++)
-        vx_say("%s: %s%s", label, prefix, list->items[i].text);
+        vx_say_with_flags(label, prefix, list->items[i].text);
 }
 
 /* The table goes to the file, and the rest to stderr. Returns whether all gates have passed. */

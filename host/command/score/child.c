@@ -45,17 +45,15 @@ const char *vx_child_raw_part_path(VxChild *child, int rendition)
 int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error)
 {
     VxStrings arguments = { 0 };
-    const char *path;
     int ret;
 
     *child = (VxChild){ .task = *task };
     if ((ret = make_folder(child, error)) < 0)
         return ret;
-    path = vx_strings_add(&child->strings, "%s/task", child->folder);
-    vx_task_arguments(task, path, raw_part_path(child, "{rendition}"), &arguments);
+    vx_task_arguments(task, child->folder, raw_part_path(child, "{rendition}"), &arguments);
     ret = vx_strings_check(&child->strings, error);
     if (ret >= 0)
-        ret = vx_task_write(task, path, error);
+        ret = vx_task_write(task, child->folder, error);
     if (ret >= 0)
         ret = vx_process_start(&child->process, &arguments, NULL, error);
     vx_strings_free(&arguments);
@@ -94,7 +92,7 @@ int vx_child_result(const VxChild *child, VxError *error)
 
     if (!process->signal && vx_child_was_stopped(child))
         return vx_fail(error, "ffmpeg was stopped by a signal");
-    if (ret < 0 && strstr(error->text, "No such filter"))
+    if (ret < 0 && strstr(error->text, "No such filter: 'vmafx'"))
         return vx_fail(
             error, "%s does not have the vmafx filter; use --ffmpeg to name an ffmpeg that has it",
             child->task.title->options->ffmpeg);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/command/score/chain.h"
 #include "host/command/score/pair_map.h"
 
 /* A frame's motion scores depend on this many pairs before and after it; see VmafxRole. */
@@ -65,18 +66,70 @@ VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers)
     return split;
 }
 
+static int check_options(const VxOptions *options, VxError *error)
+{
+    if (options->score_rate == VX_RATE_OF_REFERENCE)
+        return vx_fail(error, "parts count the encode's frames, and --score-rate reference scores "
+                              "some of them more than once");
+    if (options->align == VX_ALIGN_AUTO && options->n_subsample > 1)
+        return vx_fail(error, "with --n-subsample, a part cannot tell where --align auto would "
+                              "follow lost frames");
+    return 0;
+}
+
+static int check_chain(const VxInput *input, const char *chain, VxError *error)
+{
+    VxError culprit;
+
+    if (vx_chain_can_be_cut(chain, &culprit))
+        return 0;
+    return vx_fail(error, "%s goes through the filter %s, which may count or retime frames",
+                   input->source.path, culprit.text);
+}
+
+static int check_input(const VxInput *input, VxError *error)
+{
+    if (input->stream.flaw)
+        return vx_fail(error, "%s %s", input->source.path, input->stream.flaw);
+    if (input->stream.nb_keyframes < 2)
+        return vx_fail(error, "%s has only one keyframe", input->source.path);
+    return check_chain(input, input->source.filter, error);
+}
+
+static int check_match(const VxTitle *title, int rendition, VxError *error)
+{
+    const VxRenditionMatch *match = &title->matches[rendition];
+    const char *path = title->inputs[rendition].source.path;
+    VxStrings strings = { 0 };
+    int ret;
+
+    if (match->alignment.nb_courses > VX_MAX_COURSES)
+        return vx_fail(error, "%s loses or gains frames in more than %d places", path,
+                       VX_MAX_COURSES);
+    if (title->options->align == VX_ALIGN_AUTO && !match->alignment.is_time_known)
+        return vx_fail(error, "the start of %s does not show which frames it was made from", path);
+    ret = check_chain(vx_title_reference(title),
+                      vx_correction_chain(&match->correction, NULL, &strings), error);
+    vx_strings_free(&strings);
+    return ret;
+}
+
 int vx_check_cuttable(const VxTitle *title, VxError *error)
 {
-    for (int i = 0; i <= title->nb_renditions; i++) {
-        const VxStream *stream = &title->inputs[i].stream;
+    int ret = check_options(title->options, error);
 
-        if (stream->flaw || stream->nb_keyframes < 2) {
-            vx_fail(error, "%s %s", title->inputs[i].source.path,
-                    stream->flaw ? stream->flaw : "has only one keyframe");
-            return VX_CANNOT_CUT;
-        }
-    }
-    return 0;
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
+        ret = check_input(&title->inputs[i], error);
+    return ret < 0 ? VX_CANNOT_CUT : 0;
+}
+
+int vx_check_matches_cuttable(const VxTitle *title, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
+        ret = check_match(title, i, error);
+    return ret < 0 ? VX_CANNOT_CUT : 0;
 }
 
 static int start_plan(VxTitle *title, int capacity, VxError *error)

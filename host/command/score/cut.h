@@ -21,11 +21,14 @@ typedef struct VxSplit {
 /* Chooses how many parts to make. `workers` is NULL for a cluster. */
 VxSplit vx_choose_split(const VxTitle *title, const VxWorkers *workers);
 
-/* Returns VX_CANNOT_CUT, with the reason, if an input allows only one pass. */
+/* Returns VX_CANNOT_CUT, with the reason, if the options or an input allow only one pass. */
 int vx_check_cuttable(const VxTitle *title, VxError *error);
 
+/* Likewise for what the trials have found. */
+int vx_check_matches_cuttable(const VxTitle *title, VxError *error);
+
 /*
- * Sets title->parts. The title must be cuttable and have its offsets. It gets fewer parts than the
+ * Sets title->parts. The title must be cuttable and have its matches. It gets fewer parts than the
  * split asks for if it is too short, or if its keyframes are too far apart.
  */
 int vx_cut(VxTitle *title, VxSplit split, VxError *error);

@@ -1,12 +1,24 @@
 host_vmafx_SOURCES += \
+	host/command/score/chain.c \
+	host/command/score/chain.h \
 	host/command/score/child.c \
 	host/command/score/child.h \
+	host/command/score/correction.c \
+	host/command/score/correction.h \
 	host/command/score/cut.c \
 	host/command/score/cut.h \
+	host/command/score/deinterlacing.c \
+	host/command/score/deinterlacing.h \
+	host/command/score/filter_options.c \
+	host/command/score/filter_options.h \
+	host/command/score/likeness.c \
+	host/command/score/likeness.h \
 	host/command/score/machine.c \
 	host/command/score/machine.h \
 	host/command/score/manifest.c \
 	host/command/score/manifest.h \
+	host/command/score/matching.c \
+	host/command/score/matching.h \
 	host/command/score/options.c \
 	host/command/score/options.h \
 	host/command/score/packets.c \
@@ -28,6 +40,10 @@ host_vmafx_SOURCES += \
 	host/command/score/schedule.c \
 	host/command/score/schedule.h \
 	host/command/score/score_command.c \
+	host/command/score/sequence.c \
+	host/command/score/sequence.h \
+	host/command/score/slate.c \
+	host/command/score/slate.h \
 	host/command/score/slurm.c \
 	host/command/score/slurm.h \
 	host/command/score/stages.c \
@@ -35,5 +51,9 @@ host_vmafx_SOURCES += \
 	host/command/score/task.c \
 	host/command/score/task.h \
 	host/command/score/task_file.c \
+	host/command/score/thumbnails.c \
+	host/command/score/thumbnails.h \
 	host/command/score/title.c \
-	host/command/score/title.h
+	host/command/score/title.h \
+	host/command/score/trial.c \
+	host/command/score/trial.h

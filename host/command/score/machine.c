@@ -72,6 +72,18 @@ int vx_machine_find(VxMachine *machine, const VxOptions *options, VxError *error
                                                                  : "--backend cuda");
 }
 
+/* FFmpeg's filters need software frames. */
+static bool is_filtered(const VxTitle *title, int input)
+{
+    for (int i = 0; input == title->nb_renditions && i < title->nb_renditions; i++) {
+        const VxCorrection *correction = &title->matches[i].correction;
+
+        if (correction->orientation || correction->deinterlacer != VX_KEEP_FIELDS)
+            return true;
+    }
+    return title->inputs[input].source.filter;
+}
+
 static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *title)
 {
     unsigned inputs = 0;
@@ -81,7 +93,8 @@ static unsigned choose_nvdec_inputs(const VxMachine *machine, const VxTitle *tit
     for (int i = 0; i <= title->nb_renditions; i++) {
         const VxNvdecKind kind = title->inputs[i].stream.nvdec;
 
-        if (kind != VX_NOT_FOR_NVDEC && (kind != VX_NVDEC_AV1 || machine->decodes_av1))
+        if (kind != VX_NOT_FOR_NVDEC && (kind != VX_NVDEC_AV1 || machine->decodes_av1) &&
+            !is_filtered(title, i))
             inputs |= 1u << i;
     }
     return inputs;

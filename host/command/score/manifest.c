@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "host/command/json_file.h"
+#include "host/command/score/chain.h"
 
 typedef struct Reader {
     VxManifest *manifest;
@@ -48,23 +49,30 @@ static int read_string(json_t *object, const char *key, const char **text, VxErr
 
 static int read_source_object(json_t *object, VxSource *source, VxError *error)
 {
-    static const char *const keys[] = { "path", "size", "pix_fmt", "rate", NULL };
-    const char **const texts[] = { &source->path, &source->size, &source->pix_fmt, &source->rate };
+    static const char *const keys[] = { "path", "size", "pix_fmt", "rate", "filter", NULL };
+    const char **const texts[] = { &source->path, &source->size, &source->pix_fmt, &source->rate,
+                                   &source->filter };
     int ret = check_keys(object, keys, error);
 
     for (int i = 0; i < VX_COUNT(texts) && ret >= 0; i++)
         ret = read_string(object, keys[i], texts[i], error);
+    if (ret >= 0 && source->filter)
+        ret = vx_error_context(vx_chain_check(source->filter, error), error, "\"filter\"");
     return ret;
 }
 
-/* A video is a path, or an object that also describes raw YUV. Paths are relative to the manifest.
+/*
+ * A video is a path, or an object that says more about it. Paths are relative to the manifest.
+ * `filter` is the chain that the command line gives it.
  */
-static int read_source(const Reader *reader, json_t *value, VxSource *source, VxError *error)
+static int read_source(const Reader *reader, json_t *value, const char *filter, VxSource *source,
+                       VxError *error)
 {
     const char *manifest = reader->options->manifest;
-    VxSource given = reader->options->raw;
+    VxSource given = reader->options->latest;
     int ret = 0;
 
+    given.filter = filter;
     given.path = json_string_value(value);
     if (json_is_object(value))
         ret = read_source_object(value, &given, error);
@@ -79,6 +87,7 @@ static int read_source(const Reader *reader, json_t *value, VxSource *source, Vx
         .size = keep(reader, given.size),
         .pix_fmt = keep(reader, given.pix_fmt),
         .rate = keep(reader, given.rate),
+        .filter = keep(reader, given.filter),
     };
     return 0;
 }
@@ -124,8 +133,12 @@ static int read_title(const Reader *reader, int index, json_t *title, VxError *e
                        VMAFX_MAX_RENDITIONS);
     arguments->nb_renditions = (int)json_array_size(renditions);
     for (int i = 0; i < arguments->nb_renditions && ret >= 0; i++)
-        ret = read_source(reader, json_array_get(renditions, i), &arguments->renditions[i], error);
-    return ret < 0 ? ret : read_source(reader, reference, &arguments->reference, error);
+        ret = read_source(reader, json_array_get(renditions, i), reader->options->latest.filter,
+                          &arguments->renditions[i], error);
+    if (ret < 0)
+        return ret;
+    return read_source(reader, reference, reader->options->reference_filter, &arguments->reference,
+                       error);
 }
 
 static int read_titles(const Reader *reader, const json_t *titles, VxError *error)

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "host/command/flags.h"
+#include "host/command/score/chain.h"
 
 #define MAX_JOBS 256
 
@@ -27,7 +27,8 @@ static const char help[] =
     "      --feature ssim --fail-if '1080p/mean(vmaf)<93'\n"
     "\n"
     "Files:\n"
-    "  --reference FILE    the source video\n"
+    "  --reference FILE    the source video. Any video may also be numbered\n"
+    "                      pictures, such as f.%04d.png\n"
     "  --manifest FILE     a JSON list of sources and their renditions, instead\n"
     "  --out FOLDER        where the logs, the report and the parts go\n"
     "\n"
@@ -41,17 +42,32 @@ static const char help[] =
     "  --window DURATION   also log pooled scores for each stretch, such as 2s\n"
     "  --n-subsample N     score only every Nth frame\n"
     "  --log-precision N   decimals in the logs, 0 to 17 (default 6)\n"
-    "  --pair MODE         match frames by timestamp, index or auto (default)\n"
-    "  --offset N|auto     the encode starts N frames into the source (default 0)\n"
     "  --scale SCALER      how to resize an encode to the source's size: bicubic\n"
     "                      (default), lanczos, bilinear, or none to refuse it\n"
+    "  --score-size SIZE   resize both to WxH, or to the size of the model with\n"
+    "                      'model' (default reference)\n"
+    "  --score-rate WHOSE  score each frame of the encode (distorted, the default) or\n"
+    "                      of the source (reference), holding a slower encode's\n"
+    "  --film-grain on|off off decodes AV1, H.264 and HEVC without synthetic grain\n"
+    "\n"
+    "Which pictures meet:\n"
+    "  --align auto|none   auto corrects a late start or a slate, lost frames, a crop,\n"
+    "                      range, matrix, rotation and interlacing; none (default)\n"
+    "                      only warns of them\n"
+    "  --offset OFFSET     the encode starts this far into the source: frames such as\n"
+    "                      -3, a duration such as 10s, or auto (default 0)\n"
+    "  --pair MODE         match frames by timestamp, index or auto (default)\n"
+    "  --search-memory MIB the most that frames held for a search take (default 1024)\n"
+    "  --reference-filter CHAIN, --distorted-filter CHAIN\n"
+    "                      FFmpeg filters for the source and for the encodes, such as\n"
+    "                      hflip,crop=1280:536\n"
     "\n"
     "Raw YUV (a flag applies to the files after it, and its first use also to the\n"
     "files before it):\n"
     "  --size WxH          the picture size, such as 1920x1080\n"
     "  --pix-fmt FORMAT    FFmpeg's pixel format (default yuv420p)\n"
-    "  --rate RATE         the frame rate, such as 30000/1001 (default that of the\n"
-    "                      other inputs, or else 25)\n"
+    "  --rate RATE         the frame rate, such as 30000/1001, also of numbered\n"
+    "                      pictures (default that of the other inputs, or else 25)\n"
     "\n"
     "How to run (the defaults suit the machine):\n"
     "  --parts N           cut the video into N parts\n"
@@ -84,6 +100,11 @@ enum {
     FLAG_PAIR,
     FLAG_OFFSET,
     FLAG_SCALE,
+    FLAG_ALIGN,
+    FLAG_SCORE_SIZE,
+    FLAG_SCORE_RATE,
+    FLAG_SEARCH_MEMORY,
+    FLAG_FILM_GRAIN,
     FLAG_PARTS,
     FLAG_DECODER,
     FLAG_BACKEND,
@@ -95,6 +116,8 @@ enum {
     FLAG_SIZE,
     FLAG_PIX_FMT,
     FLAG_RATE,
+    FLAG_REFERENCE_FILTER,
+    FLAG_DISTORTED_FILTER,
     FLAG_JOBS,
     FLAG_SLURM,
     FLAG_WAIT,
@@ -117,17 +140,25 @@ static const struct option flags[] = {
     { "pair", required_argument, NULL, FLAG_PAIR },
     { "offset", required_argument, NULL, FLAG_OFFSET },
     { "scale", required_argument, NULL, FLAG_SCALE },
+    { "align", required_argument, NULL, FLAG_ALIGN },
+    { "score-size", required_argument, NULL, FLAG_SCORE_SIZE },
+    { "score-rate", required_argument, NULL, FLAG_SCORE_RATE },
+    { "search-memory", required_argument, NULL, FLAG_SEARCH_MEMORY },
+    { "film-grain", required_argument, NULL, FLAG_FILM_GRAIN },
     { "parts", required_argument, NULL, FLAG_PARTS },
     { "decoder", required_argument, NULL, FLAG_DECODER },
     { "backend", required_argument, NULL, FLAG_BACKEND },
     { "ffmpeg", required_argument, NULL, FLAG_FFMPEG },
     { "reference", required_argument, NULL, FLAG_REFERENCE },
+    { "ref", required_argument, NULL, FLAG_REFERENCE }, /* not short for --reference-filter */
     { "rendition", required_argument, NULL, FLAG_RENDITION },
     { "manifest", required_argument, NULL, FLAG_MANIFEST },
     { "out", required_argument, NULL, FLAG_OUT },
     { "size", required_argument, NULL, FLAG_SIZE },
     { "pix-fmt", required_argument, NULL, FLAG_PIX_FMT },
     { "rate", required_argument, NULL, FLAG_RATE },
+    { "reference-filter", required_argument, NULL, FLAG_REFERENCE_FILTER },
+    { "distorted-filter", required_argument, NULL, FLAG_DISTORTED_FILTER },
     { "jobs", required_argument, NULL, FLAG_JOBS },
     { "slurm", no_argument, NULL, FLAG_SLURM },
     { "wait", no_argument, NULL, FLAG_WAIT },
@@ -176,7 +207,7 @@ static int set_source(const VxOptions *options, VxSource *source, const char *pa
 {
     if (source->path)
         return vx_fail(error, "it may be given only once; use --manifest to score several sources");
-    *source = options->raw;
+    *source = options->latest;
     source->path = path;
     return 0;
 }
@@ -190,6 +221,24 @@ static int add_rendition(VxOptions *options, const char *path, VxError *error)
             error, "one source can have at most %d renditions; score the others in a second run",
             VMAFX_MAX_RENDITIONS);
     return set_source(options, &arguments->renditions[arguments->nb_renditions++], path, error);
+}
+
+static int read_offset(const char *text, VxOffset *offset, VxError *error)
+{
+    if (vx_parse_offset(text, offset))
+        return 0;
+    return vx_fail(error,
+                   "'%s' is neither auto nor a number of frames such as 3 or -3, nor a duration "
+                   "such as 10s",
+                   text);
+}
+
+static int read_score_size(const char *text, VxScoreSize *size, VxError *error)
+{
+    if (vx_parse_score_size(text, size))
+        return 0;
+    return vx_fail(error, "'%s' is neither reference nor model, nor a size such as 1920x1080",
+                   text);
 }
 
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -215,14 +264,19 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     case FLAG_PAIR:
         return vx_read_choice(value, vx_pair_names, &options->pair, error);
     case FLAG_OFFSET:
-        options->offset = 0;
-        options->finds_offset = !strcasecmp(value, "auto");
-        if (options->finds_offset ||
-            vx_read_integer(value, -INT_MAX, INT_MAX, &options->offset, error) >= 0)
-            return 0;
-        return vx_fail(error, "'%s' is neither auto nor a number of frames such as 3 or -3", value);
+        return read_offset(value, &options->offset, error);
     case FLAG_SCALE:
         return vx_read_choice(value, vx_scale_names, &options->scale, error);
+    case FLAG_ALIGN:
+        return vx_read_choice(value, vx_align_names, &options->align, error);
+    case FLAG_SCORE_SIZE:
+        return read_score_size(value, &options->score_size, error);
+    case FLAG_SCORE_RATE:
+        return vx_read_choice(value, vx_score_rate_names, &options->score_rate, error);
+    case FLAG_SEARCH_MEMORY:
+        return vx_read_integer(value, 0, INT_MAX, &options->search_memory, error);
+    case FLAG_FILM_GRAIN:
+        return vx_read_choice(value, WORDS("on", "off"), &options->film_grain, error);
     case FLAG_PARTS:
         return vx_read_integer(value, 1, VX_MAX_PARTS, &options->nb_parts, error);
     case FLAG_DECODER:
@@ -246,14 +300,22 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
         options->arguments.out = value;
         return *value ? 0 : vx_fail(error, "the folder's name is empty");
     case FLAG_SIZE:
-        options->raw.size = value;
+        options->latest.size = value;
         return 0;
     case FLAG_PIX_FMT:
-        options->raw.pix_fmt = value;
+        options->latest.pix_fmt = value;
         return 0;
     case FLAG_RATE:
-        options->raw.rate = value;
+        options->latest.rate = value;
         return 0;
+    case FLAG_REFERENCE_FILTER:
+        if (options->reference_filter)
+            return vx_fail(error, "it may be given only once; put commas between the filters");
+        options->reference_filter = value;
+        return vx_chain_check(value, error);
+    case FLAG_DISTORTED_FILTER:
+        options->latest.filter = value;
+        return vx_chain_check(value, error);
     case FLAG_JOBS:
         return vx_read_integer(value, 1, MAX_JOBS, &options->nb_jobs, error);
     case FLAG_SLURM:
@@ -277,7 +339,7 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
     }
 }
 
-/* The first --size, --pix-fmt or --rate also applies to the files that came before it. */
+/* The first use of a flag that describes files also applies to those that came before it. */
 static void describe_earlier_files(VxOptions *options)
 {
     VxTitleArguments *arguments = &options->arguments;
@@ -286,10 +348,12 @@ static void describe_earlier_files(VxOptions *options)
         VxSource *source =
             i < arguments->nb_renditions ? &arguments->renditions[i] : &arguments->reference;
 
-        source->size = source->size ? source->size : options->raw.size;
-        source->pix_fmt = source->pix_fmt ? source->pix_fmt : options->raw.pix_fmt;
-        source->rate = source->rate ? source->rate : options->raw.rate;
+        source->size = source->size ? source->size : options->latest.size;
+        source->pix_fmt = source->pix_fmt ? source->pix_fmt : options->latest.pix_fmt;
+        source->rate = source->rate ? source->rate : options->latest.rate;
+        source->filter = source->filter ? source->filter : options->latest.filter;
     }
+    arguments->reference.filter = options->reference_filter;
 }
 
 /* Returns the path of `name` in the folder of `other` if it is there, or else just the name. */
@@ -356,7 +420,7 @@ int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error)
     const char *fault;
     int flag, ret;
 
-    *options = (VxOptions){ .n_subsample = 1, .log_precision = 6 };
+    *options = (VxOptions){ .n_subsample = 1, .log_precision = 6, .search_memory = -1 };
     for (;;) {
         if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
             return ret;

@@ -8,11 +8,11 @@
 #include "host/command/text.h"
 #include "host/pipeline/options.h"
 
-/* A video as the user has named it. The other members describe raw YUV, and may be NULL or empty.
- */
+/* A video as the user has named it. All members but the path may be NULL or empty. */
 typedef struct VxSource {
     const char *path;
-    const char *size, *pix_fmt, *rate;
+    const char *size, *pix_fmt, *rate; /* of raw YUV; an image sequence has a rate too */
+    const char *filter;                /* an FFmpeg chain that it goes through */
 } VxSource;
 
 /* One title: what to score, and where the results go. */
@@ -22,6 +22,7 @@ typedef struct VxTitleArguments {
     const char *out;
 } VxTitleArguments;
 
+enum { VX_GRAIN_ON, VX_GRAIN_OFF };
 enum { VX_DECODER_AUTO, VX_DECODER_SOFTWARE, VX_DECODER_NVDEC };
 
 /* The value of --stage, which tells a Slurm job what to do. */
@@ -30,13 +31,17 @@ enum { VX_STAGE_ALL, VX_STAGE_PART, VX_STAGE_MERGE };
 typedef struct VxOptions {
     VxTitleArguments arguments;
     const char *manifest; /* or NULL */
-    VxSource raw;         /* the latest --size, --pix-fmt and --rate */
+    VxSource latest;      /* the latest --size, --pix-fmt, --rate and --distorted-filter */
+    const char *reference_filter;
+    int film_grain;
 
     /* These are the filter's options of the same names. Strings are in its syntax, or NULL. */
     const char *model, *feature, *fail_if;
-    int pair, scale; /* indices into vx_pair_names and vx_scale_names */
-    int n_subsample, log_precision, offset;
-    bool finds_offset;
+    int pair, scale, align, score_rate; /* indices into the lists of words */
+    int n_subsample, log_precision;
+    int search_memory; /* or -1 for the filter's default */
+    VxOffset offset;
+    VxScoreSize score_size;
     double window; /* in seconds */
 
     int nb_parts, nb_jobs; /* 0 lets the command choose */

@@ -35,7 +35,8 @@ int vx_pair_map_make(VxPairMap *map, const VxTitle *title, int rendition, VxErro
     if (!map->reference_of)
         return vx_fail_memory(error);
     vx_pairing_init(&pairing, title->options->pair, clock_of(distorted), clock_of(reference),
-                    title->offsets[rendition]);
+                    title->matches[rendition].offset);
+    vx_pairing_follow(&pairing, &title->matches[rendition].alignment);
     while ((step = vx_pairing_step(&pairing)) != VX_PAIRING_DONE) {
         if (step == VX_NEED_DISTORTED) {
             feed(&pairing, &pairing.distorted, distorted);

@@ -10,14 +10,16 @@
 
 #include "host/command/json_file.h"
 #include "host/command/merge/part_file.h"
+#include "host/log/alignment.h"
 
 /* These names lack .json, so that the pattern *.json matches only parts. */
 #define PLAN    "plan"
 #define FAILURE "uncut"
 
 /* Jansson's formats for both packing and unpacking. */
-#define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o}"
-#define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, i, o]"
+#define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o, s:o}"
+#define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, s, o]"
+#define MATCH_LAYOUT  "[i, i, i, i, i, i, o]"
 #define SPAN_LAYOUT   "[I, I, I, I, I]"
 
 typedef struct Path {
@@ -50,14 +52,24 @@ static json_t *pack_stream(const VxTitle *title, int input)
         append(&timestamps, json_integer(s->timestamps[i]));
     return json_pack(STREAM_LAYOUT, s->width, s->height, s->time_base_num, s->time_base_den,
                      (json_int_t)s->bitrate, (json_int_t)s->frame_size, (json_int_t)s->nb_frames,
-                     (int)s->nvdec, s->may_have_fields, s->is_playlist,
-                     input < title->nb_renditions ? title->offsets[input] : 0, timestamps);
+                     (int)s->nvdec, s->may_have_fields, s->is_playlist, s->codec, timestamps);
+}
+
+static json_t *pack_match(const VxRenditionMatch *match)
+{
+    const VxCorrection *c = &match->correction;
+
+    return json_pack(MATCH_LAYOUT, (int)c->deinterlacer, (int)c->parity, c->orientation,
+                     c->slate.length, c->slate.offset, match->offset,
+                     vx_alignment_to_json(&match->alignment));
 }
 
 static json_t *pack_plan(const VxTitle *title)
 {
-    json_t *streams = json_array(), *spans = json_array();
+    json_t *streams = json_array(), *matches = json_array(), *spans = json_array();
 
+    for (int i = 0; i < title->nb_renditions; i++)
+        append(&matches, pack_match(&title->matches[i]));
     for (int i = 0; i <= title->nb_renditions; i++)
         append(&streams, pack_stream(title, i));
     for (const VxPartPlan *part = title->parts; part < title->parts + title->nb_parts; part++)
@@ -66,7 +78,8 @@ static json_t *pack_plan(const VxTitle *title)
                    json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
                              (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek));
     return json_pack(PLAN_LAYOUT, "order", title->arguments_key, "title", title->key, "asked",
-                     title->options->nb_parts, "streams", streams, "spans", spans);
+                     title->options->nb_parts, "streams", streams, "matches", matches, "spans",
+                     spans);
 }
 
 int vx_plan_remove_parts(const VxTitle *title, VxError *error)
@@ -107,12 +120,13 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
 {
     VxStream *s = &title->inputs[input].stream;
     json_int_t bitrate, frame_size, nb_frames;
-    int nvdec, may_have_fields, is_playlist, offset;
+    int nvdec, may_have_fields, is_playlist;
+    const char *codec;
     json_t *timestamps;
 
     if (json_unpack(packed, STREAM_LAYOUT, &s->width, &s->height, &s->time_base_num,
                     &s->time_base_den, &bitrate, &frame_size, &nb_frames, &nvdec, &may_have_fields,
-                    &is_playlist, &offset, &timestamps))
+                    &is_playlist, &codec, &timestamps))
         return false;
     s->bitrate = bitrate;
     s->frame_size = frame_size;
@@ -120,8 +134,7 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
     s->nvdec = nvdec;
     s->may_have_fields = may_have_fields;
     s->is_playlist = is_playlist;
-    if (input < title->nb_renditions)
-        title->offsets[input] = offset;
+    snprintf(s->codec, sizeof(s->codec), "%s", codec);
     if (title->nb_parts == 1)
         return true;
     if ((size_t)nb_frames != json_array_size(timestamps) ||
@@ -130,6 +143,23 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
     for (int64_t i = 0; i < nb_frames; i++)
         s->timestamps[i] = json_integer_value(json_array_get(timestamps, i));
     return true;
+}
+
+static bool unpack_match(VxRenditionMatch *match, json_t *packed)
+{
+    VxCorrection *c = &match->correction;
+    int deinterlacer, parity;
+    json_t *alignment;
+    VxError error;
+
+    if (json_unpack(packed, MATCH_LAYOUT, &deinterlacer, &parity, &c->orientation, &c->slate.length,
+                    &c->slate.offset, &match->offset, &alignment))
+        return false;
+    c->deinterlacer = deinterlacer;
+    c->parity = parity;
+    return (unsigned)deinterlacer < VX_NB_DEINTERLACERS && (unsigned)parity < VX_NB_PARITIES &&
+           (unsigned)c->orientation < VX_NB_ORIENTATIONS &&
+           vx_alignment_from_json(&match->alignment, alignment, &error) >= 0;
 }
 
 static bool unpack_span(VxPartPlan *part, int input, json_t *packed)
@@ -145,13 +175,13 @@ static bool unpack_span(VxPartPlan *part, int input, json_t *packed)
 static bool unpack_plan(VxTitle *title, json_t *plan)
 {
     const int nb_inputs = title->nb_renditions + 1, wanted = title->options->nb_parts;
-    json_t *streams, *spans;
+    json_t *streams, *matches, *spans;
     const char *arguments_key, *key;
     int asked;
     bool is_good = true;
 
     if (json_unpack(plan, PLAN_LAYOUT, "order", &arguments_key, "title", &key, "asked", &asked,
-                    "streams", &streams, "spans", &spans) ||
+                    "streams", &streams, "matches", &matches, "spans", &spans) ||
         strcmp(arguments_key, title->arguments_key) != 0)
         return false;
     snprintf(title->key, sizeof(title->key), "%s", key);
@@ -165,6 +195,8 @@ static bool unpack_plan(VxTitle *title, json_t *plan)
         return false;
     for (int i = 0; i < nb_inputs && is_good; i++)
         is_good = unpack_stream(title, i, json_array_get(streams, i));
+    for (int i = 0; i < title->nb_renditions && is_good; i++)
+        is_good = unpack_match(&title->matches[i], json_array_get(matches, i));
     for (int i = 0; i < title->nb_parts * nb_inputs && is_good; i++)
         is_good =
             unpack_span(&title->parts[i / nb_inputs], i % nb_inputs, json_array_get(spans, i));

@@ -2,64 +2,16 @@
 
 #include "host/command/score/planning.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "host/command/console.h"
 #include "host/command/score/cut.h"
-#include "host/command/score/pair_map.h"
+#include "host/command/score/matching.h"
 #include "host/command/score/plan_file.h"
 #include "host/command/score/playlist.h"
 #include "host/command/score/probe.h"
-#include "host/command/score/raw_part.h"
-#include "host/util/cores.h"
+#include "host/command/score/trial.h"
 #include "host/util/sha256.h"
-
-/* In frames: offset=auto searches two seconds either way, at up to 240 frames a second. */
-#define FURTHEST_OFFSET 480
-
-/* Counts enough frames of a rendition to reach its first pair, whatever offset is found. */
-static int count_trial_frames(VxTitle *title, int rendition, int64_t *count, VxError *error)
-{
-    const double rate = vx_title_reference(title)->stream.rate;
-    VxPairMap map;
-    int ret;
-
-    if (title->options->finds_offset)
-        title->offsets[rendition] =
-            -(int)fmin(rate ? 3 * rate + 10 : INFINITY, FURTHEST_OFFSET + 1);
-    ret = vx_pair_map_make(&map, title, rendition, error);
-    *count = map.end ? map.begin + 2 : title->inputs[rendition].stream.nb_frames;
-    free(map.reference_of);
-    return ret;
-}
-
-/* Scores the first frames. That finds the offsets, and shows a mistake before jobs are submitted.
- */
-static int make_trial(VxTitle *title, VxError *error)
-{
-    VxSpan spans[VMAFX_MAX_INPUTS] = { 0 };
-    const VxPartTask task = {
-        .title = title,
-        .spans = spans,
-        .is_first = true,
-        .resources = { .gpu = -1, .nb_threads = vx_count_cores() },
-    };
-    VxChild child = { 0 };
-    int ret = 0;
-
-    for (int i = 0; i < title->nb_renditions && ret >= 0; i++)
-        ret = count_trial_frames(title, i, &spans[i].stop, error);
-    if (ret >= 0)
-        ret = vx_child_start(&child, &task, error);
-    if (ret >= 0)
-        ret = vx_child_wait(&child, error);
-    if (ret >= 0)
-        ret = vx_read_offsets(title, &child, error);
-    vx_child_close(&child);
-    return ret;
-}
 
 int vx_plan_one_pass(VxTitle *title, const VxError *reason, VxError *error)
 {
@@ -68,23 +20,32 @@ int vx_plan_one_pass(VxTitle *title, const VxError *reason, VxError *error)
     return vx_leave_uncut(title, error);
 }
 
+static VxSplit choose_split(const VxTitle *title, const VxMachine *machine)
+{
+    const VxWorkers workers = machine ? vx_choose_workers(machine, title) : (VxWorkers){ 0 };
+
+    return vx_choose_split(title, machine ? &workers : NULL);
+}
+
 static int cut(VxTitle *title, const VxMachine *machine, VxError *error)
 {
     const VxOptions *options = title->options;
-    const VxWorkers workers = machine ? vx_choose_workers(machine, title) : (VxWorkers){ 0 };
-    const VxSplit split = vx_choose_split(title, machine ? &workers : NULL);
-    int ret = 0;
+    const bool wants_parts = choose_split(title, machine).nb_parts > 1;
+    VxError reason;
+    const bool is_cuttable = vx_check_cuttable(title, &reason) >= 0;
+    int ret = vx_match_renditions(title, wants_parts && is_cuttable, error);
 
-    for (int i = 0; i < title->nb_renditions; i++)
-        title->offsets[i] = options->offset;
-    if (split.nb_parts == 1)
+    if (ret < 0)
+        return ret;
+    if (!wants_parts)
         return vx_leave_uncut(title, error);
-    if (vx_check_cuttable(title, error) < 0)
-        return vx_plan_one_pass(title, error, error);
-    if (options->finds_offset || !machine)
-        ret = make_trial(title, error);
+    if (!is_cuttable || vx_check_matches_cuttable(title, &reason) < 0)
+        return vx_plan_one_pass(title, &reason, error);
+    if (!machine)
+        ret = vx_try_options(title, error);
+    /* A correction keeps the reference from NVDEC, which may call for another split. */
     if (ret >= 0)
-        ret = vx_cut(title, split, error);
+        ret = vx_cut(title, choose_split(title, machine), error);
     if (ret >= 0 && title->nb_parts < options->nb_parts)
         vx_say("the video is too short for %d parts; using %d", options->nb_parts, title->nb_parts);
     return ret;
@@ -116,6 +77,8 @@ static int make_new_plan(VxTitle *title, VxMachine *machine, VxError *error)
     if (ret >= 0)
         ret = vx_probe_finish(&probe, title, error);
     vx_probe_close(&probe);
+    if (ret >= 0)
+        ret = vx_try_filters(title, error);
     if (ret >= 0)
         ret = vx_playlists_make_key(title, error);
     if (ret >= 0)

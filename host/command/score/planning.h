@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From files to a plan: probes them, finds the offsets, and cuts. */
+/* From files to a plan: probes them, matches the renditions, and cuts. */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_PLANNING_H
 #define VMAFX_HOST_COMMAND_SCORE_PLANNING_H

@@ -14,12 +14,20 @@
 /* FFmpeg's demuxers that open further files. */
 #define PLAYLISTS "avisynth concat dash hls image2 imf mlv vapoursynth"
 
+/* The first frame is decoded, since H.264 and HEVC may tell of grain or a rotation only in SEI. */
+#define FACTS                                                                                      \
+    "-of json -read_intervals %+#1 -export_side_data film_grain -show_entries "                    \
+    "packet=size:format=format_name,start_time:stream=codec_name,width,height,pix_fmt,"            \
+    "field_order,r_frame_rate,time_base,start_pts,duration_ts,nb_frames,bit_rate:"                 \
+    "stream_side_data=side_data_type:frame=interlaced_frame,top_field_first:frame_side_data=side_" \
+    "data_type"
+
 /* What ffprobe says of a stream. It gives some numbers as strings, and leaves out the unknown. */
 typedef struct Facts {
     const char *format, *codec, *pix_fmt, *field_order;
-    const char *rate, *time_base, *nb_frames, *bitrate, *packet_size;
+    const char *rate, *time_base, *nb_frames, *bitrate, *packet_size, *file_start;
     json_int_t start, duration;
-    json_t *side_data;
+    json_t *side_data, *first_frame;
 } Facts;
 
 void vx_add_input_arguments(VxStrings *arguments, const VxInput *input)
@@ -32,6 +40,11 @@ void vx_add_input_arguments(VxStrings *arguments, const VxInput *input)
         vx_strings_add(arguments, "%s", source->size);
         vx_strings_add_words(arguments, "-pixel_format");
         vx_strings_add(arguments, "%s", source->pix_fmt ? source->pix_fmt : "yuv420p");
+    } else if (input->sequence.count) {
+        vx_strings_add_words(arguments, "-f image2 -pattern_type sequence -start_number");
+        vx_strings_add(arguments, "%d", input->sequence.first);
+    }
+    if (vx_input_lacks_rate(input)) {
         vx_strings_add_words(arguments, "-framerate");
         if (stream->time_base_num)
             vx_strings_add(arguments, "%d/%d", stream->time_base_den, stream->time_base_num);
@@ -39,7 +52,10 @@ void vx_add_input_arguments(VxStrings *arguments, const VxInput *input)
             vx_strings_add(arguments, "%s", source->rate ? source->rate : "25");
     }
     vx_strings_add_words(arguments, "-i");
-    vx_strings_add(arguments, "file:%s", source->path); /* so that no name is a protocol or flag */
+    if (input->sequence.count)
+        vx_sequence_add_url(arguments, source->path);
+    else /* With "file:", no name is a protocol or a flag. */
+        vx_strings_add(arguments, "file:%s", source->path);
 }
 
 int vx_probe_ask(VxProcess *process, const VxTitle *title, int input, const char *question,
@@ -94,25 +110,12 @@ int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError 
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++) {
         if (trust == VX_TRUST_MP4 && has_mp4_extension(title->inputs[i].source.path))
             ret = ask_for_keyframes(probe, title, i, error);
-        else
+        else if (!title->inputs[i].sequence.count)
             ret = ask_for_packets(probe, title, i, error);
         if (ret >= 0)
-            ret = vx_probe_ask(
-                &probe->facts[i], title, i,
-                "-of json -read_intervals %+#1 -show_entries packet=size:format=format_name:"
-                "stream=codec_name,width,height,pix_fmt,field_order,r_frame_rate,time_base,"
-                "start_pts,duration_ts,nb_frames,bit_rate:stream_side_data=side_data_type",
-                error);
+            ret = vx_probe_ask(&probe->facts[i], title, i, FACTS, error);
     }
     return ret;
-}
-
-static bool is_among(const char *word, const char *words)
-{
-    for (const char *found = words; *word && (found = strstr(found, word)); found++)
-        if ((found == words || found[-1] == ' ') && strchr(" ", found[strlen(word)]))
-            return true;
-    return false;
 }
 
 static bool read_ratio(const char *text, int *num, int *den)
@@ -124,36 +127,53 @@ static bool read_ratio(const char *text, int *num, int *den)
     return *num > 0 && *den > 0;
 }
 
+static bool has_side_data(const json_t *list, const char *wanted)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *type =
+            json_string_value(json_object_get(json_array_get(list, i), "side_data_type"));
+
+        if (type && !strcmp(type, wanted))
+            return true;
+    }
+    return false;
+}
+
 /*
  * NVDEC gets only codecs whose decoding is bit-exact, so that the scores equal those of software
  * decoding. It gets no stream with a rotation or a crop, which ffmpeg applies only to software
- * frames.
+ * frames. Of film grain it makes only AV1's.
  */
-static bool suits_nvdec(const VxStream *stream, const Facts *facts)
+static bool suits_nvdec(const VxStream *stream, const Facts *facts, const VxOptions *options)
 {
-    for (size_t i = 0; i < json_array_size(facts->side_data); i++) {
-        const char *type = json_string_value(
-            json_object_get(json_array_get(facts->side_data, i), "side_data_type"));
+    const json_t *frame_side_data = json_object_get(facts->first_frame, "side_data_list");
 
-        if (type && (!strcmp(type, "Display Matrix") || !strcmp(type, "Frame Cropping")))
-            return false;
-    }
+    if (has_side_data(facts->side_data, "Display Matrix") ||
+        has_side_data(facts->side_data, "Frame Cropping") ||
+        has_side_data(frame_side_data, "3x3 displaymatrix"))
+        return false;
+    if (options->film_grain == VX_GRAIN_ON && !vx_is_among(facts->codec, "av1") &&
+        has_side_data(frame_side_data, "Film grain parameters"))
+        return false;
     return stream->width % 2 == 0 && stream->height % 2 == 0 &&
-           is_among(facts->codec, "h264 hevc vp8 vp9 av1") &&
-           (is_among(facts->pix_fmt, "yuv420p yuvj420p") ||
-            (is_among(facts->pix_fmt, "yuv420p10le") && !is_among(facts->codec, "h264")));
+           vx_is_among(facts->codec, "h264 hevc vp8 vp9 av1") &&
+           (vx_is_among(facts->pix_fmt, "yuv420p yuvj420p") ||
+            (vx_is_among(facts->pix_fmt, "yuv420p10le") && !vx_is_among(facts->codec, "h264")));
 }
 
 static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *error)
 {
     json_t *video = json_array_get(json_object_get(answer, "streams"), 0);
-    json_t *packet = json_array_get(json_object_get(answer, "packets"), 0);
+    json_t *packets_and_frames = json_object_get(answer, "packets_and_frames");
+    json_t *packet = json_array_get(packets_and_frames, 0);
     int ret;
 
-    *facts = (Facts){ "", "", "", "", "", "", "", "", "", 0, 0, NULL };
+    *facts = (Facts){ "", "", "", "", "", "", "", "", "", "", 0, 0, NULL, NULL };
+    facts->first_frame = json_array_get(packets_and_frames, 1);
     if (!video || !packet)
         return vx_fail(error, "the file has no video");
-    ret = vx_json_unpack(answer, error, "{s:{s:s}}", "format", "format_name", &facts->format);
+    ret = vx_json_unpack(answer, error, "{s:{s:s, s?s}}", "format", "format_name", &facts->format,
+                         "start_time", &facts->file_start);
     if (ret >= 0)
         ret = vx_json_unpack(packet, error, "{s:s}", "size", &facts->packet_size);
     if (ret >= 0)
@@ -170,10 +190,30 @@ static int read_facts(json_t *answer, VxStream *stream, Facts *facts, VxError *e
         return vx_fail(error, "its video has no time base");
     if (read_ratio(facts->rate, &stream->rate_num, &stream->rate_den))
         stream->rate = (double)stream->rate_num / stream->rate_den;
-    stream->is_playlist = is_among(facts->format, PLAYLISTS);
-    if (suits_nvdec(stream, facts))
-        stream->nvdec = is_among(facts->codec, "av1") ? VX_NVDEC_AV1 : VX_NVDEC_ANY_GPU;
     return 0;
+}
+
+static bool is_rgb(const char *pix_fmt)
+{
+    return strstr(pix_fmt, "rgb") || strstr(pix_fmt, "bgr") || strstr(pix_fmt, "gbr") ||
+           strstr(pix_fmt, "xyz") || strstr(pix_fmt, "pal");
+}
+
+static void take_facts(VxInput *input, const Facts *facts, const VxOptions *options)
+{
+    VxStream *stream = &input->stream;
+
+    snprintf(stream->codec, sizeof(stream->codec), "%s", facts->codec);
+    stream->is_rgb = is_rgb(facts->pix_fmt);
+    stream->is_bottom_first =
+        json_integer_value(json_object_get(facts->first_frame, "interlaced_frame")) &&
+        !json_integer_value(json_object_get(facts->first_frame, "top_field_first"));
+    stream->delay = (double)facts->start * stream->time_base_num / stream->time_base_den -
+                    strtod(facts->file_start, NULL);
+    /* The title's key already covers each file of a sequence. */
+    stream->is_playlist = !input->sequence.count && vx_is_among(facts->format, PLAYLISTS);
+    if (suits_nvdec(stream, facts, options))
+        stream->nvdec = vx_is_among(facts->codec, "av1") ? VX_NVDEC_AV1 : VX_NVDEC_ANY_GPU;
 }
 
 static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
@@ -203,12 +243,12 @@ static int64_t count_even_frames(const VxStream *stream, const Facts *facts)
         return 0;
     if (is_mov)
         return strtoll(facts->nb_frames, NULL, 10) == count ? count : 0;
-    return is_among(facts->format, "yuv4mpegpipe mxf") ? count : 0;
+    return vx_is_among(facts->format, "yuv4mpegpipe mxf") ? count : 0;
 }
 
 static VxSeeking seeking_of(const char *format)
 {
-    if (!strncmp(format, "mov,", 4) || is_among(format, "nut"))
+    if (!strncmp(format, "mov,", 4) || vx_is_among(format, "nut"))
         return VX_SEEK_BY_PTS;
     if (!strncmp(format, "matroska,", 9))
         return VX_SEEK_EARLY;
@@ -232,7 +272,7 @@ static int list_frames_from_header(VxProbe *probe, int index, VxStream *stream, 
                                    VxError *error)
 {
     const int64_t count = probe->trust == VX_TRUST_NOTHING ? 0 : count_even_frames(stream, facts);
-    const bool has_only_keyframes = is_among(facts->codec, "rawvideo v210 prores dnxhd");
+    const bool has_only_keyframes = vx_is_among(facts->codec, "rawvideo v210 prores dnxhd");
     VxProcess *lister = &probe->keyframes[index];
     int ret;
 
@@ -258,7 +298,9 @@ static int list_frames(VxProbe *probe, VxTitle *title, int index, const Facts *f
 
     if (title->inputs[index].is_raw)
         return count_raw_frames(&title->inputs[index], facts, error);
-    stream->may_have_fields = is_among(facts->field_order, "tt bb tb bt");
+    if (title->inputs[index].sequence.count)
+        return vx_packets_assume(stream, title->inputs[index].sequence.count, 0, 1, error);
+    stream->may_have_fields = vx_is_among(facts->field_order, "tt bb tb bt");
     ret = list_frames_from_header(probe, index, stream, facts, error);
     if (ret < 0 || stream->nb_frames)
         return ret;
@@ -288,25 +330,27 @@ static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *erro
         return ret;
     answer = json_loadf(probe->facts[index].output, 0, NULL);
     ret = read_facts(answer, &input->stream, &facts, error);
-    if (ret >= 0)
+    if (ret >= 0) {
+        take_facts(input, &facts, title->options);
         ret = list_frames(probe, title, index, &facts, error);
+    }
     vx_process_close(&probe->keyframes[index]);
     vx_process_close(&probe->packets[index]);
     json_decref(answer);
     return ret;
 }
 
-/* Raw YUV has no rate of its own. It gets the reference's, or else the fastest rendition's. */
+/* An input without a rate of its own gets the reference's, or else the fastest rendition's. */
 static void lend_rate(VxTitle *title)
 {
     const VxInput *reference = vx_title_reference(title), *lender = NULL;
 
     for (const VxInput *input = title->inputs; input <= reference; input++)
-        if (input->stream.rate && (!input->is_raw || input->source.rate) &&
+        if (input->stream.rate && (!vx_input_lacks_rate(input) || input->source.rate) &&
             (!lender || input == reference || input->stream.rate > lender->stream.rate))
             lender = input;
     for (VxInput *input = title->inputs; lender && input <= reference; input++) {
-        if (!input->is_raw || input->source.rate)
+        if (!vx_input_lacks_rate(input) || input->source.rate)
             continue;
         input->stream.rate = lender->stream.rate;
         input->stream.time_base_num = lender->stream.rate_den;

@@ -3,20 +3,16 @@
 #include "host/command/score/raw_part.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "host/command/json_file.h"
 #include "host/command/merge/part_file.h"
+#include "host/command/score/chain.h"
 #include "host/command/score/plan_file.h"
 
-typedef struct RawPart {
-    FILE *file; /* positioned at the rows */
-    json_t *head;
-    json_int_t nb_distorted, nb_reference;
-    int offset;
-} RawPart;
-
-static int open_raw_part(RawPart *raw_part, VxChild *child, int rendition, VxError *error)
+int vx_raw_part_open(VxRawPart *raw_part, VxChild *child, int rendition, VxError *error)
 {
+    *raw_part = (VxRawPart){ 0 };
     if (!(raw_part->file = fopen(vx_child_raw_part_path(child, rendition), "rbe")))
         return vx_fail(error, "ffmpeg exited before it had finished the part");
     raw_part->head = json_loadf(raw_part->file, JSON_DISABLE_EOF_CHECK, NULL);
@@ -27,14 +23,14 @@ static int open_raw_part(RawPart *raw_part, VxChild *child, int rendition, VxErr
     return 0;
 }
 
-static void close_raw_part(RawPart *raw_part)
+void vx_raw_part_close(VxRawPart *raw_part)
 {
     if (raw_part->file)
         fclose(raw_part->file);
     json_decref(raw_part->head);
 }
 
-static int warn(const RawPart *raw_part, const char *text, VxError *error)
+static int warn(const VxRawPart *raw_part, const char *text, VxError *error)
 {
     VxStrings strings = { 0 };
     json_t *codes = json_object_get(raw_part->head, "warning_codes");
@@ -53,7 +49,7 @@ static int warn(const RawPart *raw_part, const char *text, VxError *error)
  * cannot use. A few missing frames are a warning. More than 1% are an error, or more than 20% if
  * ffmpeg has reported no damage.
  */
-static int check_plain_length(const RawPart *raw_part, const VxInput *input, int64_t nb_decoded,
+static int check_plain_length(const VxRawPart *raw_part, const VxInput *input, int64_t nb_decoded,
                               bool has_complained, VxError *error)
 {
     const VxStream *stream = &input->stream;
@@ -70,20 +66,36 @@ static int check_plain_length(const RawPart *raw_part, const VxInput *input, int
     return warn(raw_part, note.text, error);
 }
 
-static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int rendition,
+/* Returns -1 if the filter has not counted the frames that were decoded. */
+static int64_t count_decoded(int64_t nb_filtered, const VxInput *input,
+                             const VxCorrection *correction)
+{
+    VxError culprit;
+
+    if (correction->deinterlacer >= VX_YADIF_BY_FIELD ||
+        !vx_chain_can_be_cut(input->source.filter, &culprit))
+        return -1;
+    return nb_filtered;
+}
+
+static int check_plain_pass(const VxRawPart *raw_part, const VxChild *child, int rendition,
                             VxError *error)
 {
     const VxTitle *title = child->task.title;
+    const VxInput *distorted = &title->inputs[rendition], *reference = vx_title_reference(title);
+    const VxCorrection *correction = &title->matches[rendition].correction;
     VxError complaint;
     bool has_complained;
     int ret;
 
     vx_process_complaint(&child->process, &complaint);
     has_complained = *complaint.text;
-    ret = check_plain_length(raw_part, &title->inputs[rendition], raw_part->nb_distorted,
+    ret = check_plain_length(raw_part, distorted,
+                             count_decoded(raw_part->nb_distorted, distorted, &(VxCorrection){ 0 }),
                              has_complained, error);
     if (ret >= 0)
-        ret = check_plain_length(raw_part, vx_title_reference(title), raw_part->nb_reference,
+        ret = check_plain_length(raw_part, reference,
+                                 count_decoded(raw_part->nb_reference, reference, correction),
                                  has_complained, error);
     if (ret < 0 || !has_complained)
         return ret;
@@ -91,7 +103,7 @@ static int check_plain_pass(const RawPart *raw_part, const VxChild *child, int r
     return warn(raw_part, complaint.text, error);
 }
 
-static int check_length(const RawPart *raw_part, const VxChild *child, int rendition,
+static int check_length(const VxRawPart *raw_part, const VxChild *child, int rendition,
                         VxError *error)
 {
     const VxPartTask *task = &child->task;
@@ -106,16 +118,18 @@ static int check_length(const RawPart *raw_part, const VxChild *child, int rendi
         (long long)raw_part->nb_distorted, task->title->inputs[rendition].label, expected);
 }
 
-static bool describe_file(const RawPart *raw_part, const char *role, const VxInput *input)
+static bool describe_file(const VxRawPart *raw_part, const char *role, const VxInput *input)
 {
     json_t *info = json_object_get(raw_part->head, role);
 
-    return !json_object_set_new(info, "file", json_string(input->file)) &&
+    return (!*input->stream.codec ||
+            !json_object_set_new(info, "codec", json_string(input->stream.codec))) &&
+           !json_object_set_new(info, "file", json_string(input->file)) &&
            !json_object_set_new(info, "bitrate", json_integer(input->stream.bitrate));
 }
 
 /* Adds the keys that only the command knows, such as the part's number, before the filter's. */
-static int complete_head(RawPart *raw_part, const VxTitle *title, int part, int rendition,
+static int complete_head(VxRawPart *raw_part, const VxTitle *title, int part, int rendition,
                          VxError *error)
 {
     const VxOptions *options = title->options;
@@ -141,7 +155,7 @@ static int complete_head(RawPart *raw_part, const VxTitle *title, int part, int 
 
 static bool print_part(FILE *file, const void *content)
 {
-    const RawPart *raw_part = content;
+    const VxRawPart *raw_part = content;
     char buffer[1 << 14];
     size_t size;
 
@@ -157,13 +171,15 @@ static bool print_part(FILE *file, const void *content)
 
 int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error)
 {
-    RawPart raw_parts[VMAFX_MAX_RENDITIONS] = { 0 };
+    VxRawPart raw_parts[VMAFX_MAX_RENDITIONS] = { 0 };
     int ret = vx_title_check_unchanged(title, error);
 
     for (int i = 0; i < title->nb_renditions && ret >= 0; i++) {
-        ret = open_raw_part(&raw_parts[i], child, i, error);
+        ret = vx_raw_part_open(&raw_parts[i], child, i, error);
         if (ret >= 0)
             ret = check_length(&raw_parts[i], child, i, error);
+        if (ret >= 0)
+            ret = vx_correction_describe(&title->matches[i].correction, raw_parts[i].head, error);
         if (ret >= 0)
             ret = complete_head(&raw_parts[i], title, part, i, error);
     }
@@ -176,21 +192,37 @@ int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error)
             ret = vx_strings_check(&child->strings, error);
         if (ret >= 0)
             ret = vx_save_file(path, print_part, &raw_parts[i], error);
-        close_raw_part(&raw_parts[i]);
+        vx_raw_part_close(&raw_parts[i]);
     }
     return ret;
 }
 
-int vx_read_offsets(VxTitle *title, VxChild *child, VxError *error)
+static bool has_warning(const VxRawPart *raw_part, const char *wanted)
 {
+    const json_t *codes = json_object_get(raw_part->head, "warning_codes");
+
+    for (size_t i = 0; i < json_array_size(codes); i++) {
+        const char *code = json_string_value(json_array_get(codes, i));
+
+        if (code && !strcmp(code, wanted))
+            return true;
+    }
+    return false;
+}
+
+int vx_check_grain(VxChild *child, VxError *error)
+{
+    const VxPartTask *task = &child->task;
     int ret = 0;
 
-    for (int i = 0; i < title->nb_renditions && ret >= 0; i++) {
-        RawPart raw_part = { 0 };
+    for (int i = 0; task->resources.nvdec_inputs && i < task->title->nb_renditions && ret >= 0;
+         i++) {
+        VxRawPart raw_part;
 
-        ret = open_raw_part(&raw_part, child, i, error);
-        title->offsets[i] = raw_part.offset;
-        close_raw_part(&raw_part);
+        ret = vx_raw_part_open(&raw_part, child, i, error);
+        if (ret >= 0 && has_warning(&raw_part, VX_CODE_FILM_GRAIN))
+            ret = vx_fail(error, "it leaves out the film grain of H.264 and HEVC");
+        vx_raw_part_close(&raw_part);
     }
     return ret;
 }

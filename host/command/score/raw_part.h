@@ -10,10 +10,21 @@
 
 #include "host/command/score/child.h"
 
+typedef struct VxRawPart {
+    FILE *file; /* positioned at the rows */
+    json_t *head;
+    json_int_t nb_distorted, nb_reference;
+    int offset;
+} VxRawPart;
+
+/* The child must have succeeded. The caller closes the raw part, also after an error. */
+int vx_raw_part_open(VxRawPart *raw_part, VxChild *child, int rendition, VxError *error);
+void vx_raw_part_close(VxRawPart *raw_part);
+
 /* Saves the raw parts of a child that has succeeded, and the title's plan if that is new. */
 int vx_keep_raw_parts(VxTitle *title, int part, VxChild *child, VxError *error);
 
-/* Sets the title's offsets to those that the filter has used. */
-int vx_read_offsets(VxTitle *title, VxChild *child, VxError *error);
+/* Fails if NVDEC has left out film grain, which may begin after the frame that probing saw. */
+int vx_check_grain(VxChild *child, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_RAW_PART_H */

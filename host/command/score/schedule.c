@@ -122,7 +122,10 @@ static int start_next(Schedule *schedule, int index, VxError *error)
     const VxTitle *title = schedule->title;
     Worker *worker = &schedule->workers[index];
     const int part = vx_clock() < worker->not_before ? -1 : find_waiting_part(schedule);
-    VxPartTask task = { .title = title, .is_listed = title->nb_parts > 1 };
+    VxPartTask task = { .title = title,
+                        .renditions = vx_title_all_renditions(title),
+                        .matches = title->matches,
+                        .is_listed = title->nb_parts > 1 };
 
     if (part < 0)
         return 0;
@@ -172,6 +175,8 @@ static int end_part(Schedule *schedule, Worker *worker, VxError *error)
     bool is_finished;
     int ret = vx_child_result(&worker->child, error);
 
+    if (ret >= 0 && title->options->decoder != VX_DECODER_NVDEC)
+        ret = vx_check_grain(&worker->child, error);
     if (ret < 0)
         return handle_failure(schedule, worker, ret, error);
     if ((ret = vx_keep_raw_parts(title, worker->part, &worker->child, error)) < 0)

@@ -42,12 +42,14 @@ static void add_all(VxStrings *arguments, const VxStrings *more)
         vx_strings_add(arguments, "%s", more->items[i]);
 }
 
-static void add_source(VxStrings *arguments, const char *flag, const VxSource *source)
+static void add_source(VxStrings *arguments, const VxSource *source, bool is_reference)
 {
     vx_strings_add(arguments, "--size=%s", source->size ? source->size : "");
     vx_strings_add(arguments, "--pix-fmt=%s", source->pix_fmt ? source->pix_fmt : "");
     vx_strings_add(arguments, "--rate=%s", source->rate ? source->rate : "");
-    vx_strings_add(arguments, "--%s=%s", flag, source->path);
+    vx_strings_add(arguments, "--%s-filter=%s", is_reference ? "reference" : "distorted",
+                   source->filter ? source->filter : "");
+    vx_strings_add(arguments, "--%s=%s", is_reference ? "reference" : "rendition", source->path);
 }
 
 static void add_command(VxStrings *arguments, const VxTitle *title, const char *stage)
@@ -58,8 +60,7 @@ static void add_command(VxStrings *arguments, const VxTitle *title, const char *
     vx_strings_add(arguments, "--out=%s", title->out);
     add_all(arguments, &title->options->passed);
     for (int i = 0; i <= title->nb_renditions; i++)
-        add_source(arguments, i < title->nb_renditions ? "rendition" : "reference",
-                   &title->inputs[i].source);
+        add_source(arguments, &title->inputs[i].source, i == title->nb_renditions);
 }
 
 /* Reads the next line that starts with a job ID. Returns false at the end. */

@@ -3,7 +3,10 @@
 #include "host/command/score/task.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <strings.h>
 
+#include "host/command/score/chain.h"
 #include "host/command/score/probe.h"
 
 #define MOST_THREADS  16 /* of a decoder, as FFmpeg advises */
@@ -12,6 +15,43 @@
 /* FFmpeg takes backslashes off twice: in the graph, and then in a filter's options. */
 #define SPECIAL_IN_OPTIONS "\\':= \t\r\n"
 #define SPECIAL_IN_GRAPH   "\\'[],; \t\r\n"
+
+static const VxCorrection *first_correction(const VxPartTask *task, unsigned renditions)
+{
+    return &task->matches[ffs((int)renditions) - 1].correction;
+}
+
+unsigned vx_task_first_group(const VxPartTask *task, unsigned renditions)
+{
+    const VxCorrection *first = first_correction(task, renditions);
+    unsigned group = 0;
+
+    for (int i = 0; i < task->title->nb_renditions; i++)
+        if (vx_corrections_are_equal(&task->matches[i].correction, first))
+            group |= 1u << i;
+    return group & renditions;
+}
+
+/* A sequence's keyframes were listed before it had its rate. */
+static int64_t seek_time(const VxInput *input, const VxSpan *span)
+{
+    const VxStream *stream = &input->stream;
+
+    if (!input->sequence.count)
+        return span->seek;
+    return llround(1e6 * (double)span->first * stream->time_base_num / stream->time_base_den);
+}
+
+/*
+ * A decoder that exports the grain's parameters leaves the grain out. For H.264 and HEVC, NVDEC
+ * does that anyway, and the parameters make the filter warn of it.
+ */
+static bool exports_grain(const VxOptions *options, const VxStream *stream, bool uses_nvdec)
+{
+    if (uses_nvdec && vx_is_among(stream->codec, "h264 hevc"))
+        return options->film_grain == VX_GRAIN_ON;
+    return options->film_grain == VX_GRAIN_OFF;
+}
 
 static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
 {
@@ -26,21 +66,43 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
     if (uses_nvdec)
         vx_strings_add_words(arguments,
                              "-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
+    if (exports_grain(task->title->options, &input->stream, uses_nvdec))
+        vx_strings_add_words(arguments, "-export_side_data film_grain");
 
     if (input->is_raw && span->first) { /* -ss would read every frame up to there */
         vx_strings_add_words(arguments, "-skip_initial_bytes");
         vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
     } else if (span->seek) { /* the filter drops the frames before the span */
         vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
-        vx_strings_add(arguments, "%" PRId64 "us", span->seek);
+        vx_strings_add(arguments, "%" PRId64 "us", seek_time(input, span));
     }
     vx_add_input_arguments(arguments, input);
 }
 
 typedef struct Graph {
     const char *text;
+    const char *pads; /* the labels of the vmafx filter's inputs */
     VxStrings strings;
 } Graph;
+
+/* Leads ffmpeg's input with that number through a chain, which may be NULL, to the filter. */
+static void connect_input(Graph *graph, int number, const VxStream *stream, const char *chain)
+{
+    VxStrings *strings = &graph->strings;
+    VxError culprit;
+
+    if (!chain) {
+        graph->pads = vx_strings_add(strings, "%s[%d:V:0]", graph->pads, number);
+        return;
+    }
+    /* A deinterlacer halves the time base, which a part checks. */
+    if (vx_chain_can_be_cut(chain, &culprit))
+        chain = vx_strings_add(strings, "%s,settb=%d/%d", chain, stream->time_base_num,
+                               stream->time_base_den);
+    graph->text =
+        vx_strings_add(strings, "%s[%d:V:0]%s[in%d];", graph->text, number, chain, number);
+    graph->pads = vx_strings_add(strings, "%s[in%d]", graph->pads, number);
+}
 
 static void set_text(Graph *graph, const char *option, const char *value)
 {
@@ -56,32 +118,68 @@ static void set_number(Graph *graph, const char *option, int value)
     set_text(graph, option, vx_strings_add(&graph->strings, "%d", value));
 }
 
-static void add_graph(VxStrings *arguments, const VxPartTask *task, const char *path,
-                      const char *raw_parts)
+static void add_filter(Graph *graph, const VxPartTask *task, unsigned group)
 {
     const VxTitle *title = task->title;
     const int backend = task->resources.gpu < 0 ? VX_BACKEND_CPU : title->options->backend;
-    Graph graph = { .text = "" };
+    const VxScoreSize *size = &task->sample_size;
+    VxStrings options = { 0 };
 
-    for (int i = 0; i <= title->nb_renditions; i++)
-        graph.text = vx_strings_add(&graph.strings, "%s[%d:V:0]", graph.text, i);
-    graph.text =
-        vx_strings_add(&graph.strings, "%svmafx=backend=%s", graph.text, vx_backend_names[backend]);
-
-    for (int i = 0; i < title->pipeline_options.count; i += 2)
-        set_text(&graph, title->pipeline_options.items[i], title->pipeline_options.items[i + 1]);
-    set_text(&graph, "part", path);
-    set_text(&graph, "log_path", raw_parts);
-    set_number(&graph, "n_threads", task->resources.nb_threads);
-    set_number(&graph, "device", task->resources.gpu);
-
-    vx_strings_add_words(arguments, "-lavfi");
-    vx_strings_add(arguments, "%s", graph.text);
-    arguments->failed |= graph.strings.failed;
-    vx_strings_free(&graph.strings);
+    graph->text = vx_strings_add(&graph->strings, "%s%svmafx=backend=%s", graph->text, graph->pads,
+                                 vx_backend_names[backend]);
+    vx_list_filter_options(&options, title, group, first_correction(task, group)->slate,
+                           task->purpose);
+    for (int i = 0; i < options.count && !options.failed; i += 2)
+        set_text(graph, options.items[i], options.items[i + 1]);
+    if (size->width)
+        set_text(graph, "score_size",
+                 vx_strings_add(&graph->strings, "%dx%d", size->width, size->height));
+    set_number(graph, "n_threads", task->resources.nb_threads);
+    set_number(graph, "device", task->resources.gpu);
+    graph->strings.failed |= options.failed;
+    vx_strings_free(&options);
 }
 
-void vx_task_arguments(const VxPartTask *task, const char *path, const char *raw_parts,
+/* Adds a group's inputs, and connects them. `nb_inputs` counts those of all groups. */
+static void add_inputs(VxStrings *arguments, Graph *graph, const VxPartTask *task, unsigned group,
+                       int *nb_inputs)
+{
+    const VxTitle *title = task->title;
+
+    for (int i = 0; i <= title->nb_renditions; i++) {
+        const char *chain = title->inputs[i].source.filter;
+
+        if (i == title->nb_renditions)
+            chain = vx_correction_chain(first_correction(task, group), chain, &graph->strings);
+        else if (!(group >> i & 1))
+            continue;
+        add_input(arguments, task, i);
+        connect_input(graph, (*nb_inputs)++, &title->inputs[i].stream, chain);
+    }
+}
+
+static void add_groups(VxStrings *arguments, const VxPartTask *task, const char *folder,
+                       const char *raw_parts)
+{
+    int nb_inputs = 0;
+
+    for (unsigned left = task->renditions; left;) {
+        const unsigned group = vx_task_first_group(task, left);
+        Graph graph = { .text = "", .pads = "" };
+
+        add_inputs(arguments, &graph, task, group, &nb_inputs);
+        add_filter(&graph, task, group);
+        set_text(&graph, "part", vx_task_path(&graph.strings, folder, group));
+        set_text(&graph, "log_path", raw_parts);
+        vx_strings_add_words(arguments, "-lavfi");
+        vx_strings_add(arguments, "%s", graph.text);
+        arguments->failed |= graph.strings.failed;
+        vx_strings_free(&graph.strings);
+        left &= ~group;
+    }
+}
+
+void vx_task_arguments(const VxPartTask *task, const char *folder, const char *raw_parts,
                        VxStrings *arguments)
 {
     vx_strings_add(arguments, "%s", task->title->options->ffmpeg);
@@ -92,8 +190,6 @@ void vx_task_arguments(const VxPartTask *task, const char *path, const char *raw
         vx_strings_add_words(arguments, "-init_hw_device");
         vx_strings_add(arguments, "cuda=gpu:%d", task->resources.gpu);
     }
-    for (int i = 0; i <= task->title->nb_renditions; i++)
-        add_input(arguments, task, i);
-    add_graph(arguments, task, path, raw_parts);
+    add_groups(arguments, task, folder, raw_parts);
     vx_strings_add_words(arguments, "-an -sn -dn -fps_mode passthrough -f null -");
 }

@@ -5,7 +5,7 @@
 #ifndef VMAFX_HOST_COMMAND_SCORE_TASK_H
 #define VMAFX_HOST_COMMAND_SCORE_TASK_H
 
-#include "host/command/score/title.h"
+#include "host/command/score/filter_options.h"
 
 /* What one ffmpeg may use of the machine. */
 typedef struct VxResources {
@@ -16,18 +16,29 @@ typedef struct VxResources {
 
 typedef struct VxPartTask {
     const VxTitle *title;
+    VxPurpose purpose;
+    unsigned renditions; /* bit i is set if rendition i is scored */
     const VxSpan *spans;
+    const VxRenditionMatch *matches;
     bool is_first, is_last;
-    bool
-        is_listed; /* the filter gets each input's timestamps, and checks the frames against them */
+    bool is_listed; /* the filter checks each input's frames against a list of their timestamps */
+    VxScoreSize sample_size; /* only for VX_TO_SAMPLE */
     VxResources resources;
 } VxPartTask;
 
-/* Writes the task file, as host/pipeline/task_file.h describes it. */
-int vx_task_write(const VxPartTask *task, const char *path, VxError *error);
+/*
+ * Renditions with the same correction form a group, which has a filter, a task file and a decoder
+ * of the reference to itself. Returns the first group among these renditions.
+ */
+unsigned vx_task_first_group(const VxPartTask *task, unsigned renditions);
 
-/* Builds ffmpeg's command line. `path` is the task file, and `raw_parts` the filter's log_path. */
-void vx_task_arguments(const VxPartTask *task, const char *path, const char *raw_parts,
+/* Writes each group's task file into the folder, as host/pipeline/task_file.h describes it. */
+int vx_task_write(const VxPartTask *task, const char *folder, VxError *error);
+
+const char *vx_task_path(VxStrings *strings, const char *folder, unsigned group);
+
+/* Builds ffmpeg's command line. `raw_parts` is the filter's log_path. */
+void vx_task_arguments(const VxPartTask *task, const char *folder, const char *raw_parts,
                        VxStrings *arguments);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_TASK_H */

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "host/command/merge/part_file.h"
+#include "host/command/score/filter_options.h"
 #include "host/util/sha256.h"
 
 #define MAX_LABEL 200 /* bytes, which leaves room for the rest of a part's file name */
@@ -32,25 +33,40 @@ static const char *unless_empty(const char *text)
 static VxSource tidy_source(const VxSource *given)
 {
     return (VxSource){ given->path, unless_empty(given->size), unless_empty(given->pix_fmt),
-                       unless_empty(given->rate) };
+                       unless_empty(given->rate), unless_empty(given->filter) };
 }
 
-/* Files ending in .yuv or .raw are raw. If there is none, --size and the like mark any file as raw.
+static int find_sequences(VxTitle *title, VxError *error)
+{
+    int ret = 0;
+
+    for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
+        ret = vx_sequence_find(&title->inputs[i].sequence, title->inputs[i].source.path, error);
+    return ret;
+}
+
+/*
+ * Files ending in .yuv or .raw are raw. If there is none, --size and the like mark any file as raw,
+ * though --rate may also be meant for a sequence.
  */
 static int find_raw_inputs(VxTitle *title, VxError *error)
 {
     VxInput *end = title->inputs + title->nb_renditions + 1;
-    bool goes_by_extension = false;
+    bool goes_by_extension = false, has_sequence = false;
 
-    for (VxInput *input = title->inputs; input < end; input++)
+    for (VxInput *input = title->inputs; input < end; input++) {
         goes_by_extension |= has_raw_extension(input->source.path);
+        has_sequence |= input->sequence.count > 0;
+    }
     for (VxInput *input = title->inputs; input < end; input++) {
         const VxSource *source = &input->source;
 
+        if (input->sequence.count)
+            continue;
         if (goes_by_extension)
             input->is_raw = has_raw_extension(source->path);
         else
-            input->is_raw = source->size || source->pix_fmt || source->rate;
+            input->is_raw = source->size || source->pix_fmt || (source->rate && !has_sequence);
         if (input->is_raw && !source->size)
             return vx_fail(error,
                            "%s is read as raw YUV, which needs --size, such as --size 1920x1080",
@@ -105,46 +121,20 @@ static void name_inputs(VxTitle *title)
             vx_strings_clean(&title->strings, vx_file_name(title->inputs[i].source.path), "");
 }
 
-static void add_pipeline_option(VxTitle *title, const char *name, const char *value)
-{
-    if (!value)
-        return;
-    vx_strings_add(&title->pipeline_options, "%s", name);
-    vx_strings_add(&title->pipeline_options, "%s", value);
-}
-
-static int list_pipeline_options(VxTitle *title, VxError *error)
-{
-    const VxOptions *options = title->options;
-    VxStrings *strings = &title->strings;
-    const char *labels = NULL;
-
-    for (int i = 0; i < title->nb_renditions; i++)
-        vx_append_item(strings, &labels, title->inputs[i].label);
-    add_pipeline_option(title, "renditions", labels);
-    add_pipeline_option(title, "model", options->model);
-    add_pipeline_option(title, "feature", options->feature);
-    add_pipeline_option(title, "fail_if",
-                        options->fail_if); /* so that a wrong gate shows at once */
-    add_pipeline_option(title, "pair", vx_pair_names[options->pair]);
-    add_pipeline_option(title, "scale", vx_scale_names[options->scale]);
-    add_pipeline_option(title, "offset",
-                        options->finds_offset ? "auto"
-                                              : vx_strings_add(strings, "%d", options->offset));
-    add_pipeline_option(title, "n_subsample", vx_strings_add(strings, "%d", options->n_subsample));
-    return strings->failed ? vx_fail_memory(error)
-                           : vx_strings_check(&title->pipeline_options, error);
-}
-
 /* This refuses what each part's pipeline would, before any ffmpeg runs. The caller frees it. */
 static int open_pipeline(VmafxPipeline **pipeline, const VxTitle *title, VxError *error)
 {
-    const VxStrings *options = &title->pipeline_options;
     const VmafxLogger logger = vx_error_keeper(error);
+    VxStrings options = { 0 };
     int ret = vmafx_pipeline_alloc(pipeline, VMAFX_DIALECT_OWN, &logger);
 
-    for (int i = 0; i < options->count && ret >= 0; i += 2)
-        ret = vmafx_pipeline_set(*pipeline, options->items[i], options->items[i + 1]);
+    vx_list_filter_options(&options, title, vx_title_all_renditions(title), (VxSlate){ 0 },
+                           VX_TO_SCORE);
+    if (ret >= 0)
+        ret = vx_strings_check(&options, error);
+    for (int i = 0; i < options.count && ret >= 0; i += 2)
+        ret = vmafx_pipeline_set(*pipeline, options.items[i], options.items[i + 1]);
+    vx_strings_free(&options);
     return ret < 0 ? ret : vmafx_pipeline_init(*pipeline);
 }
 
@@ -154,30 +144,73 @@ static void put_text(FILE *facts, const char *text)
     fputc(0, facts);
 }
 
-/* Writes what identifies an input. That includes its ctime, which unlike mtime cannot be set back.
- */
-static int put_input(FILE *facts, const VxInput *input, VxError *error)
+/* Writes what identifies a file. That includes its ctime, which unlike mtime cannot be set back. */
+static int put_file(FILE *facts, const VxInput *input, const char *name, VxError *error)
 {
     const VxSource *source = &input->source;
     char path[PATH_MAX];
     struct stat status;
 
-    if (stat(source->path, &status) || access(source->path, R_OK))
-        return vx_fail_errno(error, "cannot read %s", source->path);
-    if (!S_ISREG(status.st_mode) || !realpath(source->path, path))
+    if (stat(name, &status) || access(name, R_OK))
+        return vx_fail_errno(error, "cannot read %s", name);
+    if (!S_ISREG(status.st_mode) || !realpath(name, path))
         return vx_fail(error,
                        "%s is not a regular file; to score a pipe or a stream, use ffmpeg with the "
                        "vmafx filter",
-                       source->path);
+                       name);
     put_text(facts, path);
     put_text(facts, input->label);
     put_text(facts, input->is_raw ? source->size : NULL);
     put_text(facts, input->is_raw ? source->pix_fmt : NULL);
-    put_text(facts, input->is_raw ? source->rate : NULL);
+    put_text(facts, vx_input_lacks_rate(input) ? source->rate : NULL);
     fprintf(facts, "%lld %lld.%ld %lld.%ld\n", (long long)status.st_size,
             (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
             (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     return 0;
+}
+
+/* The folder is read again, since pictures may have been added. */
+static int put_sequence(FILE *facts, const VxInput *input, VxError *error)
+{
+    const char *pattern = input->source.path;
+    char path[PATH_MAX];
+    VxSequence sequence;
+    int ret = vx_sequence_find(&sequence, pattern, error);
+
+    for (int i = 0; i < sequence.count && ret >= 0; i++) {
+        vx_sequence_path(path, pattern, sequence.first + i);
+        ret = vx_error_context(put_file(facts, input, path, error), error,
+                               "%s has the numbers %d to %d", pattern, sequence.first,
+                               sequence.first + sequence.count - 1);
+    }
+    return ret;
+}
+
+static int put_input(FILE *facts, const VxInput *input, VxError *error)
+{
+    if (input->source.filter)
+        fprintf(facts, "filter %s%c", input->source.filter, 0);
+    if (input->sequence.count)
+        return put_sequence(facts, input, error);
+    return put_file(facts, input, input->source.path, error);
+}
+
+/* These count only if they are set, so that a title keeps the digest that earlier parts have. */
+static int put_newer_options(FILE *facts, const VxOptions *options, VxError *error)
+{
+    VxStrings list = { 0 };
+    int ret;
+
+    vx_list_newer_options(&list, options);
+    for (int i = 0; i < list.count; i++)
+        put_text(facts, list.items[i]);
+    if (options->offset.seconds)
+        fprintf(facts, "offset %a\n", options->offset.seconds);
+    if (options->film_grain == VX_GRAIN_OFF)
+        put_text(facts, "no grain");
+    ret = vx_strings_check(&list, error);
+    vx_strings_free(&list);
+    return ret;
 }
 
 /* Writes every option that can change a log. --decoder and --backend cannot. */
@@ -190,6 +223,7 @@ static int put_options(FILE *facts, const VxTitle *title, VxError *error)
                                   options->fail_if,
                                   vx_pair_names[options->pair],
                                   vx_scale_names[options->scale] };
+    const bool finds_offset = options->offset.frames == VX_OFFSET_AUTO;
     VmafxPipeline *pipeline;
     const int ret = open_pipeline(&pipeline, title, error);
     const char *digest;
@@ -200,8 +234,8 @@ static int put_options(FILE *facts, const VxTitle *title, VxError *error)
     for (int i = 0; i < VX_COUNT(texts); i++)
         put_text(facts, texts[i]);
     fprintf(facts, "%d %d %d %d %a\n", options->n_subsample, options->log_precision,
-            options->offset, options->finds_offset, options->window);
-    return ret;
+            finds_offset ? 0 : options->offset.frames, finds_offset, options->window);
+    return ret < 0 ? ret : put_newer_options(facts, options, error);
 }
 
 static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
@@ -241,13 +275,13 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArgumen
     name_inputs(title);
     if ((ret = vx_strings_check(&title->strings, error)) < 0)
         return ret;
+    if ((ret = find_sequences(title, error)) < 0)
+        return ret;
     if ((ret = find_raw_inputs(title, error)) < 0)
         return ret;
     if (!are_labels_distinct(title))
         return vx_fail(error,
                        "cannot give each rendition's log a name of its own; rename the files");
-    if ((ret = list_pipeline_options(title, error)) < 0)
-        return ret;
     return make_key(title, title->arguments_key, error);
 }
 
@@ -320,6 +354,5 @@ void vx_title_close(VxTitle *title)
 {
     vx_title_forget_plan(title);
     vx_title_release(title);
-    vx_strings_free(&title->pipeline_options);
     vx_strings_free(&title->strings);
 }

@@ -5,7 +5,9 @@
 #ifndef VMAFX_HOST_COMMAND_SCORE_TITLE_H
 #define VMAFX_HOST_COMMAND_SCORE_TITLE_H
 
+#include "host/command/score/correction.h"
 #include "host/command/score/options.h"
+#include "host/command/score/sequence.h"
 
 #define VX_KEY_SIZE 65 /* SHA-256, as a string */
 
@@ -18,6 +20,7 @@ typedef enum VxNvdecKind { VX_NOT_FOR_NVDEC, VX_NVDEC_ANY_GPU, VX_NVDEC_AV1 } Vx
 
 /* What probing has found out about an input's video. */
 typedef struct VxStream {
+    char codec[32]; /* FFmpeg's name, or "" */
     int width, height;
     int time_base_num, time_base_den;
     int64_t bitrate;    /* or 0 */
@@ -28,9 +31,11 @@ typedef struct VxStream {
     int64_t nb_frames;    /* counted from its packets */
     int64_t *timestamps;  /* of each frame, rising; NULL if they cannot be known */
 
-    /* These are needed only for cutting, and are not saved with the plan. */
+    /* These are needed only for planning, and are not saved with the plan. */
     double rate; /* the frame rate that the file states, or 0 */
     int rate_num, rate_den;
+    double delay; /* seconds from the file's start to its video's */
+    bool is_rgb, is_bottom_first;
     const char *flaw; /* why `timestamps` is NULL, as the predicate of a message */
     VxKeyframe *keyframes;
     int64_t nb_keyframes;
@@ -46,10 +51,17 @@ void vx_stream_forget_frames(VxStream *stream);
 typedef struct VxInput {
     VxSource source;
     bool is_raw;
+    VxSequence sequence;
     const char *label; /* the rendition's name, or "reference" */
     const char *file;  /* its name as logs give it */
     VxStream stream;
 } VxInput;
+
+/* Such an input gets its frame rate from --rate, or from another input. */
+static inline bool vx_input_lacks_rate(const VxInput *input)
+{
+    return input->is_raw || input->sequence.count;
+}
 
 /* What one part reads of one input, in frames. The reference has only `first` and `seek`. */
 typedef struct VxSpan {
@@ -61,6 +73,13 @@ typedef struct VxSpan {
 typedef struct VxPartPlan {
     VxSpan spans[VMAFX_MAX_INPUTS];
 } VxPartPlan;
+
+/* How a rendition meets the reference. Without a trial, only `offset` is set. */
+typedef struct VxRenditionMatch {
+    VxCorrection correction;
+    int offset; /* in frames of the corrected reference */
+    VxAlignment alignment;
+} VxRenditionMatch;
 
 typedef struct VxTitle {
     const VxOptions *options;
@@ -74,11 +93,10 @@ typedef struct VxTitle {
     char key[VX_KEY_SIZE]; /* marks its parts: a digest of arguments_key and playlists' packets */
     VxPartPlan *parts;
     int nb_parts;
-    int offsets[VMAFX_MAX_RENDITIONS];
+    VxRenditionMatch matches[VMAFX_MAX_RENDITIONS];
     bool is_saved;
 
-    bool has_failed_gate;       /* set when the logs are written */
-    VxStrings pipeline_options; /* names and values in turn; they are the same for every part */
+    bool has_failed_gate; /* set when the logs are written */
     VxStrings strings;
 } VxTitle;
 
@@ -104,7 +122,13 @@ static inline const VxInput *vx_title_reference(const VxTitle *title)
     return &title->inputs[title->nb_renditions];
 }
 
-/* Forgets the plan, and what probing has found. */
+/* A set of renditions has a bit for each. */
+static inline unsigned vx_title_all_renditions(const VxTitle *title)
+{
+    return (1u << title->nb_renditions) - 1;
+}
+
+/* Forgets the plan, and what probing has found, but not the matches. */
 void vx_title_forget_plan(VxTitle *title);
 
 void vx_title_close(VxTitle *title);

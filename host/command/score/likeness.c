@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/command/score/likeness.h"
+
+#include <math.h>
+
+/* In thumbnails: so many with motion are compared, and at most so many in all. */
+#define MOVING_WINDOW  200
+#define LONGEST_WINDOW 750
+
+/* In 8-bit levels. Less than these may be an encoder's noise. */
+#define LEAST_CONTRAST 1.0
+#define LEAST_CHANGE   0.1
+#define LEAST_ACTIVITY 0.25
+
+#define LEAST_SPREAD 0.05 /* of the logarithm of the activity */
+#define FEW_SAMPLES  10   /* correlate by chance, so a short run counts for less */
+
+static int measure_window(const VxThumbnail *distorted, const VxThumbnail *reference, int count)
+{
+    int length = vx_min(count, VX_THUMBNAIL_LAG), nb_moving = 0;
+
+    for (; length < vx_min(count, LONGEST_WINDOW) && nb_moving < MOVING_WINDOW; length++)
+        nb_moving += fmaxf(distorted[length].activity, reference[length].activity) > LEAST_ACTIVITY;
+    return length;
+}
+
+/* For each cell of the encode, lists the cell of the reference that shows the same. */
+static void orient(uint8_t cells[VX_THUMBNAIL_CELLS], int orientation)
+{
+    const int last = VX_THUMBNAIL_SIDE - 1;
+
+    for (int i = 0; i < VX_THUMBNAIL_CELLS; i++) {
+        const int column = i % VX_THUMBNAIL_SIDE, row = i / VX_THUMBNAIL_SIDE;
+        const int x = orientation & VX_FLIP_HORIZONTALLY ? last - column : column;
+        const int y = orientation & VX_FLIP_VERTICALLY ? last - row : row;
+
+        cells[i] =
+            orientation & VX_TRANSPOSE ? x * VX_THUMBNAIL_SIDE + y : y * VX_THUMBNAIL_SIDE + x;
+    }
+}
+
+/*
+ * Two flat pictures count as alike. The first changes reach back before the window, where the
+ * inputs differ, and are left out.
+ */
+static VxLikeness correlate_cells(const VxThumbnail *distorted, const VxThumbnail *reference,
+                                  int count, int orientation)
+{
+    const double flat = VX_THUMBNAIL_CELLS * LEAST_CONTRAST * LEAST_CONTRAST;
+    const double noise = VX_THUMBNAIL_CELLS * LEAST_CHANGE * LEAST_CHANGE;
+    double pictures = 0, changes = 0, distorted_energy = noise, reference_energy = noise;
+    uint8_t cells[VX_THUMBNAIL_CELLS];
+    int nb_samples = 0;
+
+    orient(cells, orientation);
+    for (int i = 0; i < count; i += VX_THUMBNAIL_LAG, nb_samples++) {
+        const VxThumbnail *a = &distorted[i], *b = &reference[i];
+        float picture = 0, change = 0;
+
+        for (int k = 0; k < VX_THUMBNAIL_CELLS; k++) {
+            picture += a->picture[k] * b->picture[cells[k]];
+            change += a->change[k] * b->change[cells[k]];
+        }
+        pictures +=
+            (picture + flat) / sqrt((a->picture_energy + flat) * (b->picture_energy + flat));
+        if (i) {
+            changes += change;
+            distorted_energy += a->change_energy + noise;
+            reference_energy += b->change_energy + noise;
+        }
+    }
+    return (VxLikeness){ .picture = pictures / nb_samples,
+                         .change = changes / sqrt(distorted_energy * reference_energy) };
+}
+
+/* The logarithm keeps one cut in each input from passing for a match. */
+static double correlate_activity(const VxThumbnail *distorted, const VxThumbnail *reference,
+                                 int count)
+{
+    const double noise = count * LEAST_SPREAD * LEAST_SPREAD;
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+
+    for (int i = 0; i < count; i++) {
+        const double a = log(distorted[i].activity + LEAST_ACTIVITY);
+        const double b = log(reference[i].activity + LEAST_ACTIVITY);
+
+        x += a;
+        y += b;
+        xx += a * a;
+        yy += b * b;
+        xy += a * b;
+    }
+    return (xy - x * y / count) /
+           sqrt((xx - x * x / count + noise) * (yy - y * y / count + noise)) * count /
+           (count + FEW_SAMPLES);
+}
+
+VxLikeness vx_likeness(const VxThumbnail *distorted, const VxThumbnail *reference, int count)
+{
+    const int length = measure_window(distorted, reference, count);
+    VxLikeness best = correlate_cells(distorted, reference, length, 0);
+
+    for (int orientation = 1; orientation < VX_NB_ORIENTATIONS; orientation++) {
+        const VxLikeness likeness = correlate_cells(distorted, reference, length, orientation);
+
+        if (vx_likeness_sum(likeness) > vx_likeness_sum(best))
+            best = likeness;
+    }
+    if (length > VX_THUMBNAIL_LAG)
+        best.activity = correlate_activity(distorted + VX_THUMBNAIL_LAG,
+                                           reference + VX_THUMBNAIL_LAG, length - VX_THUMBNAIL_LAG);
+    return best;
+}
