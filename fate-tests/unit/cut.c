@@ -79,7 +79,7 @@ static void make_title(const Video *inputs, int count)
     for (int i = 0; i < count; i++)
         set_input(i, inputs[i]);
     for (int i = 0; i < count - 1; i++)
-        title.offsets[i] = inputs[i].offset;
+        title.matches[i].offset = inputs[i].offset;
 }
 
 /* Takes the renditions, and then the reference. */
