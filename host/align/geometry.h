@@ -47,15 +47,22 @@ typedef struct VxGeometry {
     VxVerdict verdict;
 
     /*
-     * As in VxFit, and zero unless the verdict is VX_GEOMETRY_FOUND. A rectangle that is the whole
-     * picture is zero too. `reference` is a rectangle of the reference after its orientation.
+     * As in VxFit, and zero unless the verdict is VX_GEOMETRY_FOUND or `is_rough` is set. A
+     * rectangle that is the whole picture is zero too. `reference` is a rectangle of the reference
+     * after its orientation.
      */
     VxRect distorted, reference;
     int orientation;
 
     /*
-     * The share of the encode's fine detail that the reference does not explain, from 0 to 1. It
-     * is 1 if nothing matches. Of several reference frames, the right one has the least.
+     * The verdict is VX_GEOMETRY_UNKNOWN only because the rectangles may be off by a pixel or two.
+     * The pictures surely do not fit as they are. More pairs may settle it.
+     */
+    bool is_rough;
+
+    /*
+     * The share of the encode's fine detail that the reference does not explain with these
+     * rectangles, from 0 to 1. Of several reference frames, the right one has the least.
      */
     double residual;
 } VxGeometry;

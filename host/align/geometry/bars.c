@@ -33,20 +33,35 @@ typedef struct Side {
     int level; /* of the outermost line, in 16 bits */
 } Side;
 
-/* Returns the mean distance of a line's samples from the side's level. */
-static double stray(const Side *side, int line)
+/* Returns the distance of one of a line's samples from the side's level. */
+static int stray_at(const Side *side, int line, int index)
 {
     const int at = side->end ? side->nb_lines - 1 - line : line;
+    const int along = (2 * index + 1) * side->length / (2 * LINE_SAMPLES);
+    const int sample = side->axis ? vx_plane_sample(side->plane, along, at)
+                                  : vx_plane_sample(side->plane, at, along);
+
+    return abs(sample - side->level);
+}
+
+static double stray(const Side *side, int line)
+{
     int sum = 0;
 
-    for (int i = 0; i < LINE_SAMPLES; i++) {
-        const int along = (2 * i + 1) * side->length / (2 * LINE_SAMPLES);
-        const int sample = side->axis ? vx_plane_sample(side->plane, along, at)
-                                      : vx_plane_sample(side->plane, at, along);
-
-        sum += abs(sample - side->level);
-    }
+    for (int i = 0; i < LINE_SAMPLES; i++)
+        sum += stray_at(side, line, i);
     return (double)sum / LINE_SAMPLES;
+}
+
+/* A bar ends along most of its length, and the background of a title only where the title is. */
+static bool is_straight(const Side *side, int line)
+{
+    const double mean = stray(side, line);
+    int count = 0;
+
+    for (int i = 0; i < LINE_SAMPLES; i++)
+        count += stray_at(side, line, i) > mean / 8;
+    return count > LINE_SAMPLES / 2;
 }
 
 static int find_edge(const Side *side, int flat, double limit)
@@ -64,7 +79,9 @@ static int find_edge(const Side *side, int flat, double limit)
         }
         before = now;
     }
-    return edge && steepest > limit && steepest > 0.35 * stray(side, edge + 2) ? edge : 0;
+    if (!edge || steepest <= limit || steepest < 0.35 * stray(side, edge + 2))
+        return 0;
+    return is_straight(side, edge + 1) ? edge : 0;
 }
 
 static VxBar find_bar(const VxPlane *plane, int axis, int end)
@@ -191,6 +208,7 @@ int vx_padding_measure(VxScratch *scratch, const VxImagePair *pairs, int nb_pair
     double bar_levels[VX_MAX_GEOMETRY_PAIRS] = { 0 }, usual_error = 0;
     Levels levels[VX_MAX_GEOMETRY_PAIRS];
     Errors sums = { 0 }, best = { 0 };
+    double step = 0;
     VxGrid grid[2];
     int padding = 0;
 
@@ -201,7 +219,7 @@ int vx_padding_measure(VxScratch *scratch, const VxImagePair *pairs, int nb_pair
 
     /* The padding ends where taking it for padding has gained most. */
     for (int line = 0; line < nb_lines; line++) {
-        const double before = sums.as_content;
+        const Errors before = sums;
 
         grid[axis] = (VxGrid){ end ? size - line - 0.5 : line + 0.5, 1, 1, 0.5, { 0, size } };
         for (int i = 0; i < nb_pairs; i++) {
@@ -210,8 +228,10 @@ int vx_padding_measure(VxScratch *scratch, const VxImagePair *pairs, int nb_pair
             sample_pair(scratch, &pairs[i], mapping, grid, distorted, reference);
             add_line_errors(&sums, distorted, reference, levels[i], !line, &bar_levels[i]);
         }
+        if (line == padding + 1)
+            step = sums.as_padding - before.as_padding;
         if (line >= nb_lines - CONTENT_LINES) {
-            usual_error += (sums.as_content - before) / CONTENT_LINES;
+            usual_error += (sums.as_content - before.as_content) / CONTENT_LINES;
         } else if (sums.as_content - sums.as_padding > best.as_content - best.as_padding) {
             best = sums;
             padding = line + 1;
@@ -220,5 +240,8 @@ int vx_padding_measure(VxScratch *scratch, const VxImagePair *pairs, int nb_pair
     if (best.as_content < MIN_ERROR_RATIO * best.as_padding ||
         best.as_content < padding * (MIN_ERROR_RATIO * usual_error + MIN_PADDING_ERROR * nb_pairs))
         return 0;
-    return padding;
+    /* A codec may flatten a strip too, but then what follows is hardly different. */
+    return step * padding > MIN_ERROR_RATIO * best.as_padding && step > MIN_PADDING_ERROR * nb_pairs
+               ? padding
+               : 0;
 }

@@ -13,7 +13,7 @@
 #define STEP_RATIO  3
 #define MIN_SAMPLES 1000
 
-#define MAX_RESIDUAL 0.5
+#define MAX_RESIDUAL 0.7
 
 /* These are in coarse pixels. */
 #define GOOD_DEVIATION 0.15
@@ -36,10 +36,11 @@ static bool has_padding(const VxScene *scene, const VxMapping *plain, const VxSp
 {
     for (int axis = 0; axis < 2; axis++)
         for (int end = 0; end < 2; end++) {
-            const int edge = scene->distorted_bars.sides[axis][end].edge;
+            const VxBar bar = scene->distorted_bars.sides[axis][end];
             const VxBar shared = scene->reference_bars.sides[axis][end];
 
-            if (edge > vx_max(shared.flat, shared.edge) / plain->axes[axis].scale + 1 &&
+            if (vx_max(bar.flat, bar.edge) >
+                    vx_max(shared.flat, shared.edge) / plain->axes[axis].scale + 1 &&
                 vx_scene_padding(scene, plain, box, axis, end))
                 return true;
         }

@@ -19,12 +19,17 @@
 #define MEDIUM_SAMPLES 1100
 #define FINE_SAMPLES   9000
 
-#define CLOSE_RESIDUAL 0.04 /* no other mapping is sought */
-#define MAX_RESIDUAL   0.6  /* this is no match */
+/* A close match ends the search, and a fair one limits it to a few key frames. */
+#define CLOSE_RESIDUAL      0.04
+#define FAIR_RESIDUAL       0.15
+#define FAIR_PLAIN_RESIDUAL 0.45
+#define MAX_RESIDUAL        0.7
 
 #define NB_NEAR_GUESSES 24
 #define NB_FINALISTS    16
-#define MAX_KEY_FRAMES  24
+#define FEW_KEY_FRAMES  4
+#define MAX_KEY_FRAMES  40
+#define NB_FLIPS        3
 
 /* A match is followed until so many frames in a row were much worse. */
 #define PATIENCE 6
@@ -34,8 +39,9 @@
 #define SIGNATURE_SIZE   16
 #define SIGNATURE_AREA   (SIGNATURE_SIZE * SIGNATURE_SIZE)
 
-/* Mappings within this share of the picture's size are the same match. */
-#define SAME_MATCH 0.03
+/* Mappings within these shares of the picture's size lead to one fit, and differ by noise alone. */
+#define SAME_MATCH   0.03
+#define SAME_MAPPING 0.002
 
 typedef struct Candidate {
     VxMatch plain, best; /* `best` is of any other mapping */
@@ -79,14 +85,32 @@ static bool is_plain(const Search *search, const VxMatch *match)
 }
 
 /*
- * Lower is better. A wrong frame of a zoom fits as well as the right one, and a symmetric picture
- * as well as its mirror image, so the simpler explanation has a head start.
+ * Lower is better. A wrong frame of a pan or zoom fits as well as the right one, and a symmetric
+ * picture as well as its mirror image. So the simpler explanation has a head start: the plain one,
+ * one that is not scaled or not turned, and one whose content lies within the reference.
  */
 static double rank(const Search *search, const VxMatch *match)
 {
+    const VxImage *reference = search->images[0];
+    const double unit = 2 * reference->levels[0].factor;
+    double scaling = 0, overhang = 0, handicap;
+
     if (is_plain(search, match))
-        return 0.7 * match->residual;
-    return match->mapping.orientation ? 1.1 * match->residual + 0.004 : match->residual + 0.002;
+        return match->residual;
+    for (int axis = 0; axis < 2; axis++) {
+        const VxAxisMap map = match->mapping.axes[axis];
+        const VxSpan span = search->template.box[axis];
+        const int size = vx_image_size(reference, match->mapping.orientation, axis);
+
+        scaling += fabs(map.scale - 1) * vx_span_length(span) / unit;
+        overhang +=
+            fmax(fmax(-vx_to_reference(map, span.start), vx_to_reference(map, span.end) - size),
+                 0) /
+            unit;
+    }
+    handicap =
+        0.4 + 0.5 * fmin(scaling, 1) + fmin(2 * overhang, 1) + 0.2 * !!match->mapping.orientation;
+    return match->residual + handicap * (match->residual + 0.008);
 }
 
 static void offer(Search *search, VxMatch match)
@@ -120,11 +144,12 @@ static int best_candidate(const Search *search)
     return best;
 }
 
-static bool has_close_match(const Search *search)
+/* Whether some candidate has a residual below these, with the plain mapping or with another. */
+static bool has_match(const Search *search, double plain, double other)
 {
     for (int i = 0; i < search->count; i++)
-        if (fmin(search->candidates[i].plain.residual, search->candidates[i].best.residual) <
-            CLOSE_RESIDUAL)
+        if (search->candidates[i].plain.residual < plain ||
+            search->candidates[i].best.residual < other)
             return true;
     return false;
 }
@@ -229,11 +254,13 @@ static int next_key_frame(Search *search, int key)
 
 static void search_far(Search *search)
 {
+    const int nb_rounds =
+        has_match(search, FAIR_PLAIN_RESIDUAL, FAIR_RESIDUAL) ? FEW_KEY_FRAMES : MAX_KEY_FRAMES;
     int key = search->count / 2;
 
     for (int i = 0; i < search->count; i++)
         sign(search, i);
-    for (int round = 0; round < MAX_KEY_FRAMES && !has_close_match(search) &&
+    for (int round = 0; round < nb_rounds && !has_match(search, CLOSE_RESIDUAL, CLOSE_RESIDUAL) &&
                         search->candidates[key].distance > MIN_KEY_DISTANCE;
          round++) {
         const VxGuesses guesses = sweep(search, key, VX_REACH_FAR);
@@ -270,14 +297,33 @@ static VxMatch fit_finely(const Search *search, VxMatch match)
     return fit_match(search, fit_match(search, match, FINE_SAMPLES, 3), FINE_SAMPLES, 0);
 }
 
-/* Sweeps the winner's own frame for quite another mapping, which may tie with it or beat it. */
+/* Returns the guess that shows the same part of the reference, flipped. */
+static VxGuess flip_guess(const Search *search, VxMapping mapping, int flips)
+{
+    mapping.orientation ^= flips;
+    for (int axis = 0; axis < 2; axis++) {
+        const VxSpan span = search->template.box[axis];
+        const int size = vx_image_size(search->images[0], mapping.orientation, axis);
+        VxAxisMap *map = &mapping.axes[axis];
+
+        if (flips & (axis ? VX_FLIP_VERTICALLY : VX_FLIP_HORIZONTALLY))
+            *map = vx_map_spans(span, (VxSpan){ size - vx_to_reference(*map, span.end),
+                                                size - vx_to_reference(*map, span.start) });
+    }
+    return (VxGuess){ mapping, 1 };
+}
+
+/* Tries other mappings in the winner's own frame, which may tie with it or beat it. */
 static void challenge(const Search *search, VxMatch *winner)
 {
     const VxGuesses guesses = sweep(search, winner->candidate, VX_REACH_FAR);
     const double limit = 2 * search->candidates[winner->candidate].best.residual + 0.05;
 
-    for (int i = 0; i < guesses.count; i++) {
-        VxMatch rival = fit_guess(search, winner->candidate, &guesses.items[i]);
+    for (int i = 0; i < guesses.count + NB_FLIPS; i++) {
+        const VxGuess guess = i < guesses.count
+                                  ? guesses.items[i]
+                                  : flip_guess(search, winner->mapping, i - guesses.count + 1);
+        VxMatch rival = fit_guess(search, winner->candidate, &guess);
         const VxSpan *box = search->template.box;
 
         if (rival.residual > limit ||
@@ -286,11 +332,31 @@ static void challenge(const Search *search, VxMatch *winner)
         rival = fit_finely(search, rival);
         if (vx_mappings_agree(&rival.mapping, &winner->mapping, box, SAME_MATCH))
             continue;
-        if (1.2 * rival.residual + 0.002 < winner->residual)
+        if (1.1 * rank(search, &rival) + 0.002 < rank(search, winner))
             *winner = rival;
-        else if (rank(search, &rival) < 1.2 * winner->residual + 0.004)
+        else if (rank(search, &rival) < 1.1 * rank(search, winner) + 0.002)
             winner->is_ambiguous = true;
     }
+}
+
+/* Drops the matches that tell another story than the first, and less well. Returns the count. */
+static int prune(const Search *search, VxMatch *matches, int count)
+{
+    const bool is_first_plain = is_plain(search, &matches[0]);
+    int kept = 1;
+
+    for (int i = 1; i < count; i++) {
+        const bool is_alike =
+            vx_mappings_agree(&matches[i].mapping, &matches[0].mapping, search->template.box,
+                              is_first_plain ? 0 : SAME_MAPPING);
+
+        if (is_alike ||
+            (!is_first_plain && rank(search, &matches[i]) < 1.2 * rank(search, &matches[0]))) {
+            matches[kept] = matches[i];
+            matches[kept++].is_ambiguous = matches[0].is_ambiguous;
+        }
+    }
+    return kept;
 }
 
 static int choose(const Search *search, VxMatch *matches, int max_matches)
@@ -310,12 +376,11 @@ static int choose(const Search *search, VxMatch *matches, int max_matches)
         for (int i = 0; i < nb_finalists[kind]; i++)
             count =
                 insert(search, matches, count, max_matches, fit_finely(search, finalists[kind][i]));
-    if (count && !is_plain(search, &matches[0])) {
+    if (!count)
+        return 0;
+    if (!is_plain(search, &matches[0]))
         challenge(search, &matches[0]);
-        for (int i = 1; i < count; i++)
-            matches[i].is_ambiguous = matches[0].is_ambiguous;
-    }
-    return count;
+    return prune(search, matches, count);
 }
 
 static int run(Search *search, VxMatch *matches, int max_matches)
@@ -334,8 +399,7 @@ static int run(Search *search, VxMatch *matches, int max_matches)
         search->candidates[i].plain = fit_match(search, none, MEDIUM_SAMPLES, 0);
     }
     search_near(search);
-    if (!has_close_match(search))
-        search_far(search);
+    search_far(search);
     return choose(search, matches, max_matches);
 }
 

@@ -11,29 +11,39 @@
 #include <math.h>
 
 /* Scalers and codecs leave errors of about this many coarse pixels, which no scatter reveals. */
-#define SYSTEMATIC_ERROR 0.025
+#define SYSTEMATIC_ERROR 0.03
+
+/* A starved encode lags behind a moving camera, by about this many coarse pixels times its damage.
+ */
+#define LAG             0.5
+#define LAG_CORRELATION 0.6 /* between the two ends */
 
 /* The prices of anchors. One that lies on an edge or a bar's edge in both pictures is free. */
-#define PRICE_OF_CUT         6  /* one of its positions could be anywhere */
+#define PRICE_OF_CUT         9  /* one of its positions could be anywhere */
 #define PRICE_OF_ODD         2  /* and that is an odd number */
-#define PRICE_OF_SHARED_BARS 9  /* both pictures lose their bars */
+#define PRICE_OF_SHARED_BARS 12 /* both pictures lose their bars */
 #define PRICE_OF_PADDED_LINE 8  /* for each line that looks like padding but is kept */
-#define PRICE_OF_INSET       30 /* the encode loses content, since no boundary fits at its edge */
+#define PRICE_OF_INSET       24 /* the encode loses content, since no boundary fits at its edge */
 
 #define MAX_INSET   12
 #define MAX_ANCHORS (2 * MAX_INSET + 16)
 
 #define MAX_CHI_SQUARE 25
-#define MIN_LEAD       4 /* over any explanation with another map */
 
-/* A finding's lead over the whole picture. It is less if the sizes alone suggest the finding. */
+/* The lead of an explanation over any with another map. At full damage, it is twice as much. */
+#define MIN_LEAD 4
+
+/*
+ * A finding's lead over the whole picture is less if the sizes alone suggest the finding. If it
+ * involves scaling, it is three times as much at full damage, since a lag can look like that.
+ */
 #define MIN_LEAD_OVER_WHOLE    30
 #define MIN_LEAD_WITHOUT_SCALE 10
 
 /* These are in coarse pixels. Some fast scalers misplace the picture by up to SCALER_ERROR. */
 #define SCALER_ERROR        1.25
-#define MAX_DEVIATION       1.0
-#define MAX_INSET_DEVIATION 0.06
+#define MAX_DEVIATION       1.5
+#define MAX_INSET_DEVIATION 0.12
 
 typedef enum AnchorKind { AT_EDGE, AT_PADDING, IN_BARS, IN_GARBAGE, INSET } AnchorKind;
 
@@ -152,23 +162,24 @@ static bool spills_into_bar(const End *end)
 {
     return end->distorted_bar.edge && end->reference_bar.edge &&
            end->distorted_bar.edge <
-               vx_to_distorted(end->map, end->reference_bar.edge) - 0.9 * vx_coarse_pixel(end->map);
+               vx_to_distorted(end->map, end->reference_bar.flat) - 0.9 * vx_coarse_pixel(end->map);
 }
 
 static double chi_square(const VxAxisEvidence *evidence, VxAxisMap map)
 {
     const VxAxisError *error = &evidence->error;
     const double least = SYSTEMATIC_ERROR * vx_coarse_pixel(evidence->map);
-    const double start_variance = error->start + least * least;
-    const double end_variance = error->end + least * least;
+    const double lag = LAG * evidence->damage * vx_coarse_pixel(evidence->map);
+    const double both = error->both + LAG_CORRELATION * lag * lag;
+    const double start_variance = error->start + least * least + lag * lag;
+    const double end_variance = error->end + least * least + lag * lag;
     const double start =
         vx_to_distorted(evidence->map, vx_to_reference(map, error->span.start)) - error->span.start;
     const double end =
         vx_to_distorted(evidence->map, vx_to_reference(map, error->span.end)) - error->span.end;
 
-    return (start * start * end_variance - 2 * start * end * error->both +
-            end * end * start_variance) /
-           (start_variance * end_variance - error->both * error->both);
+    return (start * start * end_variance - 2 * start * end * both + end * end * start_variance) /
+           (start_variance * end_variance - both * both);
 }
 
 static VxAxisMap map_of(const Explanation *explanation)
@@ -210,7 +221,7 @@ static Explanation explain(const VxAxisEvidence *evidence, const Anchor *start, 
     return result;
 }
 
-/* Returns the cheapest explanation, leaving out those that have nearly the map of `other`. */
+/* Returns the cheapest explanation that fits, except those with nearly the map of `other`. */
 static Explanation cheapest(const VxAxisEvidence *evidence, const End ends[2],
                             const Explanation *other)
 {
@@ -221,7 +232,7 @@ static Explanation cheapest(const VxAxisEvidence *evidence, const End ends[2],
         for (int j = 0; j < ends[1].nb_anchors; j++) {
             const Explanation next = explain(evidence, &ends[0].anchors[i], &ends[1].anchors[j]);
 
-            if (next.cost < best.cost &&
+            if (next.cost < best.cost && next.chi_square < MAX_CHI_SQUARE &&
                 (!other || vx_map_distance(map_of(&next), map_of(other), evidence->error.span) >
                                0.4 * fine_pixel))
                 best = next;
@@ -229,46 +240,80 @@ static Explanation cheapest(const VxAxisEvidence *evidence, const End ends[2],
     return best;
 }
 
-static VxSnap conclude(VxVerdict verdict, const Explanation *explanation)
+/* Whether the map may be that of the whole picture, as a sloppy scaler has placed it. */
+static bool is_scalers_doing(const VxAxisEvidence *evidence, const Explanation *whole,
+                             const Explanation *best)
 {
-    return (VxSnap){ verdict, explanation->distorted, explanation->reference };
+    const double tolerance = is_unscaled(whole) ? 0.5 : SCALER_ERROR;
+
+    if (evidence->padding[0] || evidence->padding[1] ||
+        vx_map_distance(evidence->map, map_of(whole), evidence->error.span) >
+            tolerance * vx_coarse_pixel(evidence->map))
+        return false;
+    if (best->cost == INFINITY)
+        return true;
+    if (is_unscaled(best))
+        return false;
+    /* When it enlarges, swscale's fast_bilinear loses the last column. */
+    return best->kind != AT_EDGE ||
+           (evidence->axis == 0 && evidence->map.scale < 1 && best->reference.start == 0);
+}
+
+/* Returns the larger standard deviation of the map at a span's ends, in coarse pixels. */
+static double deviation_at(const VxAxisEvidence *evidence, VxSpan span)
+{
+    const VxAxisError *error = &evidence->error;
+    double variance = 0;
+
+    for (int end = 0; end < 2; end++) {
+        const double t =
+            ((end ? span.end : span.start) - error->span.start) / vx_span_length(error->span);
+
+        variance = fmax(variance, (1 - t) * (1 - t) * error->start + 2 * t * (1 - t) * error->both +
+                                      t * t * error->end);
+    }
+    return sqrt(variance) / vx_coarse_pixel(evidence->map);
+}
+
+static double strength(const VxAxisEvidence *evidence, const Explanation *whole,
+                       const Explanation *best)
+{
+    const double lead = whole->cost - best->cost;
+
+    if (!is_unscaled(best))
+        return lead / (MIN_LEAD_OVER_WHOLE * (1 + 2 * evidence->damage));
+    return lead / (is_unscaled(whole) ? MIN_LEAD_OVER_WHOLE : MIN_LEAD_WITHOUT_SCALE);
 }
 
 VxSnap vx_snap(const VxAxisEvidence *evidence)
 {
-    const double pixel = vx_coarse_pixel(evidence->map);
-    const double deviation = sqrt(fmax(evidence->error.start, evidence->error.end)) / pixel;
-    const bool is_scaled = evidence->distorted_size != evidence->reference_size;
     Explanation whole, best;
-    bool is_near_whole, is_sound;
+    VxSnap snap;
     End ends[2];
 
     view_end(&ends[0], evidence, 0);
     view_end(&ends[1], evidence, 1);
     whole = explain(evidence, &ends[0].anchors[0], &ends[1].anchors[0]);
     best = cheapest(evidence, ends, NULL);
-    if (deviation > MAX_DEVIATION)
-        return conclude(VX_GEOMETRY_UNKNOWN, &best);
-
-    is_near_whole = !evidence->padding[0] && !evidence->padding[1] &&
-                    vx_map_distance(evidence->map, map_of(&whole), evidence->error.span) <
-                        (is_scaled ? SCALER_ERROR : 0.5) * pixel;
-    is_sound = best.chi_square < MAX_CHI_SQUARE;
-    if (best.cost == whole.cost) {
-        /* Sizes that differ by a pixel or two may be a crop as well as a scaling. */
-        if (is_sound && cheapest(evidence, ends, &best).cost < best.cost + MIN_LEAD)
-            return conclude(VX_GEOMETRY_UNKNOWN, &whole);
-        return conclude(is_sound || is_near_whole ? VX_GEOMETRY_FITS : VX_GEOMETRY_MISFIT, &whole);
+    if (deviation_at(evidence, best.cost < INFINITY ? best.distorted : evidence->error.span) >
+        MAX_DEVIATION)
+        return (VxSnap){ .verdict = VX_GEOMETRY_UNKNOWN };
+    if (best.cost != whole.cost) {
+        if (is_scalers_doing(evidence, &whole, &best))
+            return (VxSnap){ VX_GEOMETRY_FITS, whole.distorted, whole.reference, true, 0 };
+        if (best.cost == INFINITY || spills_into_bar(&ends[0]) || spills_into_bar(&ends[1]))
+            return (VxSnap){ .verdict = VX_GEOMETRY_MISFIT };
     }
-    if (is_near_whole && (!is_sound || (best.kind != AT_EDGE && !is_unscaled(&best))))
-        return conclude(VX_GEOMETRY_FITS, &whole);
-    if (!is_sound || spills_into_bar(&ends[0]) || spills_into_bar(&ends[1]))
-        return conclude(VX_GEOMETRY_MISFIT, &best);
-    if (whole.cost - best.cost <
-        (is_scaled && is_unscaled(&best) ? MIN_LEAD_WITHOUT_SCALE : MIN_LEAD_OVER_WHOLE))
-        return conclude(VX_GEOMETRY_UNKNOWN, &best);
-    if (best.kind == INSET ? deviation > MAX_INSET_DEVIATION
-                           : cheapest(evidence, ends, &best).cost < best.cost + MIN_LEAD)
-        return conclude(VX_GEOMETRY_UNKNOWN, &best);
-    return conclude(VX_GEOMETRY_FOUND, &best);
+
+    snap = (VxSnap){ VX_GEOMETRY_UNKNOWN, best.distorted, best.reference, true,
+                     strength(evidence, &whole, &best) };
+    if (best.kind == INSET) {
+        /* Insets always find some boundary, so only an exact map can vouch for them. */
+        if (deviation_at(evidence, best.distorted) + LAG * evidence->damage <= MAX_INSET_DEVIATION)
+            snap.verdict = VX_GEOMETRY_FOUND;
+    } else if (cheapest(evidence, ends, &best).cost >=
+               best.cost + MIN_LEAD * (1 + evidence->damage)) {
+        snap.verdict = best.cost == whole.cost ? VX_GEOMETRY_FITS : VX_GEOMETRY_FOUND;
+    }
+    return snap;
 }

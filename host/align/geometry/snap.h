@@ -9,8 +9,10 @@
 #include "host/align/geometry/fit.h"
 
 typedef struct VxAxisEvidence {
+    int axis;
     VxAxisMap map;
     VxAxisError error;
+    double damage; /* the residual at a step of 2 */
     int distorted_size, reference_size;
     /* These are for the start and the end of the axis. */
     VxBar distorted_bars[2], reference_bars[2];
@@ -19,7 +21,9 @@ typedef struct VxAxisEvidence {
 
 typedef struct VxSnap {
     VxVerdict verdict;           /* for this axis alone */
-    VxSpan distorted, reference; /* whole pixels; the best guess, whatever the verdict */
+    VxSpan distorted, reference; /* whole pixels */
+    bool is_close;               /* the spans are right within a pixel or two */
+    double strength; /* the case against the whole lying on the whole; a finding needs 1 */
 } VxSnap;
 
 VxSnap vx_snap(const VxAxisEvidence *evidence);

@@ -19,7 +19,7 @@ static const int lengths[] = { 16, 18, 20, 22, 25, 28, 31, 35, 39, 44, 49, 55, 6
 
 #define NB_NEAR_LENGTHS 3
 #define NB_LENGTHS      (int)(sizeof(lengths) / sizeof(*lengths))
-#define MAX_LENGTH      128
+#define MAX_LENGTH      96
 
 #define MIN_CORRELATION 0.4F
 

@@ -29,7 +29,7 @@ typedef struct VxGuesses {
 
 typedef enum VxReach {
     VX_REACH_NEAR, /* the encode shows at least 80% of each axis, bars aside */
-    VX_REACH_FAR,  /* it shows at least a quarter, or an eighth if it is not scaled */
+    VX_REACH_FAR,  /* it shows at least a quarter, or a sixth if it is not scaled */
 } VxReach;
 
 void vx_template_make(VxTemplate *template, VxScratch *scratch, const VxImage *distorted,
