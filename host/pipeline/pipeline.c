@@ -236,21 +236,20 @@ int vmafx_pipeline_set_input(VmafxPipeline *pipeline, int input, const VmafxInpu
                         &error);
 }
 
-/* Finds or opens the reader that gives an input's pictures for comparing them with the other's. */
-static int open_reader(VmafxPipeline *pipeline, int input, int other, VxReader **result)
+static int open_readers(VmafxPipeline *pipeline, VxRendition *rendition)
 {
-    const VxReader wanted = vx_reader_choose(&pipeline->inputs[input], &pipeline->inputs[other],
-                                             pipeline->shared.options.depth);
-    VxReader *reader = pipeline->readers;
+    VxShared *shared = &pipeline->shared;
+    const VxPipelineInput *dis = &pipeline->inputs[rendition->index];
+    const VxPipelineInput *ref = &pipeline->inputs[shared->nb_renditions];
+    const VxReader distorted = vx_reader_choose(dis, ref, shared->options.depth);
+    const VxReader reference = vx_reader_choose(ref, dis, shared->options.depth);
+    int ret = vx_readers_get(&shared->readers, &distorted, &rendition->distorted, &shared->logger);
 
-    while (reader < pipeline->readers + pipeline->nb_readers && !vx_reader_is_same(reader, &wanted))
-        reader++;
-    *result = reader;
-    if (reader < pipeline->readers + pipeline->nb_readers)
-        return 0;
-    pipeline->nb_readers++;
-    *reader = wanted;
-    return vx_reader_open(reader, &pipeline->shared.logger);
+    if (ret >= 0)
+        ret = vx_readers_get(&shared->readers, &reference, &rendition->reference, &shared->logger);
+    rendition->fitted_distorted = rendition->distorted;
+    rendition->fitted_reference = rendition->reference;
+    return ret;
 }
 
 /* The reference's context, or else that of the first input with pictures in device memory. */
@@ -271,13 +270,8 @@ static int start(VmafxPipeline *pipeline, const VmafxHardware *hardware)
     int ret = 0;
 
     vx_output_init(&pipeline->output, count);
-    for (int i = 0; i < count && ret >= 0; i++) {
-        ret = open_reader(pipeline, i, count, &pipeline->renditions[i].distorted);
-        if (ret >= 0)
-            ret = open_reader(pipeline, count, i, &pipeline->renditions[i].reference);
-        pipeline->renditions[i].fitted_distorted = pipeline->renditions[i].distorted;
-        pipeline->renditions[i].fitted_reference = pipeline->renditions[i].reference;
-    }
+    for (int i = 0; i < count && ret >= 0; i++)
+        ret = open_readers(pipeline, &pipeline->renditions[i]);
     if (ret >= 0)
         ret = vx_backends_open(&shared->backends, &shared->options, hardware,
                                find_frames_context(pipeline), &shared->logger);
@@ -323,8 +317,7 @@ void vmafx_pipeline_free(VmafxPipeline **handle)
         vx_rendition_close(&pipeline->renditions[i]);
     vx_backends_close(&shared->backends);
     vx_output_free(&pipeline->output);
-    for (int i = 0; i < pipeline->nb_readers; i++)
-        vx_reader_close(&pipeline->readers[i]);
+    vx_readers_close(&shared->readers);
 
     vx_part_close(&shared->part);
     vmafx_gates_free(&shared->gates);

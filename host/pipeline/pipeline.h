@@ -25,8 +25,6 @@ struct VmafxPipeline {
     VxShared shared;
     char *labels; /* the option "renditions" cut into pieces, to which the renditions point */
     VxPipelineInput inputs[VMAFX_MAX_INPUTS];
-    VxReader readers[2 * VMAFX_MAX_RENDITIONS];
-    int nb_readers;
     VxRendition renditions[VMAFX_MAX_RENDITIONS];
     VxLogs logs;
     VxOutputQueue output;

@@ -4,20 +4,8 @@
 
 #include <string.h>
 
+#include "host/align/colour.h"
 #include "host/util/message.h"
-
-#define MATRIX_BT709 1
-
-/* The matrices that RGB can be converted with, by H.273 code point, under FFmpeg's names. */
-static const char *const matrix_names[] = {
-    [MATRIX_BT709] = "bt709", [4] = "fcc",       [5] = "bt470bg",
-    [6] = "smpte170m",        [7] = "smpte240m", [9] = "bt2020nc",
-};
-
-static bool is_known_matrix(int matrix)
-{
-    return matrix >= 0 && matrix < VX_COUNT(matrix_names) && matrix_names[matrix];
-}
 
 static int usual_depth_for(int depth)
 {
@@ -35,7 +23,7 @@ static VmafxInput choose_yuv(const VmafxInput *rgb, const VmafxInput *other)
     VmafxInput yuv = {
         .size = sizeof(yuv),
         .format = { .width = rgb->format.width, .height = rgb->format.height, .nb_components = 3 },
-        .matrix = MATRIX_BT709,
+        .matrix = VX_MATRIX_BT709,
         .range = VMAFX_RANGE_LIMITED,
     };
 
@@ -47,7 +35,7 @@ static VmafxInput choose_yuv(const VmafxInput *rgb, const VmafxInput *other)
     yuv.format.nb_components = other->format.nb_components;
     yuv.format.log2_chroma_w = other->format.log2_chroma_w;
     yuv.format.log2_chroma_h = other->format.log2_chroma_h;
-    if (is_known_matrix(other->matrix))
+    if (vx_matrix_name(other->matrix))
         yuv.matrix = other->matrix;
     if (other->range == VMAFX_RANGE_FULL)
         yuv.range = VMAFX_RANGE_FULL;
@@ -67,46 +55,89 @@ VxReader vx_reader_choose(const VxPipelineInput *input, const VxPipelineInput *o
     return reader;
 }
 
-bool vx_reader_is_same(const VxReader *a, const VxReader *b)
+VxReader vx_reader_with_space(const VxReader *reader, VxColourSpace space)
+{
+    VxReader other = { .input = reader->input, .wanted = reader->wanted };
+
+    other.wanted.matrix = space.matrix;
+    other.wanted.range = space.range;
+    return other;
+}
+
+VxReader vx_reader_with_crop(VxReader *whole, VxRect crop)
+{
+    return (VxReader){ .input = whole->input, .whole = whole, .crop = crop };
+}
+
+static bool is_same(const VxReader *a, const VxReader *b)
 {
     const VmafxFormat *first = &a->wanted.format, *second = &b->wanted.format;
 
-    return a->input == b->input && a->true_depth == b->true_depth &&
+    return a->input == b->input && a->whole == b->whole &&
+           !memcmp(&a->crop, &b->crop, sizeof(a->crop)) && a->true_depth == b->true_depth &&
            a->wanted.matrix == b->wanted.matrix && a->wanted.range == b->wanted.range &&
            first->depth == second->depth && first->nb_components == second->nb_components &&
            first->log2_chroma_w == second->log2_chroma_w &&
            first->log2_chroma_h == second->log2_chroma_h;
 }
 
-int vx_reader_open(VxReader *reader, const VmafxLogger *logger)
+static void describe_conversion(const VxReader *reader, VmafxLevel level, const char *verb,
+                                const VmafxLogger *logger)
 {
-    const VxPipelineInput *input = reader->input;
+    vx_message(logger, level,
+               "%s the %s input from RGB (%s) to %.31s with the %s matrix and %s range", verb,
+               reader->input->name, reader->input->description.format.name,
+               *reader->converted.format.name ? reader->converted.format.name : "YUV",
+               vx_matrix_name(reader->wanted.matrix), vx_range_name(reader->wanted.range));
+}
+
+static int open_converter(VxReader *reader, const VmafxLogger *logger)
+{
+    const VmafxRgbConverter *converter = &reader->input->converter;
     int ret;
 
-    if (!vx_input_is_rgb(input))
-        return 0;
     reader->converted = reader->wanted;
     reader->has_converter = true;
-    ret = input->converter.open(&reader->converter_state, input->converter.opaque,
-                                &reader->converted);
-    vx_message(logger, ret < 0 ? VMAFX_ERROR : VMAFX_INFO,
-               "%s the %s input from RGB (%s) to %.31s with the %s matrix and %s range",
-               ret < 0 ? "cannot convert" : "converting", input->name,
-               input->description.format.name,
-               *reader->converted.format.name ? reader->converted.format.name : "YUV",
-               matrix_names[reader->wanted.matrix],
-               reader->wanted.range == VMAFX_RANGE_FULL ? "full" : "limited");
+    ret = converter->open(&reader->converter_state, converter->opaque, &reader->converted);
+    if (ret < 0)
+        describe_conversion(reader, VMAFX_ERROR, "cannot convert", logger);
     return ret;
 }
 
-void vx_reader_close(VxReader *reader)
+int vx_readers_get(VxReaders *readers, const VxReader *wanted, VxReader **result,
+                   const VmafxLogger *logger)
 {
-    vx_frame_unref(reader->last);
-    if (reader->has_converter)
-        reader->input->converter.close(reader->converter_state);
+    VxReader *reader = readers->items;
+
+    while (reader < readers->items + readers->count && !is_same(reader, wanted))
+        reader++;
+    *result = reader;
+    if (reader < readers->items + readers->count)
+        return 0;
+    readers->count++;
+    *reader = *wanted;
+    return vx_input_is_rgb(reader->input) && !reader->whole ? open_converter(reader, logger) : 0;
 }
 
-VmafxFormat vx_reader_format(const VxReader *reader)
+void vx_readers_close(VxReaders *readers)
+{
+    for (VxReader *reader = readers->items; reader < readers->items + readers->count; reader++) {
+        vx_frame_unref(reader->last);
+        if (reader->has_converter)
+            reader->input->converter.close(reader->converter_state);
+    }
+}
+
+void vx_reader_announce(VxReader *reader, const VmafxLogger *logger)
+{
+    if (reader->whole)
+        reader = reader->whole;
+    if (reader->has_converter && !reader->is_announced)
+        describe_conversion(reader, VMAFX_INFO, "converting", logger);
+    reader->is_announced = true;
+}
+
+static VmafxFormat whole_format(const VxReader *reader)
 {
     const VmafxFormat *own = &reader->input->description.format;
     VmafxFormat format = reader->has_converter ? reader->converted.format : *own;
@@ -117,6 +148,53 @@ VmafxFormat vx_reader_format(const VxReader *reader)
         format.shift = 16 - reader->true_depth;
     }
     return format;
+}
+
+/* The bytes of a row before column x. Chroma rounds down, as in FFmpeg's crop with exact=1. */
+static int bytes_before(const VmafxFormat *format, int component, int x)
+{
+    return (component ? x >> format->log2_chroma_w : x) * format->components[component].step;
+}
+
+/* The components of a packed format share a pointer, which moves as far as all of them do. */
+static int plane_bytes_before(const VmafxFormat *format, int component, int x)
+{
+    int least = bytes_before(format, component, x);
+
+    for (int i = 0; i < format->nb_components; i++)
+        if (format->components[i].plane == format->components[component].plane)
+            least = vx_min(least, bytes_before(format, i, x));
+    return least;
+}
+
+VmafxFormat vx_reader_format(const VxReader *reader)
+{
+    VmafxFormat format = whole_format(reader->whole ? reader->whole : reader);
+    const int x = reader->crop.x;
+
+    if (!reader->whole)
+        return format;
+    format.width = reader->crop.width;
+    format.height = reader->crop.height;
+    for (int i = 0; i < format.nb_components; i++)
+        format.components[i].offset +=
+            bytes_before(&format, i, x) - plane_bytes_before(&format, i, x);
+    return format;
+}
+
+static void move_pointers(const VxReader *reader, VmafxPicture *picture)
+{
+    const VmafxFormat format = whole_format(reader->whole);
+    const VmafxPicture whole = *picture;
+
+    for (int i = 0; i < format.nb_components; i++) {
+        const int plane = format.components[i].plane;
+        const int y = i ? reader->crop.y >> format.log2_chroma_h : reader->crop.y;
+
+        if (whole.data[plane]) /* the scorer refuses a picture that lacks a plane */
+            picture->data[plane] = whole.data[plane] + y * whole.pitch[plane] +
+                                   plane_bytes_before(&format, i, reader->crop.x);
+    }
 }
 
 static int convert(VxReader *reader, const VxFrame *rgb, const VmafxLogger *logger)
@@ -136,8 +214,8 @@ static int convert(VxReader *reader, const VxFrame *rgb, const VmafxLogger *logg
     return 0;
 }
 
-int vx_reader_read(VxReader *reader, VxFrame *frame, VmafxPicture *picture,
-                   const VmafxLogger *logger)
+static int read_whole(VxReader *reader, VxFrame *frame, VmafxPicture *picture,
+                      const VmafxLogger *logger)
 {
     const VmafxFormat *format = &reader->input->description.format;
     int ret;
@@ -160,4 +238,14 @@ int vx_reader_read(VxReader *reader, VxFrame *frame, VmafxPicture *picture,
     }
     *picture = vx_frame_lend(frame);
     return 0;
+}
+
+int vx_reader_read(VxReader *reader, VxFrame *frame, VmafxPicture *picture,
+                   const VmafxLogger *logger)
+{
+    const int ret = read_whole(reader->whole ? reader->whole : reader, frame, picture, logger);
+
+    if (ret >= 0 && reader->whole)
+        move_pointers(reader, picture);
+    return ret;
 }

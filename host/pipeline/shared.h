@@ -7,6 +7,7 @@
 
 #include "host/pipeline/backends.h"
 #include "host/pipeline/part.h"
+#include "host/pipeline/reader.h"
 #include "host/results/warnings.h"
 
 typedef struct VxShared {
@@ -18,6 +19,7 @@ typedef struct VxShared {
     VmafxGates *gates;
     int nb_renditions;
     VxBackends backends;
+    VxReaders readers;
     VxPartState part;
 
     /* See vmafx_pipeline_resume(). The first segment is 0, and its origins are VMAFX_NO_TIME. */
