@@ -169,6 +169,23 @@ same() {
     fi
 }
 
+# scene FRAMES [WIDTH HEIGHT]: prints a graph that draws a moving picture with texture everywhere.
+scene() {
+    size=${2:-320}x${3:-180}
+    echo "color=gray:s=$size:r=25,format=yuv420p,noise=alls=100:all_seed=1,gblur=sigma=1.5[texture];"
+    echo "testsrc2=s=$size:r=25,format=yuv420p,lutyuv=y=val*0.6+50:u=val*0.4+77:v=val*0.4+77[shapes];"
+    echo "[shapes][texture]blend=all_mode=grainmerge,trim=end_frame=$1"
+}
+
+# findings: prints what log.json says of the inputs, in the words for frames in host memory.
+findings() {
+    query '.vmafx | [
+        ([.warning_codes, .warnings] | transpose[] | "warning \(.[0]): \(.[1])"),
+        (.adjustments[] | "adjustment \(.code): \(.text)"), (.choices[] | "choice \(.code): \(.text)")
+    ] | .[0] //= "nothing to say" | "  " + .[]' log.json |
+        sed 's/decode in software and //; s/download the frames and //; s/ (FFmpeg ignores[^)]*)//'
+}
+
 # refused GRAPH [OPTION...]: runs a graph that must fail, and prints the filter's messages.
 refused() {
     graph=$1

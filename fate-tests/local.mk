@@ -22,9 +22,11 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/fuzz/parsers.c \
 	fate-tests/fuzz/parsers.h \
 	fate-tests/unit/arguments.c \
+	fate-tests/unit/colour.c \
 	fate-tests/unit/content_check.c \
 	fate-tests/unit/cores.c \
 	fate-tests/unit/cut.c \
+	fate-tests/unit/fields.c \
 	fate-tests/unit/film.c \
 	fate-tests/unit/film.h \
 	fate-tests/unit/flat_clip.c \

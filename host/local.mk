@@ -14,6 +14,12 @@ host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
 nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
 	host/align/alignment.h \
+	host/align/colour.c \
+	host/align/colour.h \
+	host/align/evidence.c \
+	host/align/evidence.h \
+	host/align/fields.c \
+	host/align/fields.h \
 	host/align/geometry.h \
 	host/align/geometry/bars.c \
 	host/align/geometry/bars.h \
@@ -34,6 +40,8 @@ host_libinternal_la_SOURCES = \
 	host/align/geometry/tile.h \
 	host/align/image.c \
 	host/align/image.h \
+	host/align/samples.c \
+	host/align/samples.h \
 	host/backend/auto.c \
 	host/backend/backend.c \
 	host/backend/backend.h \
@@ -112,8 +120,6 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/pipeline.h \
 	host/pipeline/pull.c \
 	host/pipeline/push.c \
-	host/pipeline/range_check.c \
-	host/pipeline/range_check.h \
 	host/pipeline/reader.c \
 	host/pipeline/reader.h \
 	host/pipeline/rendition.c \
@@ -125,8 +131,16 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/scoring.c \
 	host/pipeline/scoring.h \
 	host/pipeline/shared.h \
+	host/pipeline/snapshot.c \
+	host/pipeline/snapshot.h \
 	host/pipeline/survey.c \
 	host/pipeline/survey.h \
+	host/pipeline/survey_clues.c \
+	host/pipeline/survey_clues.h \
+	host/pipeline/survey_findings.c \
+	host/pipeline/survey_findings.h \
+	host/pipeline/survey_look.c \
+	host/pipeline/survey_look.h \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
 	host/pipeline/warn.h \

@@ -4,7 +4,6 @@
 
 #include "fate-tests/unit/film.h"
 #include "fate-tests/unit/unit.h"
-#include "host/pipeline/range_check.h"
 
 #define REACH     50
 #define NB_FRAMES 200
@@ -144,29 +143,6 @@ static void wrong_timestamps_are_told_from_a_shift(void **state)
     assert_true(check.has_mismatch && check.mismatch.by_index);
 }
 
-static VxRangeFit fit_range(double new_gain, double new_lift)
-{
-    VxRangeCheck range = { 0 };
-
-    gain = new_gain;
-    lift = new_lift;
-    for (int i = 0; i < VX_RANGE_PAIRS; i++) {
-        const VmafxFingerprint distorted = print_of(i, true), reference = print_of(i, false);
-
-        assert_int_equal(vx_range_check_add(&range, &distorted, &reference),
-                         i == VX_RANGE_PAIRS - 1);
-    }
-    return vx_range_check_fit(&range);
-}
-
-static void a_range_conversion_shows_in_the_samples(void **state)
-{
-    assert_int_equal(fit_range(1, 0), VX_FIT_SAME);
-    assert_int_equal(fit_range(255 / 219.0, -16 * 255 / 219.0), VX_FIT_FULL_DISTORTED);
-    assert_int_equal(fit_range(219 / 255.0, 16), VX_FIT_FULL_REFERENCE);
-    assert_int_equal(fit_range(1, 30), VX_FIT_UNCLEAR);
-}
-
 int test_content_check(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,7 +153,6 @@ int test_content_check(void)
         cmocka_unit_test_setup(a_still_scene_proves_nothing, reset),
         cmocka_unit_test_setup(a_shift_out_of_reach_looks_like_another_video, reset),
         cmocka_unit_test_setup(wrong_timestamps_are_told_from_a_shift, reset),
-        cmocka_unit_test_setup(a_range_conversion_shows_in_the_samples, reset),
     };
 
     return cmocka_run_group_tests_name("content check", tests, NULL, reset);

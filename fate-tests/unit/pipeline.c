@@ -106,14 +106,14 @@ static void the_checks_come_for_free(void **state)
 {
     Film late = film(97, 3);
 
-    late.description.sample_aspect_ratio = (VmafxRational){ 4, 3 };
+    late.description.transfer = 16;
     player.films[0] = late;
     player.films[1] = film(97, 0);
-    player.films[1].description.sample_aspect_ratio = (VmafxRational){ 1, 1 };
+    player.films[1].description.transfer = 1;
     assert_int_equal(player_start(&player, NULL, &logger), 0);
     assert_int_equal(vmafx_pipeline_warn(player.pipeline, "own", "a caller's warning"), 0);
     assert_int_equal(play_all(), 0);
-    assert_string_equal(codes(0), "own crop offset ");
+    assert_string_equal(codes(0), "transfer own offset ");
     assert_contains(vmafx_pipeline_warning(player.pipeline, 0, 2, NULL), "offset=3");
 }
 
@@ -207,18 +207,19 @@ static void a_frame_of_another_size_is_an_error_that_stays(void **state)
 
 static void the_first_frame_completes_the_description(void **state)
 {
-    VmafxInput wide = film(0, 0).description, square = wide;
+    VmafxInput pq = film(0, 0).description, sdr = pq;
     VmafxFrame frames[2];
 
-    wide.sample_aspect_ratio = (VmafxRational){ 2, 1 };
-    square.sample_aspect_ratio = (VmafxRational){ 1, 1 };
+    pq.transfer = 16;
+    sdr.transfer = 1;
     start(NULL, film(1, 0), film(1, 0));
     for (int i = 0; i < 2; i++) {
         frames[i] = player_draw(&player, i);
-        frames[i].description = i ? &square : &wide;
+        frames[i].description = i ? &sdr : &pq;
         assert_int_equal(vmafx_pipeline_push(player.pipeline, i, &frames[i]), 0);
     }
-    assert_string_equal(codes(0), "crop ");
+    assert_int_equal(play_all(), 0);
+    assert_string_equal(codes(0), "transfer ");
 }
 
 static void a_caller_may_pair_the_frames(void **state)

@@ -38,10 +38,12 @@ extern int nb_messages;
 
 /* Each returns the number of tests that failed. */
 int test_arguments(void);
+int test_colour(void);
 int test_content_check(void);
 int test_cores(void);
 int test_cut(void);
 int test_form(void);
+int test_fields(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);

@@ -27,15 +27,44 @@ typedef struct VxColourSpace {
     VmafxRange range;
 } VxColourSpace;
 
+/* The ways in which two inputs may fail to fit each other. Stored parts hold these values. */
+enum {
+    /* VxFit has members of their own for these five. */
+    VX_MISFIT_CROP = 1 << 0,
+    VX_MISFIT_RANGE = 1 << 1,
+    VX_MISFIT_MATRIX = 1 << 2,
+    VX_MISFIT_ROTATION = 1 << 3,
+    VX_MISFIT_INTERLACE = 1 << 4,
+
+    VX_MISFIT_RANGE_TAG = 1 << 5,    /* the tags differ, and the samples do not */
+    VX_MISFIT_TRANSFER_TAG = 1 << 6, /* likewise */
+    VX_MISFIT_TRANSFER = 1 << 7,     /* the tags differ, and so do the samples */
+    VX_MISFIT_DISTORTED_PQ = 1 << 8, /* only the samples show it */
+    VX_MISFIT_REFERENCE_PQ = 1 << 9,
+    VX_MISFIT_DISTORTED_DEPTH = 1 << 10, /* samples lie above the stated depth */
+    VX_MISFIT_REFERENCE_DEPTH = 1 << 11,
+    VX_MISFIT_SWAPPED = 1 << 12,
+    VX_MISFIT_ASPECT = 1 << 13, /* the shapes differ, and the content does not tell why */
+
+    VX_ALL_MISFITS = (1 << 14) - 1,
+    VX_CORRECTABLE_MISFITS =
+        VX_MISFIT_CROP | VX_MISFIT_RANGE | VX_MISFIT_MATRIX, /* by a pipeline */
+};
+
 typedef struct VxFit {
     /* These regions of the two inputs show the same, though perhaps at different sizes. */
     VxRect distorted, reference;
-    /* The reference is converted between these, where they differ. RGB has only `to`. */
+    /* The reference is converted between these, where they differ. RGB is read as `to`. */
     VxColourSpace from, to;
 
     /* A pipeline only names these two, and the command corrects them with filters. */
     int orientation;
     bool is_deinterlaced; /* the reference has two fields in a frame, and the encode has not */
+
+    /* These are sets of VX_MISFIT_*. */
+    int other_misfits; /* those without a member above */
+    int late_misfits;  /* all that showed only after scoring had begun */
+    int unknowns;      /* those that the frames before could neither show nor rule out */
 } VxFit;
 
 /* Which reference frame is taken for a distorted frame's time; see course.h. */
@@ -69,7 +98,7 @@ typedef struct VxCourse {
 typedef struct VxAlignment {
     VxFit fit;
     bool is_fit_known; /* the content has been measured, so no pipeline needs to do that again */
-    bool is_fit_late;  /* it was measured only after the first frames were scored without it */
+    bool is_fit_late;  /* a correctable misfit is late; clearing this corrects it in a new run */
     bool is_unmatched; /* no frame within reach looks like the encode's, as behind a slate */
 
     /* The count goes on beyond VX_MAX_COURSES, and parts cannot follow such an alignment. */
