@@ -83,6 +83,7 @@ bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height
     if (steps & CONVERTS) {
         trial->form.from = choose_space(random);
         trial->form.to = choose_space(random);
+        trial->form.is_clipped = random_between(random, 0, 1);
     }
     do
         choose_formats(trial, steps, random);

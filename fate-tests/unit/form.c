@@ -22,6 +22,7 @@ typedef struct Flat {
 
 static VmafxMetrics *metrics;
 static VmafxBackend *backend;
+static bool is_clipped;
 
 static int open_backend(void **state)
 {
@@ -68,7 +69,7 @@ static VmafxScorer *open_scorer(const Colour *from, const Colour *to, VmafxScore
                                          .distorted = format_of(to->depth),
                                          .reference = format_of(from->depth),
                                          .sibling = sibling };
-    const VxForm form = { .from = from->space, .to = to->space };
+    const VxForm form = { .from = from->space, .to = to->space, .is_clipped = is_clipped };
     VmafxScorer *scorer;
 
     assert_int_equal(vx_scorer_open(&scorer, &options, &form, &logger), 0);
@@ -124,6 +125,30 @@ static void colour_bars_get_their_published_values(void **state)
         for (int from = 0; from < VX_COUNT(*bars); from++)
             for (int to = 0; to < VX_COUNT(*bars); to++)
                 check_conversion(&bars[bar][from], &bars[bar][to], 1);
+}
+
+static int clip(void **state)
+{
+    is_clipped = true;
+    return 0;
+}
+
+static int stop_clipping(void **state)
+{
+    is_clipped = false;
+    return 0;
+}
+
+static void clipping_leaves_colours_in_the_gamut_alone(void **state)
+{
+    colour_bars_get_their_published_values(state);
+}
+
+/* This colour is red with R = 1.06, G = -0.06 and B = -0.17. */
+static void clipping_brings_other_colours_into_the_gamut(void **state)
+{
+    check_conversion(&(Colour){ 8, { BT709, VMAFX_RANGE_LIMITED }, { 53, 87, 255 } },
+                     &(Colour){ 8, { BT601, VMAFX_RANGE_LIMITED }, { 81, 90, 240 } }, 0);
 }
 
 static void black_and_white_are_exact_at_any_depth(void **state)
@@ -183,6 +208,10 @@ int test_form(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colour_bars_get_their_published_values),
+        cmocka_unit_test_setup_teardown(clipping_leaves_colours_in_the_gamut_alone, clip,
+                                        stop_clipping),
+        cmocka_unit_test_setup_teardown(clipping_brings_other_colours_into_the_gamut, clip,
+                                        stop_clipping),
         cmocka_unit_test(black_and_white_are_exact_at_any_depth),
         cmocka_unit_test(only_scorers_of_one_form_share_their_motion),
     };

@@ -56,6 +56,7 @@ typedef struct VxFit {
     VxRect distorted, reference;
     /* The reference is converted between these, where they differ. RGB is read as `to`. */
     VxColourSpace from, to;
+    bool is_clipped; /* that conversion goes by way of RGB, as in libswscale */
 
     /* A pipeline only names these two, and the command corrects them with filters. */
     int orientation;

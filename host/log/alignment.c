@@ -35,6 +35,7 @@ static const Member alignment_members[] = {
     NUMBER(fit.from.range, VMAFX_RANGE_FULL),
     NUMBER(fit.to.matrix, MAX_CODE_POINT),
     NUMBER(fit.to.range, VMAFX_RANGE_FULL),
+    FLAG(fit.is_clipped),
     NUMBER(fit.orientation, VX_NB_ORIENTATIONS - 1),
     FLAG(fit.is_deinterlaced),
     NUMBER(fit.other_misfits, VX_ALL_MISFITS),

@@ -41,7 +41,8 @@ static VxForm choose_form(const VxRendition *rendition)
 {
     const VxScoreSize size = vx_score_size(rendition);
 
-    return (VxForm){ size.width, size.height, rendition->applied.from, rendition->applied.to };
+    return (VxForm){ size.width, size.height, rendition->applied.from, rendition->applied.to,
+                     rendition->applied.is_clipped };
 }
 
 /* A log has the input's own size, also where the scorer reads only a region of it. */

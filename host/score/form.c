@@ -35,6 +35,9 @@ VxForm vx_form_settle(const VxForm *form, const VmafxFormat *reference)
     to->matrix = settle_matrix(to->matrix);
     if (!from->matrix || !to->matrix || from->matrix == to->matrix || reference->nb_components == 1)
         from->matrix = to->matrix = BT709;
+    /* Clipping reads subsampled luma through a view, whose step must fit a byte. */
+    settled.is_clipped &=
+        from->matrix != to->matrix && reference->components->step <= UINT8_MAX / 4;
     if (!from->range || !to->range) {
         const bool is_full = from->range == VMAFX_RANGE_FULL || to->range == VMAFX_RANGE_FULL;
 
@@ -43,6 +46,17 @@ VxForm vx_form_settle(const VxForm *form, const VmafxFormat *reference)
     if (from->matrix == to->matrix && from->range == to->range)
         *from = *to = (VxColourSpace){ 0 };
     return settled;
+}
+
+static bool is_same_space(VxColourSpace a, VxColourSpace b)
+{
+    return a.matrix == b.matrix && a.range == b.range;
+}
+
+bool vx_forms_are_equal(const VxForm *a, const VxForm *b)
+{
+    return a->width == b->width && a->height == b->height && is_same_space(a->from, b->from) &&
+           is_same_space(a->to, b->to) && a->is_clipped == b->is_clipped;
 }
 
 static ConvertSpace describe_space(const VxColourSpace *space, int depth)
@@ -64,6 +78,7 @@ ConvertSpec vx_form_conversion(const VxForm *form, const VmafxFormat *distorted,
     return (ConvertSpec){
         .from = describe_space(&form->from, reference->depth),
         .to = describe_space(&form->to, distorted->depth),
+        .is_clipped = form->is_clipped,
         .plane = plane,
         .width = shape.width,
         .height = shape.height,

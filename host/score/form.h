@@ -15,6 +15,7 @@
 typedef struct VxForm {
     int width, height;      /* to which both are scaled */
     VxColourSpace from, to; /* of the reference */
+    bool is_clipped;        /* another matrix is reached by way of RGB, which clips the colours */
 } VxForm;
 
 /*
@@ -29,6 +30,8 @@ static inline bool vx_form_converts(const VxForm *form)
 {
     return form->from.range != VMAFX_RANGE_UNKNOWN;
 }
+
+bool vx_forms_are_equal(const VxForm *a, const VxForm *b);
 
 /* Describes the conversion of one of the reference's planes. */
 ConvertSpec vx_form_conversion(const VxForm *form, const VmafxFormat *distorted,

@@ -287,7 +287,7 @@ static bool prepares_reference_luma(const VxPlan *plan)
 bool vx_plans_share_reference(const VxPlan *a, const VxPlan *b)
 {
     if (memcmp(&a->formats[VX_REFERENCE], &b->formats[VX_REFERENCE], sizeof(VmafxFormat)) != 0 ||
-        memcmp(&a->form, &b->form, sizeof(VxForm)) != 0)
+        !vx_forms_are_equal(&a->form, &b->form))
         return false;
     /* How steps round depends on the distorted input's depth. */
     return !prepares_reference_luma(a) ||

@@ -9,69 +9,86 @@
 #define LEAST_STRIP_ROWS 64
 
 typedef struct ConvertPass {
-    ConvertWeights weights;
-    int plane, width, height;
-    int others[2], nb_others; /* the other planes that have a weight */
-    int log2_w, log2_h;       /* by which those are smaller */
+    ConvertSpec spec;
+    ConvertFormula formula;
+    int sources[CONVERT_TERMS], nb_sources; /* the planes that have a weight */
+    int log2_w, log2_h;                     /* by which all but the first of those are smaller */
     VxFetchRow *fetch_row;
     ConvertWiden *widen;
     ConvertRow *convert_row;
 } ConvertPass;
 
 typedef struct Rows {
-    uint16_t *own, *others[2], *narrow[2];
+    uint16_t *sources[CONVERT_TERMS];
+    uint16_t *spare[CONVERT_TERMS]; /* for narrow rows, and then for RGB */
 } Rows;
 
 static Rows take_rows(const ConvertPass *convert, VxArena *arena)
 {
-    Rows rows = { .own = vx_row_take(arena, convert->width, sizeof(uint16_t)) };
+    Rows rows;
 
-    for (int i = 0; i < 2; i++) {
-        rows.others[i] = vx_row_take(arena, convert->width, sizeof(uint16_t));
-        rows.narrow[i] = vx_row_take(arena, convert->width, sizeof(uint16_t));
+    for (int i = 0; i < CONVERT_TERMS; i++) {
+        rows.sources[i] = vx_row_take(arena, convert->spec.width, sizeof(uint16_t));
+        rows.spare[i] = vx_row_take(arena, convert->spec.width, sizeof(uint16_t));
     }
     return rows;
 }
 
-/* Views leave out the chroma samples past an odd edge, and this one has them. */
-static VxPlane whole_plane(const ConvertPass *convert, VxPlane view, bool is_other)
+/*
+ * Returns a source's view, with the chroma samples past an odd edge. For a chroma plane, luma is
+ * thinned out to the first sample of each block.
+ */
+static VxPlane view_source(const ConvertPass *convert, int index, VxPlane view)
 {
-    view.width = vx_ceil_div(convert->width, is_other ? 1 << convert->log2_w : 1);
-    view.height = vx_ceil_div(convert->height, is_other ? 1 << convert->log2_h : 1);
+    const ConvertSpec *spec = &convert->spec;
+
+    view.width = vx_ceil_div(spec->width, index ? 1 << convert->log2_w : 1);
+    view.height = vx_ceil_div(spec->height, index ? 1 << convert->log2_h : 1);
+    if (spec->plane && !convert->sources[index]) {
+        view.step = (uint8_t)(view.step << spec->log2_chroma_w);
+        view.pitch *= 1 << spec->log2_chroma_h;
+    }
     return view;
 }
 
-/* Gives a row of another plane the new plane's width, which takes up to two doublings. */
-static void fetch_other(const ConvertPass *convert, const Rows *rows, int index,
-                        const VxPlane *view, int y)
+/* Gives a source's row the new plane's width, which takes up to two doublings. */
+static void fetch_source(const ConvertPass *convert, const Rows *rows, const VxTask *task,
+                         int index, int y)
 {
-    const VxPlane plane = whole_plane(convert, *view, true);
-    uint16_t *const steps[] = { rows->others[index], rows->narrow[0], rows->narrow[1] };
+    const VxPlane plane = view_source(convert, index, task->ref[convert->sources[index]]);
+    uint16_t *const steps[] = { rows->sources[index], rows->spare[0], rows->spare[1] };
+    const int doublings = index ? convert->log2_w : 0;
 
-    convert->fetch_row(steps[convert->log2_w], &plane, y);
-    for (int i = convert->log2_w; i > 0; i--)
-        convert->widen(steps[i - 1], steps[i], vx_ceil_div(convert->width, 1 << i));
+    convert->fetch_row(steps[doublings], &plane, y);
+    for (int i = doublings; i > 0; i--)
+        convert->widen(steps[i - 1], steps[i], vx_ceil_div(convert->spec.width, 1 << i));
 }
 
 static void run_cpu(const VxPass *pass, const VxTask *task)
 {
     const ConvertPass *convert = pass->priv;
-    const VxRange strip = vx_task_rows(task, vx_range(0, convert->height));
-    const VxPlane own = whole_plane(convert, task->ref[convert->plane], false);
+    const ConvertFormula *formula = &convert->formula;
+    const int width = convert->spec.width;
+    const VxRange strip = vx_task_rows(task, vx_range(0, convert->spec.height));
     VxArena arena = { task->scratch, 0 };
     const Rows rows = take_rows(convert, &arena);
-    const uint16_t *inputs[] = { rows.own, rows.own, rows.own }; /* any row suits a weight of 0 */
+    const uint16_t *yuv[CONVERT_TERMS], *rgb[CONVERT_TERMS];
 
-    for (int i = 0; i < convert->nb_others; i++)
-        inputs[1 + i] = rows.others[i];
+    for (int i = 0; i < CONVERT_TERMS; i++) {
+        yuv[i] = rows.sources[i < convert->nb_sources ? i : 0]; /* any row suits a weight of 0 */
+        rgb[i] = rows.spare[i];
+    }
     for (int y = strip.begin; y < strip.end; y++) {
         const bool has_new_others = y == strip.begin || y % (1 << convert->log2_h) == 0;
 
-        convert->fetch_row(rows.own, &own, y);
-        for (int i = 0; has_new_others && i < convert->nb_others; i++)
-            fetch_other(convert, &rows, i, &task->ref[convert->others[i]], y >> convert->log2_h);
-        convert->convert_row((uint8_t *)task->scaled->data + y * task->scaled->pitch, inputs,
-                             &convert->weights, convert->width, pass->setup->depth);
+        fetch_source(convert, &rows, task, 0, y);
+        for (int i = 1; has_new_others && i < convert->nb_sources; i++)
+            fetch_source(convert, &rows, task, i, y >> convert->log2_h);
+        for (int i = 0; formula->is_clipped && i < CONVERT_TERMS; i++)
+            convert->convert_row(rows.spare[i], yuv, &formula->to_rgb[i], width, 16);
+        convert->convert_row((uint8_t *)task->scaled->data + y * task->scaled->pitch,
+                             formula->is_clipped ? rgb : yuv, &formula->last, width,
+                             pass->setup->depth);
     }
 }
 
@@ -82,51 +99,53 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
     const ConvertPass *convert = pass->priv;
     ConvertKernelArgs args = {
         .to = batch->scaled,
-        .weights = convert->weights,
-        .nb_others = convert->nb_others,
+        .formula = convert->formula,
+        .nb_sources = convert->nb_sources,
         .log2_w = convert->log2_w,
         .log2_h = convert->log2_h,
         .depth = pass->setup->depth,
     };
     const VxLaunch launch = {
-        .blocks_x = vx_ceil_div(convert->width, CONVERT_THREADS * CONVERT_THREAD_COLUMNS),
-        .blocks_y = vx_ceil_div(convert->height, CONVERT_THREAD_ROWS),
+        .blocks_x = vx_ceil_div(convert->spec.width, CONVERT_THREADS * CONVERT_THREAD_COLUMNS),
+        .blocks_y = vx_ceil_div(convert->spec.height, CONVERT_THREAD_ROWS),
         .threads = CONVERT_THREADS,
         .args = &args,
     };
 
-    for (int i = 0; i < batch->nb_frames; i++) {
-        args.own.frame[i] = whole_plane(convert, batch->ref[convert->plane].frame[i], false);
-        for (int k = 0; k < convert->nb_others; k++)
-            args.others[k].frame[i] =
-                whole_plane(convert, batch->ref[convert->others[k]].frame[i], true);
-    }
+    for (int k = 0; k < convert->nb_sources; k++)
+        for (int i = 0; i < batch->nb_frames; i++)
+            args.sources[k].frame[i] =
+                view_source(convert, k, batch->ref[convert->sources[k]].frame[i]);
     return batch->launch(batch, &launch);
 }
 
 void vx_convert_init(VxPass *pass, const ConvertSpec *spec)
 {
+    /* Unless RGB is clipped, luma has no weight in chroma: grey stays grey under any matrix. */
+    static const int orders[VX_MAX_PLANES][CONVERT_TERMS] = { { 0, 1, 2 },
+                                                              { 1, 2, 0 },
+                                                              { 2, 1, 0 } };
+    const int *sources = orders[spec->is_clipped ? 0 : spec->plane];
     const unsigned flags = pass->setup->cpu_flags;
     ConvertPass *convert = pass->priv;
     VxArena arena = { 0 };
 
     *convert = (ConvertPass){
-        .weights = vx_convert_weights(spec, pass->setup->depth),
-        .plane = spec->plane,
-        .width = spec->width,
-        .height = spec->height,
-        .others = { spec->plane == 1 ? 2 : 1, 2 },
+        .spec = *spec,
+        .formula = vx_convert_formula(spec, sources, pass->setup->depth),
+        .sources = { sources[0], sources[1], sources[2] },
+        .nb_sources = CONVERT_TERMS,
         .log2_w = spec->plane ? 0 : spec->log2_chroma_w,
         .log2_h = spec->plane ? 0 : spec->log2_chroma_h,
         .fetch_row = VX_SELECT(flags, vx_fetch_row),
         .widen = VX_SELECT(flags, vx_convert_widen),
         .convert_row = VX_SELECT(flags, vx_convert_row),
     };
-    if (convert->weights.others[0] || convert->weights.others[1])
-        convert->nb_others = spec->plane ? 1 : 2;
+    while (convert->nb_sources > 1 && !convert->formula.last.of[convert->nb_sources - 1])
+        convert->nb_sources--;
     take_rows(convert, &arena);
 
-    pass->nb_planes = convert->nb_others || spec->plane ? VX_MAX_PLANES : 1;
+    pass->nb_planes = convert->nb_sources > 1 || spec->plane ? VX_MAX_PLANES : 1;
     pass->max_strips = vx_ceil_div(spec->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = arena.used;
 }

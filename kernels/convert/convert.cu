@@ -1,25 +1,36 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The conversion of range and matrix on the GPU. A thread takes a few rows of four columns. */
+/* The conversion on the GPU. A thread takes a few rows of four columns. */
 
 #include "kernels/convert/convert.h"
 #include "kernels/cuda/reader.cuh"
 
-static_assert(CONVERT_THREAD_COLUMNS == 4, "a thread stores one uchar4 or ushort4 in each row");
+constexpr int COLUMNS = CONVERT_THREAD_COLUMNS;
 
-/* Adds what another plane gives to the sums of columns x to x + 3, where x is a multiple of 4. */
-static __device__ __forceinline__ void add_other(int *sums, const VxPlane &plane, int weight, int x,
-                                                 int y, int log2_w)
+static_assert(COLUMNS == 4, "a thread stores one uchar4 or ushort4 in each row");
+
+/* Reads another plane's samples for columns x to x + 3, where x is a multiple of 4. */
+static __device__ __forceinline__ void read_other(unsigned (&samples)[COLUMNS],
+                                                  const VxPlane &plane, int x, int y, int log2_w)
 {
-    int term = 0;
+    unsigned sample = 0;
 
 #pragma unroll
-    for (int i = 0; i < CONVERT_THREAD_COLUMNS; i++) {
+    for (int i = 0; i < COLUMNS; i++) {
         if (!(i & ((1 << log2_w) - 1)))
-            term = convert_weigh(
-                weight, vx_plane_sample(&plane, min((x + i) >> log2_w, plane.width - 1), y));
-        sums[i] += term;
+            sample = vx_plane_sample(&plane, min((x + i) >> log2_w, plane.width - 1), y);
+        samples[i] = sample;
     }
+}
+
+static __device__ __forceinline__ unsigned apply(const ConvertFormula &formula, unsigned a,
+                                                 unsigned b, unsigned c)
+{
+    if (!formula.is_clipped)
+        return convert_sample(&formula.last, a, b, c);
+    return convert_sample(&formula.last, convert_sample(&formula.to_rgb[0], a, b, c),
+                          convert_sample(&formula.to_rgb[1], a, b, c),
+                          convert_sample(&formula.to_rgb[2], a, b, c));
 }
 
 /* The engine has allocated the new plane, so its rows are aligned and padded. */
@@ -27,29 +38,24 @@ template <int BYTES>
 static __device__ __forceinline__ void convert_rows(const ConvertKernelArgs &args, int group,
                                                     int top)
 {
-    const VxPlane &own = args.own.frame[blockIdx.z], &to = args.to.frame[blockIdx.z];
-    const int x = group * CONVERT_THREAD_COLUMNS;
-    const Reader<BYTES, CONVERT_THREAD_COLUMNS> reader(own, x, VX_MIRROR_PLAIN);
-    int bases[CONVERT_THREAD_COLUMNS] = {};
+    const VxPlane &first = args.sources[0].frame[blockIdx.z], &to = args.to.frame[blockIdx.z];
+    const int x = group * COLUMNS;
+    const Reader<BYTES, COLUMNS> reader(first, x, VX_MIRROR_PLAIN);
+    unsigned others[CONVERT_TERMS - 1][COLUMNS] = {};
 
-    for (int y = top; y < min(top + CONVERT_THREAD_ROWS, own.height); y++) {
+    for (int y = top; y < min(top + CONVERT_THREAD_ROWS, first.height); y++) {
         const auto row = reader.template read<false>(y);
-        unsigned out[CONVERT_THREAD_COLUMNS];
+        unsigned out[COLUMNS];
 
-        /* `top` is a multiple of any vertical subsampling, so the first row comes here too. */
-        if (!(y & ((1 << args.log2_h) - 1))) {
+        /* `top` is a multiple of any vertical subsampling, so the first row reads the others. */
 #pragma unroll
-            for (int &base : bases)
-                base = args.weights.offset;
+        for (int k = 1; k < CONVERT_TERMS; k++)
+            if (k < args.nb_sources && !(y & ((1 << args.log2_h) - 1)))
+                read_other(others[k - 1], args.sources[k].frame[blockIdx.z], x, y >> args.log2_h,
+                           args.log2_w);
 #pragma unroll
-            for (int k = 0; k < 2; k++)
-                if (k < args.nb_others)
-                    add_other(bases, args.others[k].frame[blockIdx.z], args.weights.others[k], x,
-                              y >> args.log2_h, args.log2_w);
-        }
-#pragma unroll
-        for (int i = 0; i < CONVERT_THREAD_COLUMNS; i++)
-            out[i] = convert_finish(bases[i] + convert_weigh(args.weights.own, row.scaled(i)));
+        for (int i = 0; i < COLUMNS; i++)
+            out[i] = apply(args.formula, row.scaled(i), others[0][i], others[1][i]);
 
         if (args.depth == 8)
             plane_row<uchar4>(to, y)[group] =
@@ -61,13 +67,13 @@ static __device__ __forceinline__ void convert_rows(const ConvertKernelArgs &arg
 
 KERNEL(convert, ConvertKernelArgs, CONVERT_THREADS, 8)
 {
-    const VxPlane &own = args.own.frame[blockIdx.z];
+    const VxPlane &first = args.sources[0].frame[blockIdx.z];
     const int group = blockIdx.x * CONVERT_THREADS + threadIdx.x,
               top = blockIdx.y * CONVERT_THREAD_ROWS;
 
-    if (group * CONVERT_THREAD_COLUMNS >= own.width)
+    if (group * COLUMNS >= first.width)
         return;
-    if (own.bytes == 1)
+    if (first.bytes == 1)
         convert_rows<1>(args, group, top);
     else
         convert_rows<2>(args, group, top);

@@ -10,14 +10,11 @@ void vx_convert_widen_c(uint16_t *dst, const uint16_t *src, int width)
         dst[x] = src[x / 2];
 }
 
-void vx_convert_row_c(void *dst, const uint16_t *const rows[3], const ConvertWeights *weights,
-                      int width, int depth)
+void vx_convert_row_c(void *dst, const uint16_t *const rows[CONVERT_TERMS],
+                      const ConvertWeights *weights, int width, int depth)
 {
     for (int x = 0; x < width; x++) {
-        const unsigned sample =
-            convert_finish(weights->offset + convert_weigh(weights->own, rows[0][x]) +
-                           convert_weigh(weights->others[0], rows[1][x]) +
-                           convert_weigh(weights->others[1], rows[2][x]));
+        const unsigned sample = convert_sample(weights, rows[0][x], rows[1][x], rows[2][x]);
 
         if (depth == 8)
             ((uint8_t *)dst)[x] = (uint8_t)(sample >> 8);

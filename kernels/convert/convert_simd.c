@@ -20,18 +20,18 @@ VX_INLINE VecU16 load_signed(const uint16_t *src)
     return (VecU16)vec_load(src) ^ CONVERT_MIDDLE;
 }
 
-VX_INLINE void convert_row(void *restrict dst, const uint16_t *const rows[3],
+VX_INLINE void convert_row(void *restrict dst, const uint16_t *const rows[CONVERT_TERMS],
                            const ConvertWeights *weights, int width, bool to_bytes)
 {
-    const uint16_t *own = rows[0], *first = rows[1], *second = rows[2];
+    const uint16_t *first = rows[0], *second = rows[1], *third = rows[2];
     const VecI32 offset = vec_splat(weights->offset);
-    const VecI32 first_taps = vec_taps(weights->own, weights->others[0]);
-    const VecI32 second_taps = vec_taps(weights->others[1], 0);
-    const int limit = CONVERT_MIDDLE << CONVERT_BITS;
+    const VecI32 first_taps = vec_taps(weights->of[0], weights->of[1]);
+    const VecI32 second_taps = vec_taps(weights->of[2], 0);
+    const int limit = CONVERT_MIDDLE << weights->bits, shift = 16 - weights->bits;
 
     for (ptrdiff_t x = 0; x < width; x += VEC_WORDS) {
-        const VecU16 a = load_signed(own + x), b = load_signed(first + x),
-                     c = load_signed(second + x);
+        const VecU16 a = load_signed(first + x), b = load_signed(second + x),
+                     c = load_signed(third + x);
         VecI32 sums[2];
         VecU16 samples;
 
@@ -40,8 +40,7 @@ VX_INLINE void convert_row(void *restrict dst, const uint16_t *const rows[3],
             const VecI32 sum = vec_dot2(vec_dot2(offset, vec_zip(a, b, half), first_taps),
                                         vec_zip(c, c, half), second_taps);
 
-            sums[half] = vec_min(vec_max(sum, vec_splat(-limit)), vec_splat(limit - 1))
-                         << (16 - CONVERT_BITS);
+            sums[half] = vec_min(vec_max(sum, vec_splat(-limit)), vec_splat(limit - 1)) << shift;
         }
         samples = (VecU16)vec_unzip_high_words(sums[0], sums[1]) ^ CONVERT_MIDDLE;
         if (to_bytes)
@@ -51,7 +50,7 @@ VX_INLINE void convert_row(void *restrict dst, const uint16_t *const rows[3],
     }
 }
 
-void VEC_NAME(vx_convert_row)(void *dst, const uint16_t *const rows[3],
+void VEC_NAME(vx_convert_row)(void *dst, const uint16_t *const rows[CONVERT_TERMS],
                               const ConvertWeights *weights, int width, int depth)
 {
     if (depth == 8)
