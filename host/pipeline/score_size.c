@@ -74,14 +74,17 @@ VxScoreSize vx_score_size(const VxRendition *rendition)
     return size_on_screen(rendition->reference, &screen);
 }
 
-/* No model is made for less than 1080p, so small pictures suit the models for that size. */
+/* No model is made for less than 1080p, so pictures with fewer pixels suit those for that size. */
 static bool suits(const VxModelScreen *screen, const VxResults *results)
 {
     const double zoom = zoom_to_fill(screen, results->width, results->height);
 
     if (!screen->width)
         return true;
-    return screen->height > 1080 ? zoom < MISFIT_FACTOR : zoom * MISFIT_FACTOR > 1;
+    if (screen->height > 1080)
+        return zoom < MISFIT_FACTOR;
+    return zoom * MISFIT_FACTOR > 1 ||
+           results->width * results->height <= screen->width * screen->height;
 }
 
 /* Whoever scores with several models, of which one suits, has the others for comparison. */
