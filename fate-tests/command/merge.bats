@@ -35,6 +35,31 @@ three_parts() {
     cmp the-high.json qa/high.json
 }
 
+@test "merge: each adjustment and choice is kept once" {
+    three_parts
+    set -- qa/parts/*.json
+    crop='{code: "crop", text: "one"}' gap='{code: "frames", text: "two"}'
+    jq ".vmafx_part.adjustments = [$crop]" "$1" >first.json
+    jq ".vmafx_part |= (.adjustments = [$crop, $gap] | .choices = [$gap])" "$2" >second.json
+    jq . "$3" >third.json # jq respells numbers, which must agree between parts
+    exits 0 "$VMAFX" merge first.json second.json third.json --out scores.json
+    holds scores.json ".vmafx | .adjustments == [$crop, $gap] and .choices == [$gap]"
+    said "high: aligned: two"
+
+    exits 0 "$VMAFX" merge first.json second.json third.json --out scores.xml
+    [ "$(grep -c '<adjustment code="crop">one<\|<choice code="frames">two<' scores.xml)" = 2 ]
+
+    jq '.vmafx_part.choices = ["two"]' "$1" >first.json
+    refused 'its "choices"' merge first.json second.json third.json --out scores.json
+}
+
+@test "merge: the frame types of all parts together show that n_subsample is in step" {
+    ladder
+    in_parts 3 high.mp4 source.mp4 n_subsample=4:score_size=128x96 --n-subsample 4 --score-size 128x96
+    holds qa/high.json '.vmafx | .warning_codes == ["subsample"] and .n_subsample == 4'
+    holds qa/high.json '.vmafx.distorted | .codec == "h264" and .frame_rate == 25 and .field_order == "progressive"'
+}
+
 # refuses TEXT PART...
 refuses() {
     echo old >scores.json
@@ -101,6 +126,9 @@ refuses() {
     sed -i '/^  "version"/d; /"\(warning_codes\|adjustments\|choices\)"/,/]/d' scores.json
     sed '/^  "version"/d' "$HERE/stored/one-pass.json" >one.json
     same_bytes scores.json
+
+    exits 0 "$VMAFX" merge "$HERE"/stored/*-of-*.json --out scores.xml
+    grep -q "$(jq -r '.vmafx.reference | "qualityWidth=\"\(.width)\" qualityHeight=\"\(.height)\""' one.json)" scores.xml
 }
 
 @test "merge: more renditions than a run can have" {
