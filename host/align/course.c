@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/align/course.h"
+
+#define TIE 2 /* nanoseconds, by which the rounding of exact times may be off */
+
+static int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* Whether the encode looks as if a converter had given it a steady rate of its own. */
+static bool is_converted(const VxAim *aim, int64_t reference_step)
+{
+    return aim->rates_differ && (double)aim->period < 1.75 * (double)reference_step &&
+           (double)aim->step < 1.25 * (double)aim->period;
+}
+
+/*
+ * A converter of frame rates gives each of its frames the picture that is on screen at that frame's
+ * middle. Otherwise the nearest counts, and of two the earlier. In either case a reference frame
+ * stays on screen until the next, however long that takes.
+ */
+int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, int64_t next)
+{
+    const int64_t step = next - current, halfway = current + step / 2;
+    const int64_t slack = smaller(aim->rounding, smaller(aim->step, step) / 4);
+    const int64_t on_screen = next - larger(aim->period, aim->step) / 2 + TIE;
+
+    /* Scored at the reference's rate, a frame starts where a conversion to that rate puts it. */
+    if (aim->is_held && aim->period > step)
+        return halfway - slack;
+    if (reading == VX_READ_MIDDLE || is_converted(aim, step))
+        return next - aim->period / 2 + TIE;
+    return larger(halfway + slack, on_screen);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The rule by which timestamps give a distorted frame its partner. Pairing applies it, and the
+ * tracker foresees what it will give. Positions are in nanoseconds, on an axis that both inputs
+ * share.
+ */
+
+#ifndef VMAFX_HOST_ALIGN_COURSE_H
+#define VMAFX_HOST_ALIGN_COURSE_H
+
+#include "host/align/alignment.h"
+
+/* Where a distorted frame lies, before any course shifts it. */
+typedef struct VxAim {
+    int64_t position;
+    int64_t step;     /* from the frame before */
+    int64_t period;   /* one frame at the labelled rate, or else the step */
+    int64_t rounding; /* how far the two containers may have rounded their timestamps together */
+    bool rates_differ;
+    bool is_held; /* it stays on screen against the following reference frames; see score_rate */
+} VxAim;
+
+/*
+ * The last position at which the reference frame at `current` is the partner, and not the one at
+ * `next`. The reading must go by time.
+ */
+int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, int64_t next);
+
+#endif /* VMAFX_HOST_ALIGN_COURSE_H */

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/align/outline.h"
+
+#include <math.h>
+
+/* GCC before 12 does not vectorise at -O2, and beside a GPU these loops would then take time. */
+#ifndef __clang__
+#pragma GCC optimize("tree-vectorize")
+#endif
+
+#define FLAT        512 /* a deviation in 16-bit levels, near which the gain stops growing */
+#define COARSE_BITS 5   /* are dropped for measuring the deviation, so that the sum fits 31 bits */
+
+void vx_outline_make(VxOutline *restrict outline, const VmafxFingerprint *restrict print)
+{
+    int32_t mean = 0, energy = 0;
+    double variance;
+    float gain;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
+        mean += print->means[i];
+    mean /= VMAFX_FINGERPRINT_SIZE;
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
+        const int16_t coarse = (int16_t)((print->means[i] - mean) >> COARSE_BITS);
+
+        energy += coarse * coarse;
+    }
+    variance = (double)energy * (1 << 2 * COARSE_BITS) / VMAFX_FINGERPRINT_SIZE;
+    gain = (float)(VX_OUTLINE_DEVIATION / sqrt(variance + FLAT * FLAT));
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
+        outline->values[i] = (int16_t)((float)(print->means[i] - mean) * gain);
+}
+
+/* No value exceeds 16 deviations, so a difference fits 16 bits and the sum 31. */
+double vx_outline_distance(const VxOutline *a, const VxOutline *b)
+{
+    int32_t sum = 0;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
+        const int16_t difference = (int16_t)(a->values[i] - b->values[i]);
+
+        sum += difference * difference;
+    }
+    return sum + VX_SAME;
+}
+
+double vx_bits(double a, double b)
+{
+    int exponent;
+    const double mantissa = frexp(a > b ? a / b : b / a, &exponent);
+    const double bits = exponent - 2 + 2 * mantissa;
+
+    return a > b ? bits : -bits;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A fingerprint without its brightness and contrast, which an encode may have changed. */
+
+#ifndef VMAFX_HOST_ALIGN_OUTLINE_H
+#define VMAFX_HOST_ALIGN_OUTLINE_H
+
+#include "host/vmafx_engine.h"
+
+/* Outlines are scaled to this standard deviation, or to less if the picture is nearly flat. */
+#define VX_OUTLINE_DEVIATION 1000
+
+/* Landmarks on the scale of distances. */
+#define VX_SAME   (VMAFX_FINGERPRINT_SIZE * 4.0) /* the least, which stands for rounding */
+#define VX_UNLIKE (VMAFX_FINGERPRINT_SIZE * 1.0 * VX_OUTLINE_DEVIATION * VX_OUTLINE_DEVIATION)
+#define VX_ALIKE  (VX_UNLIKE / 4) /* these two are correlations of 0.5 and 0.875 */
+
+typedef struct VxOutline {
+    int16_t values[VMAFX_FINGERPRINT_SIZE];
+} VxOutline;
+
+void vx_outline_make(VxOutline *outline, const VmafxFingerprint *print);
+
+/* The sum of squared differences, plus VX_SAME. */
+double vx_outline_distance(const VxOutline *a, const VxOutline *b);
+
+/*
+ * How much further one distance is than another, in bits. It equals log2(a / b) at the powers of
+ * two and is linear between them, so that every machine gets the same digits.
+ */
+double vx_bits(double a, double b);
+
+#endif /* VMAFX_HOST_ALIGN_OUTLINE_H */

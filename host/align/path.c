@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/align/path.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "kernels/feature.h"
+
+/* Evidence is in bits. Coding noise makes a wrong frame look closer by up to the dead zone. */
+#define DEAD_ZONE    0.5
+#define MAX_EVIDENCE 8.0 /* of one frame */
+
+/*
+ * A starved encoder lags behind slow motion, so earlier frames fit it better, but none sharply. A
+ * frame's evidence is therefore limited to so many times the lead of its best partner over a
+ * neighbour.
+ */
+#define SHARPNESS_GAIN 4
+
+/* What the moves cost, in bits. */
+#define JUMP_COST    5.0
+#define NUDGE_COST   2.0
+#define REJOIN_COST  1.5  /* a jump that ends a freeze */
+#define HOLDING_COST 0.02 /* each hold after the first */
+
+#define MAX_NUDGE 16 /* reference frames, when a path stops going in order */
+
+/* The cheapest way to one partner of one frame. */
+typedef struct Node {
+    VxWaypoint waypoint;
+    double cost, doubt;
+    const struct Node *parent;
+} Node;
+
+/* The nodes of one frame, for the partners from `first` to `last`. */
+typedef struct Column {
+    const VxWindow *window;
+    int frame, first, last;
+    Node *nodes;
+} Column;
+
+double vx_doubt(double bits)
+{
+    return fmin(fmax(bits - DEAD_ZONE, 0), MAX_EVIDENCE);
+}
+
+static int count_nodes(const Column *column)
+{
+    return column->last - column->first + 1;
+}
+
+/* Gives each node its doubt. A frame that looks like no reference frame speaks for none. */
+static void weigh_partners(Column *column)
+{
+    const int count = count_nodes(column);
+    Node *nodes = column->nodes;
+    double least, neighbour, limit;
+    int best = 0;
+
+    for (int i = 0; i < count; i++) {
+        nodes[i].cost = INFINITY;
+        nodes[i].doubt = vx_window_distance(column->window, column->frame, column->first + i);
+        if (nodes[i].doubt < nodes[best].doubt)
+            best = i;
+    }
+    least = nodes[best].doubt;
+    neighbour = fmax(nodes[vx_max(best - 1, 0)].doubt, nodes[vx_min(best + 1, count - 1)].doubt);
+    limit = least < VX_ALIKE ? SHARPNESS_GAIN * vx_bits(neighbour, least) : 0;
+    for (int i = 0; i < count; i++)
+        nodes[i].doubt = fmin(vx_doubt(vx_bits(nodes[i].doubt, least)), limit);
+}
+
+/* Returns the partner's node if this way to it is the cheapest so far, and its waypoint is due. */
+static Node *claim(Column *column, int partner, const Node *parent, double cost)
+{
+    Node *node;
+
+    if (partner < column->first || partner > column->last)
+        return NULL;
+    node = &column->nodes[partner - column->first];
+    if (parent->cost + cost + node->doubt >= node->cost)
+        return NULL;
+    node->cost = parent->cost + cost + node->doubt;
+    node->parent = parent;
+    return node;
+}
+
+/* A jump or a hold moves by whole frames, and so keeps a rate converter's phase. */
+static int64_t shift_after_splice(const Column *column, const VxWaypoint *before, int partner)
+{
+    const VxWindow *window = column->window;
+    const VxAim *aim = &vx_window_distorted(window, column->frame)->aim;
+    const int64_t position = vx_window_reference(window, partner)->position;
+    const int usual = vx_window_partner_by_time(window, column->frame, before);
+
+    if (!aim->rates_differ || usual == vx_window_last_reference(window))
+        return position - aim->position;
+    return before->shift + position - vx_window_reference(window, usual)->position;
+}
+
+static void try_move(Column *column, const Node *parent, VxMove move, int partner, double cost)
+{
+    const VxWaypoint *before = &parent->waypoint;
+    Node *node = claim(column, partner, parent, cost);
+
+    if (!node)
+        return;
+    node->waypoint = (VxWaypoint){
+        .partner = partner,
+        .shift = before->shift,
+        .reading = before->reading,
+        .is_in_order = move == VX_MOVE_ORDER,
+        .is_holding = move == VX_MOVE_HOLD,
+        .move = move,
+    };
+    if (move == VX_MOVE_JUMP || move == VX_MOVE_HOLD)
+        node->waypoint.shift = shift_after_splice(column, before, partner);
+    vx_window_fit_shift(column->window, column->frame, &node->waypoint);
+}
+
+/* Whether the frame falls on its partner's time, and as long after the last as that one does. */
+static bool is_in_step(const Column *column, const VxWaypoint *before, int partner)
+{
+    const VxWindow *window = column->window;
+    const VxAim *aim = &vx_window_distorted(window, column->frame)->aim;
+    const int64_t position = vx_window_reference(window, partner)->position;
+    const int64_t step = position - vx_window_reference(window, before->partner)->position;
+
+    return !aim->rates_differ && llabs(step - aim->step) <= aim->step / 4 &&
+           llabs(aim->position + before->shift - position) <= aim->step / 4;
+}
+
+static void try_nudges(Column *column, const Node *parent)
+{
+    const VxWaypoint *before = &parent->waypoint;
+    const int by_time = vx_window_partner_by_time(column->window, column->frame, before);
+    const int in_order = vx_window_partner_in_order(column->window, column->frame, before);
+    const int span = before->is_in_order ? vx_min(by_time - before->partner + 1, MAX_NUDGE) : 1;
+
+    if (is_in_step(column, before, by_time))
+        return;
+    /* On a tie the timestamps win, because they still hold where the content says nothing. */
+    for (int partner = vx_max(by_time - span, before->partner); partner <= by_time + span; partner++)
+        try_move(column, parent, VX_MOVE_NUDGE, partner, NUDGE_COST);
+    try_move(column, parent, VX_MOVE_ORDER, in_order, NUDGE_COST);
+}
+
+static double jump_cost(const Node *parent)
+{
+    return parent->waypoint.is_holding ? REJOIN_COST : JUMP_COST;
+}
+
+/* Each partner needs only the cheapest of the nodes before it. */
+static void try_jumps(Column *column, const Node *parents, int nb_parents)
+{
+    const Node *best = NULL;
+    int next = 0;
+
+    for (int partner = column->first; partner <= column->last; partner++) {
+        for (; next < nb_parents; next++) {
+            const Node *parent = &parents[next];
+
+            if (isinf(parent->cost))
+                continue;
+            if (parent->waypoint.partner >= partner)
+                break;
+            if (!best || parent->cost + jump_cost(parent) < best->cost + jump_cost(best))
+                best = parent;
+        }
+        if (best)
+            try_move(column, best, VX_MOVE_JUMP, partner, jump_cost(best));
+    }
+}
+
+/* The plainer moves come first, since the first of two that cost the same stays. */
+static void extend_paths(Column *column, const Node *parents, int nb_parents)
+{
+    const Node *end = parents + nb_parents;
+
+    for (const Node *parent = parents; parent < end; parent++) {
+        VxWaypoint next;
+        Node *node;
+
+        if (isinf(parent->cost))
+            continue;
+        next = vx_window_go_on(column->window, column->frame, &parent->waypoint);
+        if ((node = claim(column, next.partner, parent, 0)))
+            node->waypoint = next;
+    }
+    for (const Node *parent = parents; parent < end; parent++) {
+        if (isinf(parent->cost) || parent->waypoint.partner < 0)
+            continue;
+        try_nudges(column, parent);
+        try_move(column, parent, VX_MOVE_HOLD, parent->waypoint.partner,
+                 parent->waypoint.is_holding ? HOLDING_COST : JUMP_COST);
+    }
+    try_jumps(column, parents, nb_parents);
+}
+
+int vx_path_search(const VxWindow *window, VxSearchArea area, VxPathPoint *path)
+{
+    const int last = vx_window_last_reference(window);
+    const size_t width = vx_min(area.behind + area.ahead, last) + 1;
+    Node *nodes = malloc(sizeof(Node) * width * area.size);
+    const Node start = { .waypoint = window->start }, *parents = &start, *best;
+    VxWaypoint course = window->start;
+    int nb_parents = 1;
+
+    if (!nodes)
+        return -ENOMEM;
+    for (int i = 0; i < area.size; i++) {
+        Column column = { .window = window, .frame = i, .nodes = nodes + i * width };
+
+        course = vx_window_go_on(window, i, &course);
+        column.first = vx_max(course.partner - area.behind, 0);
+        column.last = vx_min(course.partner + area.ahead, last);
+        weigh_partners(&column);
+        extend_paths(&column, parents, nb_parents);
+        parents = column.nodes;
+        nb_parents = count_nodes(&column);
+    }
+
+    best = parents;
+    for (int i = 1; i < nb_parents; i++)
+        if (parents[i].cost < best->cost)
+            best = &parents[i];
+    for (int i = area.size - 1; i >= 0; i--, best = best->parent)
+        path[i] = (VxPathPoint){ best->waypoint, best->doubt };
+    free(nodes);
+    return 0;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Finds the likeliest partners for a window's frames, by the Viterbi algorithm. A path pays for
+ * each frame that another reference frame fits clearly better, and for each move away from the
+ * timestamps. So it leaves them only on strong evidence, and never goes back in the reference.
+ */
+
+#ifndef VMAFX_HOST_ALIGN_PATH_H
+#define VMAFX_HOST_ALIGN_PATH_H
+
+#include "host/align/window.h"
+
+/* The part of a window that is searched. The last two count reference frames from the course. */
+typedef struct VxSearchArea {
+    int size, behind, ahead;
+} VxSearchArea;
+
+typedef struct VxPathPoint {
+    VxWaypoint waypoint;
+    double doubt; /* the evidence against the partner, in bits */
+} VxPathPoint;
+
+/* The evidence against a partner, if another frame is closer by so many bits; see vx_bits(). */
+double vx_doubt(double bits);
+
+/* Writes one point for each frame. Returns 0 or -ENOMEM. */
+int vx_path_search(const VxWindow *window, VxSearchArea area, VxPathPoint *path);
+
+#endif /* VMAFX_HOST_ALIGN_PATH_H */

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/align/readings.h"
+
+#include <math.h>
+
+#include "host/align/path.h"
+
+#define NB_PHASES 24 /* steps in a distorted frame; even, so that the middle is one of them */
+#define TIE       4  /* nanoseconds that turn a tie the other way */
+
+/* What a reading must gain, in bits: one that tools commonly give, and any other phase. */
+#define COMMON_COST 1.5
+#define PHASE_COST  3.0
+
+/* A reading fits if it leaves no more evidence for its partners' neighbours than this share. */
+#define MAX_DOUBT 0.25
+
+typedef struct Contest {
+    const VxWindow *window;
+    int size;
+    VxCourse winner;
+    double gain;
+} Contest;
+
+static double find_doubt(const VxWindow *window, int frame, int partner, double distance)
+{
+    double least = distance;
+
+    if (partner > 0)
+        least = fmin(least, vx_window_distance(window, frame, partner - 1));
+    if (partner < vx_window_last_reference(window))
+        least = fmin(least, vx_window_distance(window, frame, partner + 1));
+    return vx_doubt(vx_bits(distance, least));
+}
+
+static void enter(Contest *contest, VxCourse course, double cost)
+{
+    const VxWindow *window = contest->window;
+    VxWaypoint present = window->start, rival = window->start;
+    double gain = 0, doubt = 0;
+
+    rival.shift = course.shift;
+    rival.reading = course.reading;
+    for (int i = 0; i < contest->size; i++) {
+        double distance, present_distance;
+
+        present = vx_window_go_on(window, i, &present);
+        rival = vx_window_go_on(window, i, &rival);
+        distance = vx_window_distance(window, i, rival.partner);
+        present_distance = vx_window_distance(window, i, present.partner);
+        if (distance < VX_ALIKE)
+            gain += vx_doubt(vx_bits(present_distance, distance));
+        gain -= vx_doubt(vx_bits(distance, present_distance));
+        doubt += find_doubt(window, i, rival.partner, distance);
+    }
+    if (gain - cost > contest->gain && doubt <= MAX_DOUBT * gain) {
+        contest->winner = course;
+        contest->gain = gain - cost;
+    }
+}
+
+/* Rounding down takes the picture at a frame's end, and rounding up that at its start. */
+static void enter_phases(Contest *contest, int64_t shift, VxCause cause)
+{
+    const VxAim *aim = &vx_window_distorted(contest->window, 0)->aim;
+    const VxCause phase_cause = shift ? cause : VX_CAUSE_PHASE;
+    VxCourse course = { .shift = shift, .reading = VX_READ_USUAL, .cause = cause };
+
+    enter(contest, course, COMMON_COST);
+    course = (VxCourse){ .shift = shift, .reading = VX_READ_MIDDLE, .cause = phase_cause };
+    enter(contest, course, COMMON_COST);
+    for (int i = 0; i <= NB_PHASES && aim->rates_differ; i++) {
+        course.shift = shift + aim->period / 2 - aim->period * i / NB_PHASES + (i ? TIE : 0);
+        enter(contest, course, i % NB_PHASES ? PHASE_COST : PHASE_COST - 0.5);
+    }
+}
+
+VxWaypoint vx_readings_latest(const VxWindow *window, int64_t clock_shift)
+{
+    VxWaypoint latest = window->start;
+
+    latest.reading = VX_READ_MIDDLE;
+    latest.shift = vx_window_distorted(window, 0)->aim.period / 2;
+    if (clock_shift > 0)
+        latest.shift += clock_shift;
+    return latest;
+}
+
+bool vx_readings_choose(const VxWindow *window, int size, int64_t clock_shift, VxCourse *course)
+{
+    Contest contest = { .window = window, .size = size };
+
+    enter_phases(&contest, 0, VX_CAUSE_USUAL);
+    if (clock_shift)
+        enter_phases(&contest, clock_shift, VX_CAUSE_CLOCK);
+    if (contest.gain > 0)
+        *course = contest.winner;
+    return contest.gain > 0;
+}

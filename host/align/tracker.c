@@ -1,0 +1,386 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/align/tracker.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "host/align/readings.h"
+#include "kernels/feature.h"
+
+#define BLOCK    VX_TRACKER_BLOCK
+#define MAX_SPAN 480  /* reference frames, after which a window of sparse frames ends early */
+#define MAX_SIZE 1024 /* distorted frames that may wait for a sparse reference */
+
+/* A search that has lost the trail looks so many times as far ahead, up to so many frames. */
+#define FAR_FACTOR 5
+#define MAX_FAR    600
+
+/* These are in bits. */
+#define CERTAIN     3.0  /* a lead over a neighbour beyond which more proves no more */
+#define CHANCE      0.15 /* the lead that a frame must have to add to the sureness */
+#define SURE        6.0
+#define GLANCE_LIMIT 1.0 /* the doubt in a window that calls for a search */
+#define OPEN_DOUBT  0.5  /* of a frame that is not decided while it ends the window */
+
+/* These are multiples of the usual distance. */
+#define RISEN 3
+#define POOR  16
+
+/* What the partners of a window's frames look like beside their neighbours. */
+typedef struct Glance {
+    double doubt;
+    double leads[2];    /* means over the earlier and the later neighbours, in bits */
+    double level, peak; /* the mean and the greatest distance */
+} Glance;
+
+void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options)
+{
+    const VxWaypoint start = { .partner = -1, .shift = options->shift };
+
+    *tracker = (VxTracker){
+        .options = *options,
+        .steps.element_size = sizeof(VxStep),
+        .window = { .distorted.element_size = sizeof(VxDistortedFrame),
+                    .references.element_size = sizeof(VxReferenceFrame),
+                    .start = start },
+        .area = { 2 * BLOCK, options->reach, options->reach },
+        .course = { .first_frame = -1, .shift = options->shift },
+        .opening = start,
+    };
+}
+
+int vx_tracker_add_distorted(VxTracker *tracker, const VxDistortedFrame *frame)
+{
+    VxDistortedFrame *slot = vx_fifo_push(&tracker->window.distorted);
+
+    if (!slot)
+        return -ENOMEM;
+    *slot = *frame;
+    if (!tracker->has_frames) {
+        tracker->first_aim = frame->aim;
+        tracker->window.start_number = frame->number - 1;
+    }
+    tracker->has_frames = true;
+    return 0;
+}
+
+int vx_tracker_add_reference(VxTracker *tracker, const VxReferenceFrame *frame)
+{
+    VxReferenceFrame *slot = vx_fifo_push(&tracker->window.references);
+
+    if (!slot)
+        return -ENOMEM;
+    *slot = *frame;
+    return 0;
+}
+
+/* How much closer the partner is than its earlier or its later neighbour, or 0 without one. */
+static double find_lead(const VxWindow *window, int frame, int partner, int side, double distance)
+{
+    const int neighbour = side ? partner + 1 : partner - 1;
+
+    if (neighbour < 0 || neighbour > vx_window_last_reference(window))
+        return 0;
+    return vx_bits(vx_window_distance(window, frame, neighbour), distance);
+}
+
+static Glance glance_at(const VxWindow *window, int size)
+{
+    VxWaypoint waypoint = window->start;
+    Glance glance = { 0 };
+
+    for (int i = 0; i < size; i++) {
+        double distance;
+
+        waypoint = vx_window_go_on(window, i, &waypoint);
+        distance = vx_window_distance(window, i, waypoint.partner);
+        for (int side = 0; side < 2; side++) {
+            const double lead = find_lead(window, i, waypoint.partner, side, distance);
+
+            glance.leads[side] += lead / size;
+            glance.doubt += vx_doubt(-lead);
+        }
+        glance.level += distance / size;
+        glance.peak = fmax(glance.peak, distance);
+    }
+    return glance;
+}
+
+static bool is_certain(const Glance *glance)
+{
+    return !glance->doubt && fmin(glance->leads[0], glance->leads[1]) > CERTAIN &&
+           glance->peak < fmin(POOR * glance->level, VX_ALIKE);
+}
+
+/* A far jump need not show in the neighbours, but it raises the distances. */
+static bool is_calm(const VxTracker *tracker, const Glance *glance)
+{
+    return glance->doubt < GLANCE_LIMIT &&
+           glance->peak < fmin(RISEN * fmax(tracker->level, VX_SAME / 2), VX_ALIKE);
+}
+
+/* The opening may have left the window, or lie before the reference's first frame. */
+static int find_offset(const VxTracker *tracker)
+{
+    const VxWindow *window = &tracker->window;
+    const int last = vx_window_last_reference(window);
+    const VxReferenceFrame *oldest = vx_window_reference(window, 0);
+    const int64_t span = vx_window_reference(window, last)->position - oldest->position;
+    const int64_t step = span > last ? span / last : tracker->first_aim.period + 1;
+    const VxAim *aim = &tracker->first_aim;
+    const VxReading reading = tracker->opening.reading;
+    const int64_t position = aim->position + tracker->opening.shift;
+    const int64_t gap =
+        vx_turning_point(aim, reading, oldest->position - step, oldest->position) - position;
+    int partner = 0;
+
+    if (gap >= 0)
+        return (int)fmax((double)(oldest->number - 1 - gap / step), -INT16_MAX);
+    while (partner < last &&
+           position > vx_turning_point(aim, reading, vx_window_reference(window, partner)->position,
+                                       vx_window_reference(window, partner + 1)->position))
+        partner++;
+    return (int)vx_window_reference(window, partner)->number;
+}
+
+/* Each neighbour has its own sum, since a source may show each of its pictures twice. */
+static bool update_sureness(VxTracker *tracker, const VxWaypoint *waypoint, double distance)
+{
+    const bool is_splice = waypoint->move == VX_MOVE_JUMP || waypoint->is_holding;
+
+    for (int side = 0; side < 2; side++) {
+        const double lead = find_lead(&tracker->window, 0, waypoint->partner, side, distance);
+        double *sum = &tracker->sureness[side];
+
+        if (is_splice || distance > VX_ALIKE)
+            *sum = 0;
+        else
+            *sum = fmin(fmax(*sum + fmin(lead, CERTAIN) - CHANCE, 0), SURE + CERTAIN);
+    }
+    return fmin(tracker->sureness[0], tracker->sureness[1]) >= SURE;
+}
+
+static void change_course(VxTracker *tracker, int64_t frame, const VxWaypoint *waypoint)
+{
+    static const VxCause causes[] = {
+        [VX_MOVE_NUDGE] = VX_CAUSE_DRIFT,
+        [VX_MOVE_ORDER] = VX_CAUSE_ORDER,
+        [VX_MOVE_JUMP] = VX_CAUSE_SPLICE,
+        [VX_MOVE_HOLD] = VX_CAUSE_SPLICE,
+    };
+    VxCourse *course = &tracker->course;
+
+    *course = (VxCourse){ frame, waypoint->shift, waypoint->reading, causes[waypoint->move] };
+    if (waypoint->is_in_order)
+        course->reading = VX_READ_INDEX;
+    if (course->cause == VX_CAUSE_SPLICE && !tracker->is_confirmed)
+        course->cause = VX_CAUSE_OFFSET;
+    tracker->options.reads = false;
+}
+
+/* Takes the window's first frame out of it. */
+static int take_step(VxTracker *tracker, const VxWaypoint *waypoint)
+{
+    VxWindow *window = &tracker->window;
+    const VxDistortedFrame *frame = vx_window_distorted(window, 0);
+    const VxReferenceFrame *partner = vx_window_reference(window, waypoint->partner);
+    const double distance = vx_window_distance(window, 0, waypoint->partner);
+    VxStep *step = vx_fifo_push(&tracker->steps);
+
+    if (!step)
+        return -ENOMEM;
+    if (waypoint->move != VX_MOVE_NONE)
+        change_course(tracker, frame->number, waypoint);
+    /* ffmpeg's -r starts with every frame and falls behind the timestamps, which is no offset. */
+    if (window->start.partner < 0 ||
+        waypoint->partner != vx_window_partner_in_order(window, 0, &window->start))
+        tracker->opening = *waypoint;
+    *step = (VxStep){
+        .frame = frame->number,
+        .reference_frame = partner->number,
+        .time = frame->time,
+        .course = tracker->course,
+        .move = waypoint->move,
+        .is_holding = waypoint->is_holding,
+        .is_sure = update_sureness(tracker, waypoint, distance),
+        .distance = distance,
+        .lateness = frame->aim.position + waypoint->shift - partner->position,
+    };
+    if (step->is_sure && !tracker->is_confirmed) {
+        tracker->is_confirmed = true;
+        tracker->offset = tracker->course.cause > VX_CAUSE_PHASE ? find_offset(tracker)
+                                                                 : tracker->offset;
+    }
+    window->start = *waypoint;
+    window->start_number = frame->number;
+    vx_fifo_pop(&window->distorted);
+    return 0;
+}
+
+/* Without a path, the frames stay on their course. Returns their number, or -ENOMEM. */
+static int take_steps(VxTracker *tracker, int count, const VxPathPoint *path)
+{
+    VxWindow *window = &tracker->window;
+
+    for (int i = 0; i < count; i++) {
+        const VxWaypoint waypoint =
+            path ? path[i].waypoint : vx_window_go_on(window, 0, &window->start);
+
+        if (take_step(tracker, &waypoint) < 0)
+            return -ENOMEM;
+    }
+    for (; window->start.partner > tracker->options.reach; window->start.partner--)
+        vx_fifo_pop(&window->references);
+    tracker->stage = VX_TRACKER_GLANCES;
+    tracker->area = (VxSearchArea){ 2 * BLOCK, tracker->options.reach, tracker->options.reach };
+    return count;
+}
+
+/* The frames to decide on, of so many in view. */
+static int count_block(const VxTracker *tracker, int size)
+{
+    if (tracker->distorted_ended && size == (int)tracker->window.distorted.count)
+        return size;
+    return size - vx_min(size / 2, BLOCK);
+}
+
+static bool is_poor(const VxTracker *tracker, const VxPathPoint *path, int frame)
+{
+    const double distance =
+        vx_window_distance(&tracker->window, frame, path[frame].waypoint.partner);
+
+    return distance > VX_ALIKE || (tracker->level && distance > POOR * tracker->level);
+}
+
+/* The path's last frames are open if they have found no partner yet, or the end of a freeze. */
+static int count_closed(const VxTracker *tracker, const VxPathPoint *path, int size)
+{
+    while (size && (path[size - 1].waypoint.is_holding || path[size - 1].doubt > OPEN_DOUBT ||
+                    is_poor(tracker, path, size - 1)))
+        size--;
+    return size;
+}
+
+/* Returns the number of steps or -ENOMEM, or 0 after it has widened the area for another try. */
+static int follow_path(VxTracker *tracker, const VxPathPoint *path, int size, bool is_forced)
+{
+    const int reach = tracker->options.reach, nb_closed = count_closed(tracker, path, size);
+    int count = count_block(tracker, size);
+    double sum = 0;
+
+    if (!nb_closed && !is_forced && tracker->area.size == 2 * BLOCK) {
+        tracker->area.size += reach;
+        if (is_poor(tracker, path, size - 1))
+            tracker->area.ahead = vx_max(vx_min(FAR_FACTOR * reach, MAX_FAR), reach);
+        return 0;
+    }
+    if (nb_closed && tracker->area.size == 2 * BLOCK && !is_forced)
+        count = vx_min(count, nb_closed);
+    for (int i = 0; i < count; i++)
+        sum += vx_window_distance(&tracker->window, i, path[i].waypoint.partner);
+    if (sum / count < VX_ALIKE)
+        tracker->level = sum / count;
+    return take_steps(tracker, count, path);
+}
+
+static int search(VxTracker *tracker, int size, bool is_forced)
+{
+    VxSearchArea area = tracker->area;
+    VxPathPoint *path = malloc(sizeof(*path) * size);
+    int ret = -ENOMEM;
+
+    area.size = size;
+    if (path && vx_path_search(&tracker->window, area, path) >= 0)
+        ret = follow_path(tracker, path, size, is_forced);
+    free(path);
+    return ret;
+}
+
+static void choose_reading(VxTracker *tracker, int size)
+{
+    VxWindow *window = &tracker->window;
+
+    if (!vx_readings_choose(window, size, tracker->options.clock_shift, &tracker->course))
+        return;
+    tracker->course.first_frame = vx_window_distorted(window, 0)->number;
+    window->start.shift = tracker->course.shift;
+    window->start.reading = tracker->course.reading;
+}
+
+/* Returns whether the stage has its frames, and otherwise says what it needs. */
+static bool has_frames(VxTracker *tracker, int *size)
+{
+    const VxWindow *window = &tracker->window;
+    const int last = vx_window_last_reference(window);
+    VxWaypoint waypoint = window->start;
+    int ahead = tracker->stage == VX_TRACKER_SEARCHES ? tracker->area.ahead : 1;
+    bool is_full = false;
+
+    if (tracker->stage == VX_TRACKER_READS)
+        waypoint = vx_readings_latest(window, tracker->options.clock_shift);
+    for (*size = 0; *size < (int)window->distorted.count && !is_full && last >= 0;) {
+        waypoint = vx_window_go_on(window, (*size)++, &waypoint);
+        is_full = *size == tracker->area.size ||
+                  (waypoint.partner > window->start.partner + MAX_SPAN && *size > 1);
+    }
+    is_full |= tracker->distorted_ended;
+
+    /* The reference keeps up with the encode, so that a forced decision has its partners. */
+    if (!is_full)
+        ahead = 1;
+    if (!tracker->reference_ended && waypoint.partner + ahead > last) {
+        tracker->need = VX_TRACKER_NEEDS_REFERENCE;
+        return false;
+    }
+    tracker->need = VX_TRACKER_NEEDS_DISTORTED;
+    return is_full;
+}
+
+/* Returns the number of steps or -ENOMEM, or 0 if another stage must follow. */
+static int run_stage(VxTracker *tracker, int size, bool is_forced)
+{
+    Glance glance;
+
+    if (tracker->stage == VX_TRACKER_SEARCHES)
+        return search(tracker, size, is_forced);
+    if (tracker->stage == VX_TRACKER_READS)
+        choose_reading(tracker, size);
+
+    glance = glance_at(&tracker->window, size);
+    if (is_certain(&glance)) {
+        tracker->level = glance.level;
+    } else if (tracker->options.reads && tracker->stage == VX_TRACKER_GLANCES) {
+        tracker->stage = VX_TRACKER_READS;
+        return 0;
+    } else if (tracker->options.follows && !is_calm(tracker, &glance)) {
+        tracker->stage = VX_TRACKER_SEARCHES;
+        return 0;
+    }
+    tracker->level = fmin(tracker->level, glance.level);
+    return take_steps(tracker, count_block(tracker, size), NULL);
+}
+
+int vx_tracker_decide(VxTracker *tracker, bool is_forced)
+{
+    const VxWindow *window = &tracker->window;
+    int size, ret = 0;
+
+    if ((tracker->distorted_ended && !window->distorted.count) ||
+        (tracker->reference_ended && !window->references.count)) {
+        tracker->need = VX_TRACKER_IS_DONE;
+        return 0;
+    }
+    is_forced |= window->distorted.count > MAX_SIZE;
+    while (!ret && (has_frames(tracker, &size) || (is_forced && size)))
+        ret = run_stage(tracker, size, is_forced);
+    return ret;
+}
+
+void vx_tracker_free(VxTracker *tracker)
+{
+    vx_fifo_free(&tracker->steps);
+    vx_fifo_free(&tracker->window.distorted);
+    vx_fifo_free(&tracker->window.references);
+}

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * Finds the reference frame that each distorted frame shows, from their outlines and with their
+ * timestamps as the prior. It decides on a block of frames at a time, with another block in view.
+ * Most blocks need only a glance at their partners' neighbours, and the rest are searched.
+ */
+
+#ifndef VMAFX_HOST_ALIGN_TRACKER_H
+#define VMAFX_HOST_ALIGN_TRACKER_H
+
+#include "host/align/path.h"
+
+#define VX_TRACKER_BLOCK 12
+
+typedef struct VxTrackerOptions {
+    int reach;           /* the reference frames that it searches either way */
+    int64_t shift;       /* of the course that it starts on */
+    bool follows;        /* it may leave the timestamps */
+    bool reads;          /* it chooses among their readings; see readings.h */
+    int64_t clock_shift; /* likewise */
+} VxTrackerOptions;
+
+/* The decision on one distorted frame. */
+typedef struct VxStep {
+    int64_t frame, reference_frame;
+    double time;
+    VxCourse course; /* it begins here if its first frame is this one */
+    VxMove move;
+    bool is_holding;
+    bool is_sure;     /* the recent partners have fitted clearly better than their neighbours */
+    double distance;  /* from the partner */
+    int64_t lateness; /* how long after the partner's time the frame comes */
+} VxStep;
+
+typedef enum VxTrackerNeed {
+    VX_TRACKER_NEEDS_DISTORTED,
+    VX_TRACKER_NEEDS_REFERENCE,
+    VX_TRACKER_IS_DONE,
+} VxTrackerNeed;
+
+typedef enum VxTrackerStage {
+    VX_TRACKER_GLANCES,
+    VX_TRACKER_READS,
+    VX_TRACKER_SEARCHES,
+} VxTrackerStage;
+
+typedef struct VxTracker {
+    VxTrackerOptions options; /* `follows` and `reads` may be cleared at any time */
+    bool distorted_ended, reference_ended;
+
+    VxTrackerNeed need;
+    VxFifo steps;      /* of VxStep, which the caller takes out */
+    bool is_confirmed; /* some step was sure; set it at once if the opening is not in view */
+    int offset;        /* then the first frame's partner, or where that would lie before frame 0 */
+
+    /* The rest is private. */
+    VxWindow window;
+    VxTrackerStage stage;
+    VxSearchArea area;
+    VxCourse course;
+    double level;       /* the usual distance of a frame from its partner, or 0 */
+    double sureness[2]; /* bits against the partners' earlier and later neighbours */
+    bool has_frames;
+    VxAim first_aim;
+    VxWaypoint opening; /* the course from which the offset follows */
+} VxTracker;
+
+void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options);
+
+/* Both take their frames in order, and allow gaps. They return 0 or -ENOMEM. */
+int vx_tracker_add_distorted(VxTracker *tracker, const VxDistortedFrame *frame);
+int vx_tracker_add_reference(VxTracker *tracker, const VxReferenceFrame *frame);
+
+/*
+ * Decides on one block if it has the frames for that, and otherwise sets `need`. With `is_forced`
+ * it does with the frames that it has. Returns the number of new steps, or -ENOMEM.
+ */
+int vx_tracker_decide(VxTracker *tracker, bool is_forced);
+
+void vx_tracker_free(VxTracker *tracker);
+
+#endif /* VMAFX_HOST_ALIGN_TRACKER_H */

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/*
+ * The distorted frames that the tracker has not yet decided on, and the reference frames around
+ * them. Both are named by their indices in the window.
+ */
+
+#ifndef VMAFX_HOST_ALIGN_WINDOW_H
+#define VMAFX_HOST_ALIGN_WINDOW_H
+
+#include "host/align/course.h"
+#include "host/align/outline.h"
+#include "host/util/fifo.h"
+
+typedef struct VxDistortedFrame {
+    int64_t number;
+    double time; /* in seconds, for messages */
+    VxAim aim;
+    VxOutline outline;
+} VxDistortedFrame;
+
+typedef struct VxReferenceFrame {
+    int64_t number, position;
+    VxOutline outline;
+} VxReferenceFrame;
+
+/* How a frame's partner departs from the one that the course before it gives. */
+typedef enum VxMove {
+    VX_MOVE_NONE,
+    VX_MOVE_NUDGE, /* to a neighbour, where the two inputs' frames do not fall on the same times */
+    VX_MOVE_ORDER, /* to the frame after the last partner, and on in that way */
+    VX_MOVE_JUMP,  /* to any later frame */
+    VX_MOVE_HOLD,  /* to the last partner again */
+} VxMove;
+
+/* A distorted frame's partner, and the course that goes on from it. */
+typedef struct VxWaypoint {
+    int partner; /* or -1 before the first frame */
+    int64_t shift;
+    VxReading reading; /* which goes by time */
+    bool is_in_order;  /* time is ignored, though the shift keeps up with it */
+    bool is_holding;   /* the partner has not changed since a VX_MOVE_HOLD */
+    VxMove move;
+} VxWaypoint;
+
+typedef struct VxWindow {
+    VxFifo distorted, references;
+    VxWaypoint start;     /* of the last frame before the window */
+    int64_t start_number; /* that frame's number */
+} VxWindow;
+
+static inline const VxDistortedFrame *vx_window_distorted(const VxWindow *window, int index)
+{
+    return vx_fifo_at(&window->distorted, index);
+}
+
+static inline const VxReferenceFrame *vx_window_reference(const VxWindow *window, int index)
+{
+    return vx_fifo_at(&window->references, index);
+}
+
+static inline int vx_window_last_reference(const VxWindow *window)
+{
+    return (int)window->references.count - 1;
+}
+
+double vx_window_distance(const VxWindow *window, int frame, int reference);
+
+/* The partner by the timestamps and the waypoint's shift. It is not before the waypoint's own. */
+int vx_window_partner_by_time(const VxWindow *window, int frame, const VxWaypoint *before);
+
+/* The partner if every distorted frame takes the next reference frame. */
+int vx_window_partner_in_order(const VxWindow *window, int frame, const VxWaypoint *before);
+
+/* Changes the waypoint's shift as little as makes the timestamps give its partner. */
+void vx_window_fit_shift(const VxWindow *window, int frame, VxWaypoint *waypoint);
+
+/* The frame's waypoint if the course stays as it is. */
+VxWaypoint vx_window_go_on(const VxWindow *window, int frame, const VxWaypoint *before);
+
+/* The last partner of the first `size` frames on this course. */
+int vx_window_last_partner(const VxWindow *window, int size, VxWaypoint course);
+
+#endif /* VMAFX_HOST_ALIGN_WINDOW_H */
