@@ -40,8 +40,22 @@ host_libinternal_la_SOURCES = \
 	host/align/geometry/tile.h \
 	host/align/image.c \
 	host/align/image.h \
+	host/align/course.c \
+	host/align/course.h \
+	host/align/outline.c \
+	host/align/outline.h \
+	host/align/path.c \
+	host/align/path.h \
+	host/align/readings.c \
+	host/align/readings.h \
+	host/align/review.c \
+	host/align/review.h \
 	host/align/samples.c \
 	host/align/samples.h \
+	host/align/tracker.c \
+	host/align/tracker.h \
+	host/align/window.c \
+	host/align/window.h \
 	host/backend/auto.c \
 	host/backend/backend.c \
 	host/backend/backend.h \
@@ -106,8 +120,6 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/input.h \
 	host/pipeline/logs.c \
 	host/pipeline/logs.h \
-	host/pipeline/offset_search.c \
-	host/pipeline/offset_search.h \
 	host/pipeline/options.c \
 	host/pipeline/options.h \
 	host/pipeline/output.c \
@@ -133,6 +145,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/shared.h \
 	host/pipeline/snapshot.c \
 	host/pipeline/snapshot.h \
+	host/pipeline/steering.c \
+	host/pipeline/steering.h \
 	host/pipeline/survey.c \
 	host/pipeline/survey.h \
 	host/pipeline/survey_clues.c \
@@ -143,6 +157,7 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/survey_look.h \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
+	host/pipeline/tell_courses.c \
 	host/pipeline/warn.h \
 	host/pipeline/warn_counts.c \
 	host/pipeline/warn_options.c \

@@ -230,7 +230,7 @@ static const AVOption vmafx_options[] = {
     WORD(score_rate, "distorted", "whose frames are each scored once"),
     CHOICE(score_rate, "distorted", "the encode's"),
     CHOICE(score_rate, "reference", "the reference's; a slower encode's frames are held"),
-    NUMBER(search_memory, 1024, 0, INT_MAX, "MiB of frames that may be held to search for a match"),
+    NUMBER(search_memory, 0, 0, INT_MAX, "MiB of frames that a search may hold; 0 is automatic"),
     { NULL },
 };
 

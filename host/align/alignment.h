@@ -84,6 +84,7 @@ typedef enum VxCause {
     VX_CAUSE_DRIFT,  /* it has kept frames that its timestamps do not allow for */
     VX_CAUSE_ORDER,  /* the inputs have the same frames, and only their timestamps differ */
     VX_CAUSE_SPLICE, /* frames were lost or added */
+    VX_CAUSE_OFFSET, /* the encode starts early or late, and its first frames have not shown that */
 } VxCause;
 
 /* How frames are paired from one distorted frame on, until the next course begins. */
@@ -105,7 +106,8 @@ typedef struct VxAlignment {
     /* The count goes on beyond VX_MAX_COURSES, and parts cannot follow such an alignment. */
     int nb_courses;
     VxCourse courses[VX_MAX_COURSES];
-    bool is_time_known; /* likewise for the offset and the courses */
+    bool is_time_known;  /* likewise for the offset and the courses */
+    bool is_time_unsure; /* the opening moves too little to confirm them */
 } VxAlignment;
 
 #endif /* VMAFX_HOST_ALIGN_ALIGNMENT_H */

@@ -17,8 +17,9 @@ static int64_t larger(int64_t a, int64_t b)
 /* Whether the encode looks as if a converter had given it a steady rate of its own. */
 static bool is_converted(const VxAim *aim, int64_t reference_step)
 {
-    return aim->rates_differ && (double)aim->period < 1.75 * (double)reference_step &&
-           (double)aim->step < 1.25 * (double)aim->period;
+    return aim->is_converted ||
+           (aim->rates_differ && (double)aim->period < 1.75 * (double)reference_step &&
+            (double)aim->step < 1.25 * (double)aim->period);
 }
 
 /*

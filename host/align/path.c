@@ -36,7 +36,7 @@ typedef struct Node {
 
 /* The nodes of one frame, for the partners from `first` to `last`. */
 typedef struct Column {
-    const VxWindow *window;
+    const VxFrameWindow *window;
     int frame, first, last;
     Node *nodes;
 } Column;
@@ -90,14 +90,14 @@ static Node *claim(Column *column, int partner, const Node *parent, double cost)
 /* A jump or a hold moves by whole frames, and so keeps a rate converter's phase. */
 static int64_t shift_after_splice(const Column *column, const VxWaypoint *before, int partner)
 {
-    const VxWindow *window = column->window;
+    const VxFrameWindow *window = column->window;
     const VxAim *aim = &vx_window_distorted(window, column->frame)->aim;
-    const int64_t position = vx_window_reference(window, partner)->position;
+    const int64_t position = vx_window_position(window, partner);
     const int usual = vx_window_partner_by_time(window, column->frame, before);
 
     if (!aim->rates_differ || usual == vx_window_last_reference(window))
         return position - aim->position;
-    return before->shift + position - vx_window_reference(window, usual)->position;
+    return before->shift + position - vx_window_position(window, usual);
 }
 
 static void try_move(Column *column, const Node *parent, VxMove move, int partner, double cost)
@@ -123,10 +123,10 @@ static void try_move(Column *column, const Node *parent, VxMove move, int partne
 /* Whether the frame falls on its partner's time, and as long after the last as that one does. */
 static bool is_in_step(const Column *column, const VxWaypoint *before, int partner)
 {
-    const VxWindow *window = column->window;
+    const VxFrameWindow *window = column->window;
     const VxAim *aim = &vx_window_distorted(window, column->frame)->aim;
-    const int64_t position = vx_window_reference(window, partner)->position;
-    const int64_t step = position - vx_window_reference(window, before->partner)->position;
+    const int64_t position = vx_window_position(window, partner);
+    const int64_t step = position - vx_window_position(window, before->partner);
 
     return !aim->rates_differ && llabs(step - aim->step) <= aim->step / 4 &&
            llabs(aim->position + before->shift - position) <= aim->step / 4;
@@ -142,7 +142,8 @@ static void try_nudges(Column *column, const Node *parent)
     if (is_in_step(column, before, by_time))
         return;
     /* On a tie the timestamps win, because they still hold where the content says nothing. */
-    for (int partner = vx_max(by_time - span, before->partner); partner <= by_time + span; partner++)
+    for (int partner = vx_max(by_time - span, before->partner); partner <= by_time + span;
+         partner++)
         try_move(column, parent, VX_MOVE_NUDGE, partner, NUDGE_COST);
     try_move(column, parent, VX_MOVE_ORDER, in_order, NUDGE_COST);
 }
@@ -199,7 +200,7 @@ static void extend_paths(Column *column, const Node *parents, int nb_parents)
     try_jumps(column, parents, nb_parents);
 }
 
-int vx_path_search(const VxWindow *window, VxSearchArea area, VxPathPoint *path)
+int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *path)
 {
     const int last = vx_window_last_reference(window);
     const size_t width = vx_min(area.behind + area.ahead, last) + 1;

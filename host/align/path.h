@@ -25,6 +25,6 @@ typedef struct VxPathPoint {
 double vx_doubt(double bits);
 
 /* Writes one point for each frame. Returns 0 or -ENOMEM. */
-int vx_path_search(const VxWindow *window, VxSearchArea area, VxPathPoint *path);
+int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *path);
 
 #endif /* VMAFX_HOST_ALIGN_PATH_H */

@@ -17,13 +17,13 @@
 #define MAX_DOUBT 0.25
 
 typedef struct Contest {
-    const VxWindow *window;
+    const VxFrameWindow *window;
     int size;
     VxCourse winner;
     double gain;
 } Contest;
 
-static double find_doubt(const VxWindow *window, int frame, int partner, double distance)
+static double find_doubt(const VxFrameWindow *window, int frame, int partner, double distance)
 {
     double least = distance;
 
@@ -36,7 +36,7 @@ static double find_doubt(const VxWindow *window, int frame, int partner, double 
 
 static void enter(Contest *contest, VxCourse course, double cost)
 {
-    const VxWindow *window = contest->window;
+    const VxFrameWindow *window = contest->window;
     VxWaypoint present = window->start, rival = window->start;
     double gain = 0, doubt = 0;
 
@@ -76,7 +76,7 @@ static void enter_phases(Contest *contest, int64_t shift, VxCause cause)
     }
 }
 
-VxWaypoint vx_readings_latest(const VxWindow *window, int64_t clock_shift)
+VxWaypoint vx_readings_latest(const VxFrameWindow *window, int64_t clock_shift)
 {
     VxWaypoint latest = window->start;
 
@@ -87,7 +87,8 @@ VxWaypoint vx_readings_latest(const VxWindow *window, int64_t clock_shift)
     return latest;
 }
 
-bool vx_readings_choose(const VxWindow *window, int size, int64_t clock_shift, VxCourse *course)
+bool vx_readings_choose(const VxFrameWindow *window, int size, int64_t clock_shift,
+                        VxCourse *course)
 {
     Contest contest = { .window = window, .size = size };
 

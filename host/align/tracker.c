@@ -18,11 +18,11 @@
 #define MAX_FAR    600
 
 /* These are in bits. */
-#define CERTAIN     3.0  /* a lead over a neighbour beyond which more proves no more */
-#define CHANCE      0.15 /* the lead that a frame must have to add to the sureness */
-#define SURE        6.0
+#define CERTAIN      3.0  /* a lead over a neighbour beyond which more proves no more */
+#define CHANCE       0.15 /* the lead that a frame must have to add to the sureness */
+#define SURE         6.0
 #define GLANCE_LIMIT 1.0 /* the doubt in a window that calls for a search */
-#define OPEN_DOUBT  0.5  /* of a frame that is not decided while it ends the window */
+#define OPEN_DOUBT   0.5 /* of a frame that is not decided while it ends the window */
 
 /* These are multiples of the usual distance. */
 #define RISEN 3
@@ -37,38 +37,34 @@ typedef struct Glance {
 
 void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options)
 {
-    const VxWaypoint start = { .partner = -1, .shift = options->shift };
-
     *tracker = (VxTracker){
         .options = *options,
-        .steps.element_size = sizeof(VxStep),
-        .window = { .distorted.element_size = sizeof(VxDistortedFrame),
-                    .references.element_size = sizeof(VxReferenceFrame),
-                    .start = start },
+        .steps.element_size = sizeof(VxPathStep),
+        .window = { .distorted.element_size = sizeof(VxTrackedFrame),
+                    .references.element_size = sizeof(VxTrackedFrame),
+                    .start = { .partner = -1, .shift = options->shift } },
         .area = { 2 * BLOCK, options->reach, options->reach },
         .course = { .first_frame = -1, .shift = options->shift },
-        .opening = start,
+        .is_confirmed = options->is_past_opening,
+        .offset = options->offset,
     };
 }
 
-int vx_tracker_add_distorted(VxTracker *tracker, const VxDistortedFrame *frame)
+int vx_tracker_add_distorted(VxTracker *tracker, const VxTrackedFrame *frame)
 {
-    VxDistortedFrame *slot = vx_fifo_push(&tracker->window.distorted);
+    VxTrackedFrame *slot = vx_fifo_push(&tracker->window.distorted);
 
     if (!slot)
         return -ENOMEM;
     *slot = *frame;
-    if (!tracker->has_frames) {
-        tracker->first_aim = frame->aim;
+    if (tracker->window.start.partner < 0 && tracker->window.distorted.count == 1)
         tracker->window.start_number = frame->number - 1;
-    }
-    tracker->has_frames = true;
     return 0;
 }
 
-int vx_tracker_add_reference(VxTracker *tracker, const VxReferenceFrame *frame)
+int vx_tracker_add_reference(VxTracker *tracker, const VxTrackedFrame *frame)
 {
-    VxReferenceFrame *slot = vx_fifo_push(&tracker->window.references);
+    VxTrackedFrame *slot = vx_fifo_push(&tracker->window.references);
 
     if (!slot)
         return -ENOMEM;
@@ -77,7 +73,8 @@ int vx_tracker_add_reference(VxTracker *tracker, const VxReferenceFrame *frame)
 }
 
 /* How much closer the partner is than its earlier or its later neighbour, or 0 without one. */
-static double find_lead(const VxWindow *window, int frame, int partner, int side, double distance)
+static double find_lead(const VxFrameWindow *window, int frame, int partner, int side,
+                        double distance)
 {
     const int neighbour = side ? partner + 1 : partner - 1;
 
@@ -86,7 +83,7 @@ static double find_lead(const VxWindow *window, int frame, int partner, int side
     return vx_bits(vx_window_distance(window, frame, neighbour), distance);
 }
 
-static Glance glance_at(const VxWindow *window, int size)
+static Glance glance_at(const VxFrameWindow *window, int size)
 {
     VxWaypoint waypoint = window->start;
     Glance glance = { 0 };
@@ -121,28 +118,38 @@ static bool is_calm(const VxTracker *tracker, const Glance *glance)
            glance->peak < fmin(RISEN * fmax(tracker->level, VX_SAME / 2), VX_ALIKE);
 }
 
-/* The opening may have left the window, or lie before the reference's first frame. */
-static int find_offset(const VxTracker *tracker)
+/*
+ * The partner of position 0 on this course. That may have left the window, or lie before the
+ * reference's first frame; the window's mean step then stands in for the missing timestamps.
+ */
+static int find_offset(const VxFrameWindow *window, const VxAim *aim, const VxWaypoint *course)
 {
-    const VxWindow *window = &tracker->window;
     const int last = vx_window_last_reference(window);
-    const VxReferenceFrame *oldest = vx_window_reference(window, 0);
-    const int64_t span = vx_window_reference(window, last)->position - oldest->position;
-    const int64_t step = span > last ? span / last : tracker->first_aim.period + 1;
-    const VxAim *aim = &tracker->first_aim;
-    const VxReading reading = tracker->opening.reading;
-    const int64_t position = aim->position + tracker->opening.shift;
+    const int64_t oldest = vx_window_position(window, 0);
+    const int64_t span = vx_window_position(window, last) - oldest;
+    const int64_t step = span > last ? span / last : aim->period + 1;
     const int64_t gap =
-        vx_turning_point(aim, reading, oldest->position - step, oldest->position) - position;
+        vx_turning_point(aim, course->reading, oldest - step, oldest) - course->shift;
     int partner = 0;
 
     if (gap >= 0)
-        return (int)fmax((double)(oldest->number - 1 - gap / step), -INT16_MAX);
+        return (int)fmax((double)(vx_window_reference(window, 0)->number - 1 - gap / step),
+                         -MAX_FAR);
     while (partner < last &&
-           position > vx_turning_point(aim, reading, vx_window_reference(window, partner)->position,
-                                       vx_window_reference(window, partner + 1)->position))
+           course->shift > vx_window_turning_point(window, aim, course->reading, partner))
         partner++;
     return (int)vx_window_reference(window, partner)->number;
+}
+
+/* ffmpeg's -r starts with every frame and so falls behind the timestamps, which is no offset. */
+static void update_offset(VxTracker *tracker, const VxWaypoint *waypoint)
+{
+    const VxFrameWindow *window = &tracker->window;
+    const bool is_shifted = tracker->course.cause > VX_CAUSE_PHASE || tracker->options.shift;
+
+    if (is_shifted && (window->start.partner < 0 ||
+                       waypoint->partner != vx_window_partner_in_order(window, 0, &window->start)))
+        tracker->offset = find_offset(window, &vx_window_distorted(window, 0)->aim, waypoint);
 }
 
 /* Each neighbour has its own sum, since a source may show each of its pictures twice. */
@@ -183,36 +190,34 @@ static void change_course(VxTracker *tracker, int64_t frame, const VxWaypoint *w
 /* Takes the window's first frame out of it. */
 static int take_step(VxTracker *tracker, const VxWaypoint *waypoint)
 {
-    VxWindow *window = &tracker->window;
-    const VxDistortedFrame *frame = vx_window_distorted(window, 0);
-    const VxReferenceFrame *partner = vx_window_reference(window, waypoint->partner);
+    VxFrameWindow *window = &tracker->window;
+    const VxTrackedFrame *frame = vx_window_distorted(window, 0);
+    const VxTrackedFrame *partner = vx_window_reference(window, waypoint->partner);
     const double distance = vx_window_distance(window, 0, waypoint->partner);
-    VxStep *step = vx_fifo_push(&tracker->steps);
+    VxPathStep *step = vx_fifo_push(&tracker->steps);
 
     if (!step)
         return -ENOMEM;
     if (waypoint->move != VX_MOVE_NONE)
         change_course(tracker, frame->number, waypoint);
-    /* ffmpeg's -r starts with every frame and falls behind the timestamps, which is no offset. */
-    if (window->start.partner < 0 ||
-        waypoint->partner != vx_window_partner_in_order(window, 0, &window->start))
-        tracker->opening = *waypoint;
-    *step = (VxStep){
+    if (!tracker->is_confirmed)
+        update_offset(tracker, waypoint);
+    *step = (VxPathStep){
         .frame = frame->number,
         .reference_frame = partner->number,
         .time = frame->time,
         .course = tracker->course,
         .move = waypoint->move,
         .is_holding = waypoint->is_holding,
+        .is_past_end = tracker->reference_ended && waypoint->partner == window->start.partner &&
+                       waypoint->partner == vx_window_last_reference(window),
         .is_sure = update_sureness(tracker, waypoint, distance),
         .distance = distance,
-        .lateness = frame->aim.position + waypoint->shift - partner->position,
+        .lateness = frame->aim.position + waypoint->shift - partner->aim.position,
     };
-    if (step->is_sure && !tracker->is_confirmed) {
-        tracker->is_confirmed = true;
-        tracker->offset = tracker->course.cause > VX_CAUSE_PHASE ? find_offset(tracker)
-                                                                 : tracker->offset;
-    }
+    tracker->is_confirmed |= step->is_sure;
+    step->is_confirmed = tracker->is_confirmed;
+    step->offset = tracker->offset;
     window->start = *waypoint;
     window->start_number = frame->number;
     vx_fifo_pop(&window->distorted);
@@ -222,7 +227,7 @@ static int take_step(VxTracker *tracker, const VxWaypoint *waypoint)
 /* Without a path, the frames stay on their course. Returns their number, or -ENOMEM. */
 static int take_steps(VxTracker *tracker, int count, const VxPathPoint *path)
 {
-    VxWindow *window = &tracker->window;
+    VxFrameWindow *window = &tracker->window;
 
     for (int i = 0; i < count; i++) {
         const VxWaypoint waypoint =
@@ -300,7 +305,7 @@ static int search(VxTracker *tracker, int size, bool is_forced)
 
 static void choose_reading(VxTracker *tracker, int size)
 {
-    VxWindow *window = &tracker->window;
+    VxFrameWindow *window = &tracker->window;
 
     if (!vx_readings_choose(window, size, tracker->options.clock_shift, &tracker->course))
         return;
@@ -312,7 +317,7 @@ static void choose_reading(VxTracker *tracker, int size)
 /* Returns whether the stage has its frames, and otherwise says what it needs. */
 static bool has_frames(VxTracker *tracker, int *size)
 {
-    const VxWindow *window = &tracker->window;
+    const VxFrameWindow *window = &tracker->window;
     const int last = vx_window_last_reference(window);
     VxWaypoint waypoint = window->start;
     int ahead = tracker->stage == VX_TRACKER_SEARCHES ? tracker->area.ahead : 1;
@@ -364,7 +369,7 @@ static int run_stage(VxTracker *tracker, int size, bool is_forced)
 
 int vx_tracker_decide(VxTracker *tracker, bool is_forced)
 {
-    const VxWindow *window = &tracker->window;
+    const VxFrameWindow *window = &tracker->window;
     int size, ret = 0;
 
     if ((tracker->distorted_ended && !window->distorted.count) ||

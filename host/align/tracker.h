@@ -14,24 +14,31 @@
 #define VX_TRACKER_BLOCK 12
 
 typedef struct VxTrackerOptions {
-    int reach;           /* the reference frames that it searches either way */
-    int64_t shift;       /* of the course that it starts on */
-    bool follows;        /* it may leave the timestamps */
-    bool reads;          /* it chooses among their readings; see readings.h */
-    int64_t clock_shift; /* likewise */
+    int reach;            /* the reference frames that it searches either way */
+    int offset;           /* the number of the reference frame at position 0 */
+    int64_t shift;        /* of the course that it starts on */
+    bool is_past_opening; /* no move is taken for an offset */
+    bool follows;         /* it may leave the timestamps */
+    bool reads;           /* it chooses among their readings; see readings.h */
+    int64_t clock_shift;  /* likewise */
 } VxTrackerOptions;
 
 /* The decision on one distorted frame. */
-typedef struct VxStep {
+typedef struct VxPathStep {
     int64_t frame, reference_frame;
     double time;
     VxCourse course; /* it begins here if its first frame is this one */
     VxMove move;
     bool is_holding;
+    bool is_past_end; /* the reference has no later frame, and this one was taken before */
     bool is_sure;     /* the recent partners have fitted clearly better than their neighbours */
     double distance;  /* from the partner */
     int64_t lateness; /* how long after the partner's time the frame comes */
-} VxStep;
+
+    /* Once a step is sure, the opening is confirmed, and the offset changes no more. */
+    bool is_confirmed;
+    int offset; /* the partner of position 0, which may lie before frame 0 */
+} VxPathStep;
 
 typedef enum VxTrackerNeed {
     VX_TRACKER_NEEDS_DISTORTED,
@@ -50,27 +57,24 @@ typedef struct VxTracker {
     bool distorted_ended, reference_ended;
 
     VxTrackerNeed need;
-    VxFifo steps;      /* of VxStep, which the caller takes out */
-    bool is_confirmed; /* some step was sure; set it at once if the opening is not in view */
-    int offset;        /* then the first frame's partner, or where that would lie before frame 0 */
+    VxFifo steps; /* of VxPathStep, which the caller takes out */
 
     /* The rest is private. */
-    VxWindow window;
+    VxFrameWindow window;
     VxTrackerStage stage;
     VxSearchArea area;
     VxCourse course;
     double level;       /* the usual distance of a frame from its partner, or 0 */
     double sureness[2]; /* bits against the partners' earlier and later neighbours */
-    bool has_frames;
-    VxAim first_aim;
-    VxWaypoint opening; /* the course from which the offset follows */
+    bool is_confirmed;
+    int offset;
 } VxTracker;
 
 void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options);
 
 /* Both take their frames in order, and allow gaps. They return 0 or -ENOMEM. */
-int vx_tracker_add_distorted(VxTracker *tracker, const VxDistortedFrame *frame);
-int vx_tracker_add_reference(VxTracker *tracker, const VxReferenceFrame *frame);
+int vx_tracker_add_distorted(VxTracker *tracker, const VxTrackedFrame *frame);
+int vx_tracker_add_reference(VxTracker *tracker, const VxTrackedFrame *frame);
 
 /*
  * Decides on one block if it has the frames for that, and otherwise sets `need`. With `is_forced`

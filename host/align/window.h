@@ -12,17 +12,13 @@
 #include "host/align/outline.h"
 #include "host/util/fifo.h"
 
-typedef struct VxDistortedFrame {
+/* A reference frame has only a number, a position and an outline. */
+typedef struct VxTrackedFrame {
     int64_t number;
     double time; /* in seconds, for messages */
     VxAim aim;
     VxOutline outline;
-} VxDistortedFrame;
-
-typedef struct VxReferenceFrame {
-    int64_t number, position;
-    VxOutline outline;
-} VxReferenceFrame;
+} VxTrackedFrame;
 
 /* How a frame's partner departs from the one that the course before it gives. */
 typedef enum VxMove {
@@ -43,42 +39,48 @@ typedef struct VxWaypoint {
     VxMove move;
 } VxWaypoint;
 
-typedef struct VxWindow {
+typedef struct VxFrameWindow {
     VxFifo distorted, references;
     VxWaypoint start;     /* of the last frame before the window */
     int64_t start_number; /* that frame's number */
-} VxWindow;
+} VxFrameWindow;
 
-static inline const VxDistortedFrame *vx_window_distorted(const VxWindow *window, int index)
+static inline const VxTrackedFrame *vx_window_distorted(const VxFrameWindow *window, int index)
 {
     return vx_fifo_at(&window->distorted, index);
 }
 
-static inline const VxReferenceFrame *vx_window_reference(const VxWindow *window, int index)
+static inline const VxTrackedFrame *vx_window_reference(const VxFrameWindow *window, int index)
 {
     return vx_fifo_at(&window->references, index);
 }
 
-static inline int vx_window_last_reference(const VxWindow *window)
+static inline int vx_window_last_reference(const VxFrameWindow *window)
 {
     return (int)window->references.count - 1;
 }
 
-double vx_window_distance(const VxWindow *window, int frame, int reference);
+static inline int64_t vx_window_position(const VxFrameWindow *window, int reference)
+{
+    return vx_window_reference(window, reference)->aim.position;
+}
+
+/* See vx_turning_point(). The reference frame must not be the last. */
+int64_t vx_window_turning_point(const VxFrameWindow *window, const VxAim *aim, VxReading reading,
+                                int reference);
+
+double vx_window_distance(const VxFrameWindow *window, int frame, int reference);
 
 /* The partner by the timestamps and the waypoint's shift. It is not before the waypoint's own. */
-int vx_window_partner_by_time(const VxWindow *window, int frame, const VxWaypoint *before);
+int vx_window_partner_by_time(const VxFrameWindow *window, int frame, const VxWaypoint *before);
 
 /* The partner if every distorted frame takes the next reference frame. */
-int vx_window_partner_in_order(const VxWindow *window, int frame, const VxWaypoint *before);
+int vx_window_partner_in_order(const VxFrameWindow *window, int frame, const VxWaypoint *before);
 
 /* Changes the waypoint's shift as little as makes the timestamps give its partner. */
-void vx_window_fit_shift(const VxWindow *window, int frame, VxWaypoint *waypoint);
+void vx_window_fit_shift(const VxFrameWindow *window, int frame, VxWaypoint *waypoint);
 
 /* The frame's waypoint if the course stays as it is. */
-VxWaypoint vx_window_go_on(const VxWindow *window, int frame, const VxWaypoint *before);
-
-/* The last partner of the first `size` frames on this course. */
-int vx_window_last_partner(const VxWindow *window, int size, VxWaypoint course);
+VxWaypoint vx_window_go_on(const VxFrameWindow *window, int frame, const VxWaypoint *before);
 
 #endif /* VMAFX_HOST_ALIGN_WINDOW_H */

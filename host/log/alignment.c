@@ -46,6 +46,7 @@ static const Member alignment_members[] = {
     FLAG(is_unmatched),
     NUMBER(nb_courses, INT_MAX),
     FLAG(is_time_known),
+    FLAG(is_time_unsure),
     { NULL },
 };
 

@@ -8,7 +8,7 @@
 
 #include "host/pipeline/rendition.h"
 
-/* Sets up the queues, the pairing and, for offset=auto, the search. */
+/* Sets up the queues, the pairing and its steering. */
 int vx_advance_start(VxRendition *rendition);
 
 /*

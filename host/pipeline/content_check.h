@@ -1,65 +1,51 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Checks whether distorted frames look like the reference frames that they were paired with, or
- * more like others nearby. It sees only fingerprints.
- *
- * It judges blocks of pairs. A shift of the reference is called sharp if the frames at that shift
- * are close to the distorted ones, and clearly closer than the frames just before and after them.
- * Where no shift is sharp, as in a still scene, the check says nothing.
+ * Checks whether the scored frames show their partners, or other frames nearby. A tracker runs
+ * behind the scorer, on the outlines of the pairs and of the reference frames between them. It
+ * holds no picture and changes no pair.
  */
 
 #ifndef VMAFX_HOST_PIPELINE_CONTENT_CHECK_H
 #define VMAFX_HOST_PIPELINE_CONTENT_CHECK_H
 
-#include "host/vmafx_engine.h"
-
-#define VX_CHECK_BLOCK 12 /* pairs */
-
-typedef struct VxMismatch {
-    int64_t frame;    /* the first distorted frame of the block where it showed */
-    int shift;        /* from the reference frames that were used to the better ones */
-    bool is_sharp;    /* the shift is exact, not an estimate */
-    bool by_index;    /* pairing by index would be right; the shift then says nothing */
-    bool after_match; /* earlier blocks were paired rightly */
-} VxMismatch;
+#include "host/align/review.h"
+#include "host/pipeline/fingerprinter.h"
 
 typedef struct VxContentCheck {
-    /* These are the findings; the rest is private. */
-    int64_t nb_blocks;  /* that were judged */
-    int64_t nb_matched; /* blocks whose pairs were confirmed */
-    int64_t nb_unlike;  /* blocks that look nothing like their reference */
-    bool has_mismatch;
-    VxMismatch mismatch; /* the first one, which ends the check; until then a suspicion */
-
-    int reach, offset;
-    bool is_searching;
-    struct VxOutline *references, *distorted; /* rings */
-    int ring_size;
-    int64_t last_reference, nb_distorted, nb_judged;
-    bool has_suspicion, seemed_matched; /* in the last block */
-    int nb_to_skip;      /* blocks that need no search while they cost about as much as the last */
-    double skipped_cost; /* of that last block */
+    bool is_off;       /* steering tracks the frames instead */
+    bool takes_prints; /* the scorer's are not those of two pictures that fit each other */
+    VxFingerprinter distorted_prints, reference_prints;
+    VxFifo pairs;                           /* that are in the scorer */
+    int64_t last_distorted, last_reference; /* the numbers in the last of them */
+    VxTracker tracker;
+    VxReview review;
 } VxContentCheck;
 
-/*
- * The check looks `reach` reference frames either way. `offset` is the one that pairing applies.
- * With `is_searching`, for offset=auto, it searches every block and accepts only sharp shifts.
- * Returns 0 or -ENOMEM.
- */
-int vx_content_check_init(VxContentCheck *check, int reach, int offset, bool is_searching);
+/* Where a pair's two frames lie. The distorted frame's position includes its course's shift. */
+typedef struct VxCheckedPair {
+    VmafxOrigin origin;
+    VxAim aim;
+    int64_t reference_position;
+} VxCheckedPair;
 
-/* Both functions take their frames in order, and allow gaps. */
-void vx_content_check_add_reference(VxContentCheck *check, int64_t frame,
-                                    const VmafxFingerprint *print);
-void vx_content_check_add_pair(VxContentCheck *check, const VmafxOrigin *origin,
-                               const VmafxFingerprint *distorted);
+struct VxRendition;
 
-/* Whether a whole block waits for later reference frames. */
-bool vx_content_check_is_waiting(const VxContentCheck *check);
+void vx_content_check_init(struct VxRendition *rendition);
 
-/* Says that no reference frame follows, and with `all` that no pair does either. */
-void vx_content_check_flush(VxContentCheck *check, bool all);
+/* Call it before the first pair. */
+void vx_content_check_start(struct VxRendition *rendition);
+
+/* These two take the frames in the order of pairing. */
+int vx_content_check_skip(struct VxRendition *rendition, VxFrame *reference, int64_t number,
+                          int64_t position);
+int vx_content_check_send(struct VxRendition *rendition, VxFrame *distorted, VxFrame *reference,
+                          const VxCheckedPair *pair);
+
+/* Takes each pair's scores, and adds what they show to the review. */
+int vx_content_check_receive(struct VxRendition *rendition, const VmafxScores *scores);
+
+int vx_content_check_conclude(struct VxRendition *rendition);
 
 void vx_content_check_free(VxContentCheck *check);
 

@@ -5,16 +5,16 @@
 #include "host/score/picture.h"
 #include "host/util/message.h"
 
-#define MAX_IN_FLIGHT 6
+#define MAX_IN_FLIGHT 12
 
-void vx_fingerprinter_init(VxFingerprinter *fingerprinter, VxReader *reader, VmafxBackend *gpu,
-                           const VmafxLogger *logger)
+void vx_fingerprinter_init(VxFingerprinter *fingerprinter, VxReader *reader,
+                           VmafxBackend *const *gpu, const VmafxLogger *logger)
 {
     *fingerprinter = (VxFingerprinter){
         .reader = reader,
         .gpu = gpu,
         .logger = logger,
-        .results.element_size = sizeof(VxFingerprinted),
+        .results.element_size = sizeof(VxTrackedFrame),
     };
 }
 
@@ -22,7 +22,7 @@ static int open_scorer(VxFingerprinter *fingerprinter)
 {
     const VmafxFormat format = vx_reader_format(fingerprinter->reader);
     VmafxScorerOptions options = {
-        .backend = fingerprinter->gpu,
+        .backend = *fingerprinter->gpu,
         .distorted = format,
         .reference = format,
         .max_in_flight = MAX_IN_FLIGHT,
@@ -44,21 +44,22 @@ static int open_scorer(VxFingerprinter *fingerprinter)
 static int finish_oldest(VxFingerprinter *fingerprinter)
 {
     VxFifo *results = &fingerprinter->results;
-    VxFingerprinted *oldest = vx_fifo_at(results, results->count - fingerprinter->nb_running);
+    VxTrackedFrame *oldest = vx_fifo_at(results, results->count - fingerprinter->nb_running);
     VmafxScores scores;
     const int ret = vmafx_scorer_receive(fingerprinter->scorer, &scores, true);
 
     if (ret < 0)
         return ret;
-    oldest->print = *scores.reference_print;
+    vx_outline_make(&oldest->outline, scores.reference_print);
     fingerprinter->nb_running--;
     return 0;
 }
 
-int vx_fingerprinter_send(VxFingerprinter *fingerprinter, VxFrame *frame, int64_t number)
+int vx_fingerprinter_send(VxFingerprinter *fingerprinter, VxFrame *frame,
+                          const VxTrackedFrame *place)
 {
     VmafxPair pair = { 0 };
-    VxFingerprinted *result;
+    VxTrackedFrame *result;
     int ret;
 
     if (!fingerprinter->scorer && (ret = open_scorer(fingerprinter)) < 0)
@@ -70,7 +71,7 @@ int vx_fingerprinter_send(VxFingerprinter *fingerprinter, VxFrame *frame, int64_
         vx_picture_release(&pair.reference);
         return vx_log_out_of_memory(fingerprinter->logger);
     }
-    result->frame = number;
+    *result = *place;
     fingerprinter->nb_running++;
 
     /* A scorer takes only pairs, and with no metrics it reads just the reference. */
@@ -78,18 +79,18 @@ int vx_fingerprinter_send(VxFingerprinter *fingerprinter, VxFrame *frame, int64_
     pair.distorted.release = NULL;
     if ((ret = vmafx_scorer_send(fingerprinter->scorer, &pair)) < 0)
         return ret;
-    if (vmafx_scorer_is_full(fingerprinter->scorer) || frame->is_scarce)
+    if (vmafx_scorer_is_full(fingerprinter->scorer) || frame->is_scarce || fingerprinter->cpu)
         return finish_oldest(fingerprinter);
     return 0;
 }
 
 int vx_fingerprinter_receive(VxFingerprinter *fingerprinter, int64_t end,
-                             const VxFingerprinted **result)
+                             const VxTrackedFrame **result)
 {
-    const VxFingerprinted *oldest = vx_fifo_at(&fingerprinter->results, 0);
+    const VxTrackedFrame *oldest = vx_fifo_at(&fingerprinter->results, 0);
     int ret;
 
-    if (!oldest || oldest->frame >= end)
+    if (!oldest || oldest->number >= end)
         return -EAGAIN;
     if (fingerprinter->nb_running == fingerprinter->results.count &&
         (ret = finish_oldest(fingerprinter)) < 0)

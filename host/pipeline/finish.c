@@ -25,6 +25,7 @@ static void count_frames(VxRendition *rendition)
     const VxPairing *pairing = &rendition->pairing;
     VxStats *stats = &rendition->stats;
 
+    stats->offset = pairing->offset;
     stats->by_index = pairing->placing != VX_BY_TIME;
     stats->repeated = pairing->repeated;
     stats->skipped = pairing->skipped;
@@ -42,6 +43,8 @@ static int conclude(VxRendition *rendition)
     count_frames(rendition);
     if (ret >= 0)
         ret = vx_warn_about_mismatch(rendition);
+    if (ret >= 0)
+        ret = vx_tell_courses(rendition);
     return ret < 0 ? ret : vx_warn_about_pairing(rendition);
 }
 

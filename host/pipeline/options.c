@@ -54,7 +54,7 @@ static const Option table[] = {
     { OPTION(align, WORD, "none"), .words = vx_align_names },
     { OPTION(score_size, SIZE, "reference") },
     { OPTION(score_rate, WORD, "distorted"), .words = vx_score_rate_names },
-    { OPTION(search_memory, INTEGER, "1024"), .most = INT_MAX },
+    { OPTION(search_memory, INTEGER, "0"), .most = INT_MAX },
 };
 
 int vx_find_word(const char *const *words, const char *text)

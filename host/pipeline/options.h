@@ -40,7 +40,7 @@ typedef struct VxPipelineOptions {
     int n_threads, n_subsample, device;
     int backend, pair, scale, align, score_rate; /* indices into the lists of words */
     int depth;                                   /* 0 for auto */
-    int search_memory;                           /* in MiB */
+    int search_memory;                           /* in MiB, or 0 for the usual */
     VxOffset offset;
     VxScoreSize score_size;
     double window; /* in seconds */

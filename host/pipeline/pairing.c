@@ -7,9 +7,9 @@
 
 #define MILLISECOND      INT64_C(1000000)
 #define SECOND           (1000 * MILLISECOND)
-#define MAX_SECONDS      9e9                /* that fit 63 bits as nanoseconds */
-#define GUESSED_INTERVAL (40 * MILLISECOND) /* also one step, where frames are counted */
-#define MAX_TIME         (INT64_MAX / 4)    /* 73 years, which leaves room for sums */
+#define MAX_SECONDS      9e9 /* that fit 63 bits as nanoseconds */
+#define GUESSED_INTERVAL (40 * MILLISECOND)
+#define MAX_TIME         (INT64_MAX / 4) /* 73 years, which leaves room for sums */
 
 static int64_t smaller(int64_t a, int64_t b)
 {
@@ -74,25 +74,46 @@ void vx_pairing_init(VxPairing *pairing, VxPairMode mode, VxClock distorted, VxC
         .distorted = make_timeline(distorted),
         .reference = make_timeline(reference),
         .rates = rates,
-        .offset = offset,
     };
     if (mode == VX_PAIR_INDEX)
         pairing->placing = VX_BY_INDEX;
     else if (mode == VX_PAIR_AUTO && (rates == VX_RATES_ROUNDED || rates == VX_RATES_NTSC))
         pairing->placing = VX_BY_PERIODS;
+    vx_pairing_set_offset(pairing, offset);
+}
 
-    /* The offset counts in reference frames, which need not be as long as the distorted ones. */
+/* The offset counts in reference frames, which need not be as long as the distorted ones. */
+void vx_pairing_set_offset(VxPairing *pairing, int offset)
+{
+    pairing->offset = offset;
     if (offset >= 0)
         pairing->reference.nb_leading = offset;
-    else if (pairing->placing != VX_BY_TIME || rates == VX_RATES_EQUAL)
+    else if (pairing->placing != VX_BY_TIME || pairing->rates == VX_RATES_EQUAL)
         pairing->distorted.nb_leading = -(int64_t)offset;
     else
         pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
 }
 
+void vx_pairing_steer(VxPairing *pairing, const VxCourse *course)
+{
+    pairing->course = *course;
+    pairing->causes |= 1u << course->cause;
+    if (course->cause <= VX_CAUSE_PHASE)
+        pairing->reading = *course;
+}
+
 void vx_pairing_follow(VxPairing *pairing, const VxAlignment *alignment)
 {
-    (void)pairing, (void)alignment;
+    pairing->alignment = alignment;
+}
+
+static void follow_courses(VxPairing *pairing)
+{
+    const VxAlignment *alignment = pairing->alignment;
+
+    while (alignment && pairing->nb_followed < smaller(alignment->nb_courses, VX_MAX_COURSES) &&
+           alignment->courses[pairing->nb_followed].first_frame <= pairing->distorted.nb_frames)
+        vx_pairing_steer(pairing, &alignment->courses[pairing->nb_followed++]);
 }
 
 static bool resume(VxTimeline *line, int64_t origin)
@@ -152,9 +173,9 @@ static void add_frame(VxTimeline *line, VxPlacing placing, int64_t timestamp, in
             placing == VX_BY_INDEX ? 1 : round((double)(line->time - before) / line->period);
 
         line->position =
-            smaller(line->position + to_time(fmax(steps, 1) * GUESSED_INTERVAL), MAX_TIME);
+            smaller(line->position + to_time(fmax(steps, 1) * VX_COUNTED_STEP), MAX_TIME);
     } else if (line->time && !line->nb_leading) { /* the first frame after a break */
-        line->position = to_time(round((double)line->time / line->period) * GUESSED_INTERVAL);
+        line->position = to_time(round((double)line->time / line->period) * VX_COUNTED_STEP);
     }
 }
 
@@ -168,12 +189,111 @@ static void undo_rounding(VxTimeline *line)
         line->position -= error;
 }
 
+static int64_t step_of(const VxPairing *pairing, const VxTimeline *line)
+{
+    return pairing->placing == VX_BY_TIME ? interval_of(line) : VX_COUNTED_STEP;
+}
+
+static int64_t period_of(const VxPairing *pairing, const VxTimeline *line)
+{
+    return pairing->placing == VX_BY_TIME && line->period ? to_time(line->period)
+                                                          : step_of(pairing, line);
+}
+
+static bool do_rates_differ(const VxPairing *pairing)
+{
+    return pairing->placing == VX_BY_TIME && pairing->rates != VX_RATES_EQUAL;
+}
+
+VxAim vx_pairing_aim(const VxPairing *pairing)
+{
+    return (VxAim){
+        .position = pairing->distorted.position,
+        .step = step_of(pairing, &pairing->distorted),
+        .period = period_of(pairing, &pairing->distorted),
+        .rounding = pairing->distorted.rounding + pairing->reference.rounding,
+        .rates_differ = do_rates_differ(pairing),
+    };
+}
+
+int64_t vx_pairing_reference_period(const VxPairing *pairing)
+{
+    return period_of(pairing, &pairing->reference);
+}
+
+int64_t vx_pairing_clock_shift(const VxPairing *pairing, int64_t distorted, int64_t reference)
+{
+    if (pairing->offset || pairing->placing == VX_BY_INDEX || !is_known(distorted) ||
+        !is_known(reference) || llabs(distorted - reference) <= vx_pairing_aim(pairing).rounding)
+        return 0;
+    if (pairing->placing == VX_BY_TIME)
+        return distorted - reference;
+    return llround(
+        fmax(fmin((double)(distorted - reference) / pairing->reference.period, 1e9), -1e9) *
+        VX_COUNTED_STEP);
+}
+
+bool vx_pairing_may_be_converted(const VxPairing *pairing)
+{
+    return do_rates_differ(pairing) || (pairing->placing == VX_BY_TIME &&
+                                        pairing->distorted.period && !pairing->reference.period);
+}
+
+bool vx_pairing_may_drift(const VxPairing *pairing)
+{
+    const double ratio = pairing->distorted.period / pairing->reference.period;
+
+    return do_rates_differ(pairing) && pairing->rates == VX_RATES_MULTIPLE && ratio > 1 &&
+           fabs(ratio - round(ratio)) > 1e-6;
+}
+
+static bool is_spliced(const VxPairing *pairing)
+{
+    const VxCourse *course = &pairing->course;
+
+    return course->cause == VX_CAUSE_SPLICE &&
+           course->first_frame == pairing->distorted.nb_frames - 1;
+}
+
+/* Between rates that differ by 1000/1001, a converter drops or doubles one frame in a thousand. */
+static bool is_ntsc_slip(const VxPairing *pairing, int64_t excess)
+{
+    const int64_t slip = pairing->distorted.period > pairing->reference.period ? 1 : -1;
+
+    return pairing->placing == VX_BY_PERIODS && pairing->rates == VX_RATES_NTSC &&
+           is_spliced(pairing) && llround((double)excess / VX_COUNTED_STEP) == slip;
+}
+
+/* Frames are lost where the encode's timestamps have a gap, or where its content jumps. */
+static void expect_losses(VxPairing *pairing)
+{
+    const VxTimeline *line = &pairing->distorted;
+    const int64_t aim = line->position + pairing->course.shift;
+    const int64_t excess = aim - pairing->last_aim - period_of(pairing, line);
+
+    if (is_ntsc_slip(pairing, excess)) {
+        pairing->course.cause = VX_CAUSE_DRIFT;
+        pairing->causes |= 1u << VX_CAUSE_DRIFT;
+    }
+    pairing->last_aim = aim;
+    pairing->nb_jumps += is_spliced(pairing) && excess > 0;
+    if (!is_spliced(pairing) && (double)line->interval < 1.5 * line->period)
+        pairing->nb_losable = 0;
+    else if (do_rates_differ(pairing))
+        pairing->nb_losable = llround((double)excess / pairing->reference.period);
+    else
+        pairing->nb_losable = INT64_MAX;
+}
+
 void vx_pairing_add(VxPairing *pairing, VxTimeline *line, int64_t timestamp, int64_t duration)
 {
+    if (line == &pairing->distorted)
+        follow_courses(pairing);
     add_frame(line, pairing->placing, timestamp, line->period ? to_time(line->period) : duration);
     if (line == &pairing->distorted) {
-        if (pairing->placing == VX_BY_TIME && pairing->rates != VX_RATES_EQUAL)
+        if (do_rates_differ(pairing))
             undo_rounding(line);
+        expect_losses(pairing);
         pairing->has_distorted = true;
     } else if (!pairing->nb_references++) {
         pairing->reference_time = line->time;
@@ -181,60 +301,62 @@ void vx_pairing_add(VxPairing *pairing, VxTimeline *line, int64_t timestamp, int
     }
 }
 
-static int64_t step_of(const VxPairing *pairing, const VxTimeline *line)
-{
-    return pairing->placing == VX_BY_TIME ? interval_of(line) : GUESSED_INTERVAL;
-}
-
 static int64_t shorter_step(const VxPairing *pairing)
 {
     return smaller(step_of(pairing, &pairing->distorted), step_of(pairing, &pairing->reference));
 }
 
-/* Two positions that differ by no more than this are the same. */
-static int64_t slack_of(const VxPairing *pairing)
-{
-    return smaller(pairing->distorted.rounding + pairing->reference.rounding,
-                   shorter_step(pairing) / 4);
-}
-
 /* Whether the other input's frame at this position lies mostly after the timeline's end. */
 static bool is_after_end(const VxPairing *pairing, const VxTimeline *line, int64_t position)
 {
-    return line->nb_frames <= line->nb_leading ||
-           position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2;
+    /* A converter's phase moves no frame past an end. */
+    const int64_t shift = pairing->course.cause == VX_CAUSE_PHASE ? 0 : pairing->course.shift;
+
+    if (line->nb_frames <= line->nb_leading || pairing->course.reading == VX_READ_INDEX)
+        return true;
+    position += line == &pairing->reference ? shift : -shift;
+    return position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2;
 }
 
-/* Whether the encode looks as if a converter had given it a steady rate of its own. */
-static bool is_converted(const VxPairing *pairing, int64_t reference_step)
-{
-    const VxTimeline *line = &pairing->distorted;
-
-    return pairing->placing == VX_BY_TIME && pairing->rates != VX_RATES_EQUAL &&
-           line->period < 1.75 * (double)reference_step &&
-           (double)line->interval < 1.25 * line->period;
-}
-
-/*
- * A converter of frame rates gives each of its frames the picture that is on screen at that frame's
- * middle. Otherwise the nearest counts. A tie goes to the earlier one, which is on screen.
- */
+/* Frames with one timestamp are taken in order. */
 static bool next_is_better(const VxPairing *pairing)
 {
-    const int64_t position = pairing->distorted.position;
     const int64_t current = pairing->reference_position, next = pairing->reference.position;
+    VxAim aim = vx_pairing_aim(pairing);
 
-    if (next == current) /* frames with one timestamp are taken in order */
+    aim.is_held = pairing->holds_distorted;
+    if (next == current || pairing->course.reading == VX_READ_INDEX)
         return pairing->reference_used;
-    if (is_converted(pairing, next - current))
-        return position + to_time(pairing->distorted.period / 2) > next + 2;
-    return position - current > (next - current) / 2 + slack_of(pairing);
+    return pairing->last_aim > vx_turning_point(&aim, pairing->course.reading, current, next);
+}
+
+/* Whether no later reference frame can be better, so that there is no need to wait for one. */
+static bool is_current_best(const VxPairing *pairing)
+{
+    const int64_t slack = smaller(vx_pairing_aim(pairing).rounding, shorter_step(pairing) / 4);
+
+    if (!pairing->nb_references || pairing->reference_used)
+        return false;
+    if (pairing->course.reading == VX_READ_USUAL)
+        return pairing->last_aim <= pairing->reference_position + slack;
+    return pairing->course.reading == VX_READ_INDEX;
+}
+
+static void add_to_gaps(VxGaps *gaps, int64_t frame, int64_t time)
+{
+    const bool is_new = !gaps->nb_frames++ || frame != gaps->next_frame;
+
+    gaps->nb_places += is_new;
+    gaps->next_frame = frame + 1;
+    if (gaps->nb_places > VX_MAX_GAPS)
+        return;
+    if (is_new)
+        gaps->times[gaps->nb_places - 1] = time;
+    gaps->counts[gaps->nb_places - 1]++;
 }
 
 static VxPairingStep drop_reference(VxPairing *pairing, int64_t *count)
 {
-    if (!pairing->skipped)
-        pairing->first_skip = pairing->reference_time;
     *count += !pairing->reference_used;
     pairing->nb_references--;
     pairing->reference_frame++;
@@ -242,6 +364,27 @@ static VxPairingStep drop_reference(VxPairing *pairing, int64_t *count)
     pairing->reference_position = pairing->reference.position;
     pairing->reference_used = false;
     return VX_DROP_REFERENCE;
+}
+
+/* Goes past a reference frame that lies within the encode's time. */
+static VxPairingStep leave_reference(VxPairing *pairing)
+{
+    if (pairing->reference_used)
+        return drop_reference(pairing, &pairing->skipped);
+    if (pairing->holds_distorted && pairing->nb_pairs) {
+        pairing->nb_pairs++;
+        pairing->is_repeat = false;
+        pairing->reference_used = true;
+        return VX_PAIR_HELD;
+    }
+    if (!pairing->nb_pairs && (pairing->is_resumed || pairing->course.cause == VX_CAUSE_CLOCK ||
+                               pairing->course.cause == VX_CAUSE_OFFSET))
+        return drop_reference(pairing, &pairing->leading);
+    if (pairing->nb_pairs && pairing->nb_losable > 0) {
+        pairing->nb_losable--;
+        add_to_gaps(&pairing->lost, pairing->reference_frame, pairing->reference_time);
+    }
+    return drop_reference(pairing, &pairing->skipped);
 }
 
 static VxPairingStep pass_unpaired(VxPairing *pairing, int64_t *count)
@@ -253,60 +396,76 @@ static VxPairingStep pass_unpaired(VxPairing *pairing, int64_t *count)
 
 static VxPairingStep pair(VxPairing *pairing)
 {
-    if (!pairing->repeated)
-        pairing->first_repeat = pairing->distorted.time;
+    const VxTimeline *line = &pairing->distorted;
+
+    if (pairing->reference_used && is_spliced(pairing))
+        add_to_gaps(&pairing->added, line->nb_frames, line->time);
+    else if (pairing->reference_used && (double)line->interval < 0.75 * line->period)
+        add_to_gaps(&pairing->surplus, line->nb_frames, line->time);
     pairing->nb_pairs++;
-    pairing->repeated += pairing->reference_used;
+    pairing->is_repeat = pairing->reference_used;
+    pairing->repeated += pairing->is_repeat;
     pairing->reference_used = true;
     pairing->has_distorted = false;
     return VX_PAIR;
 }
 
-static VxPairingStep place_distorted(VxPairing *pairing)
+bool vx_pairing_is_leading(const VxPairing *pairing)
 {
     const VxTimeline *line = &pairing->distorted;
-    const bool is_resuming = pairing->is_resumed && !pairing->nb_pairs;
 
-    if (line->nb_frames <= line->nb_leading || line->position < -shorter_step(pairing) / 2)
+    return line->nb_frames <= line->nb_leading || line->position < -shorter_step(pairing) / 2;
+}
+
+static VxPairingStep place_distorted(VxPairing *pairing)
+{
+    const int64_t position = pairing->distorted.position;
+
+    if (vx_pairing_is_leading(pairing))
         return pass_unpaired(pairing, &pairing->leading);
-    if (is_resuming && pairing->nb_references &&
-        line->position < pairing->reference_position - shorter_step(pairing) / 2)
+    if (pairing->is_resumed && !pairing->nb_pairs && pairing->nb_references &&
+        position < pairing->reference_position - shorter_step(pairing) / 2)
         return pass_unpaired(pairing, &pairing->leading);
     if (pairing->nb_references == 2)
-        return next_is_better(pairing)
-                   ? drop_reference(pairing, is_resuming ? &pairing->leading : &pairing->skipped)
-                   : pair(pairing);
-    if (pairing->nb_references && !pairing->reference_used &&
-        line->position <= pairing->reference_position + slack_of(pairing))
-        return pair(pairing); /* no later frame can be better, so there is no need to wait */
+        return next_is_better(pairing) ? leave_reference(pairing) : pair(pairing);
+    if (is_current_best(pairing))
+        return pair(pairing);
     if (!pairing->reference.ended)
         return VX_NEED_REFERENCE;
-    if (!pairing->unpaired_distorted && !is_after_end(pairing, &pairing->reference, line->position))
+    if (!pairing->unpaired_distorted && !is_after_end(pairing, &pairing->reference, position))
         return pair(pairing);
     return pass_unpaired(pairing, &pairing->unpaired_distorted);
 }
 
 VxPairingStep vx_pairing_step(VxPairing *pairing)
 {
-    if (pairing->nb_references && pairing->reference_frame < pairing->reference.nb_leading)
+    if (pairing->reference_frame < pairing->reference.nb_leading && pairing->nb_references)
         return drop_reference(pairing, &pairing->leading);
+    if (pairing->reference_frame < pairing->reference.nb_leading && !pairing->reference.ended)
+        return VX_NEED_REFERENCE;
     if (pairing->has_distorted)
         return place_distorted(pairing);
     if (!pairing->distorted.ended)
         return VX_NEED_DISTORTED;
-    if (pairing->nb_references)
-        return drop_reference(
-            pairing, is_after_end(pairing, &pairing->distorted, pairing->reference_position)
-                         ? &pairing->unpaired_reference
-                         : &pairing->skipped);
-    return pairing->reference.ended ? VX_PAIRING_DONE : VX_NEED_REFERENCE;
+    if (!pairing->nb_references)
+        return pairing->reference.ended ? VX_PAIRING_DONE : VX_NEED_REFERENCE;
+    if (pairing->unpaired_distorted ||
+        is_after_end(pairing, &pairing->distorted, pairing->reference_position))
+        return drop_reference(pairing, &pairing->unpaired_reference);
+    return leave_reference(pairing);
 }
 
+/* At the reference's rate, the pairs are numbered in turn and have the reference's times. */
 VmafxOrigin vx_pairing_origin(const VxPairing *pairing)
 {
-    return (VmafxOrigin){
-        .frame = pairing->distorted.nb_frames - 1,
-        .reference_frame = pairing->reference_frame,
-        .time = (double)pairing->distorted.time / 1e9,
-    };
+    const VxTimeline *line = &pairing->distorted;
+    VmafxOrigin origin = { line->nb_frames - 1, pairing->reference_frame,
+                           (double)line->time / 1e9 };
+
+    if (pairing->holds_distorted)
+        origin.frame = pairing->nb_pairs - 1;
+    if (pairing->holds_distorted && !pairing->is_repeat)
+        origin.time =
+            (double)(pairing->reference_time - pairing->reference.lead + line->lead) / 1e9;
+    return origin;
 }

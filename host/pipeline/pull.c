@@ -39,7 +39,9 @@ static int receive(VmafxPipeline *pipeline, VxRendition *rendition, bool wait)
         vx_scoring_end(rendition);
     if ((ret = vx_scoring_receive(rendition, &scores, wait)) < 0)
         return ret;
-    if (!rendition->given.is_used && (ret = vx_warn_about_mismatch(rendition)) < 0)
+    /* A fault of space or colour can look like one of time, so the survey has the first word. */
+    if (!rendition->given.is_used && rendition->survey.is_over &&
+        (ret = vx_warn_about_mismatch(rendition)) < 0)
         return ret;
 
     if (rendition->index)
@@ -50,10 +52,25 @@ static int receive(VmafxPipeline *pipeline, VxRendition *rendition, bool wait)
     return vx_flow_advance(pipeline, rendition);
 }
 
-static bool is_overdue(const VmafxPipeline *pipeline)
+/* Whether the rendition has not yet paired this reference frame, since it looks at later ones
+ * first. */
+static bool is_looking_ahead(const VxRendition *rendition, int64_t reference_frame)
 {
-    return pipeline->output.scores[0].count >
-           (pipeline->renditions->has_scarce_frames ? MAX_OVERDUE_SCARCE : MAX_OVERDUE);
+    return rendition->reference_queue.frames.count > 2 &&
+           rendition->pairing.reference_frame <= reference_frame + VX_MAX_LAG + 1;
+}
+
+static bool is_overdue(const VmafxPipeline *pipeline, const VxRendition *rendition)
+{
+    const VxOutputQueue *output = &pipeline->output;
+    const size_t nb_waiting = output->frames.count < output->scores[0].count
+                                  ? output->frames.count
+                                  : output->scores[0].count;
+
+    if (pipeline->renditions->has_scarce_frames)
+        return nb_waiting > MAX_OVERDUE_SCARCE;
+    return nb_waiting > MAX_OVERDUE &&
+           !is_looking_ahead(rendition, vx_output_next(output)->reference_frame);
 }
 
 /* Returns 0 once the rendition has given all that it will for this reference frame, else -EAGAIN.
@@ -62,7 +79,8 @@ static int await_scores(VmafxPipeline *pipeline, VxRendition *rendition, int64_t
                         bool wait)
 {
     while (!vx_output_skip_to(&pipeline->output, rendition->index, reference_frame)) {
-        const bool is_last_try = vx_advance_is_draining(rendition) || is_overdue(pipeline);
+        const bool is_last_try =
+            vx_advance_is_draining(rendition) || is_overdue(pipeline, rendition);
         const int ret = receive(pipeline, rendition, wait || is_last_try);
 
         if (ret == -EAGAIN && is_last_try)
@@ -82,6 +100,11 @@ static int await_next_frame(VmafxPipeline *pipeline, bool wait)
 
     for (int i = 0; i < pipeline->shared.nb_renditions && ret >= 0 && reference_frame >= 0; i++)
         ret = await_scores(pipeline, &pipeline->renditions[i], reference_frame, wait);
+    /* At the reference's rate, a frame is in later pairs too. */
+    while (ret >= 0 && reference_frame >= 0 &&
+           vx_output_next(&pipeline->output)->frame->nb_users > 1)
+        ret = receive(pipeline, pipeline->renditions,
+                      wait || vx_advance_is_draining(pipeline->renditions));
     return ret;
 }
 

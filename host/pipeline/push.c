@@ -115,9 +115,9 @@ static int check_given_pair(const VmafxPipeline *pipeline, bool has_distorted,
     const VxShared *shared = &pipeline->shared;
 
     if (shared->nb_renditions > 1 || vx_offset_is_set(shared->options.offset) ||
-        shared->part.is_part)
-        return vx_fail(error, "vmafx_pipeline_push_pair() takes one rendition, and neither the "
-                              "option offset nor part");
+        shared->options.align || shared->options.score_rate || shared->part.is_part)
+        return vx_fail(error, "vmafx_pipeline_push_pair() takes one rendition, and none of the "
+                              "options offset, align, score_rate and part");
     if (!rendition->given.is_used && pipeline->inputs->nb_frames)
         return vx_fail(error, "vmafx_pipeline_push_pair() cannot follow vmafx_pipeline_push()");
     if (reference && !has_distorted)

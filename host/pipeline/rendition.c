@@ -10,6 +10,10 @@
 #include "host/score/scorer.h"
 #include "host/util/message.h"
 
+/* In MiB. Larger pictures get four times as much, so that a search sees as many of them. */
+#define USUAL_MEMORY     1024
+#define MAX_SMALL_PIXELS (2048 * 1088)
+
 static void log_with_label(void *opaque, VmafxLevel level, const char *message)
 {
     const VxRendition *rendition = opaque;
@@ -36,10 +40,9 @@ void vx_rendition_init(VxRendition *rendition, VxShared *shared, const char *lab
 void vx_rendition_close(VxRendition *rendition)
 {
     vmafx_scorer_close(&rendition->scorer);
-    vx_fingerprinter_close(&rendition->reference_prints);
-    vx_fingerprinter_close(&rendition->distorted_prints);
     vx_survey_free(&rendition->survey);
-    vx_offset_search_free(&rendition->search);
+    vx_steering_free(&rendition->steering);
+    vx_frame_unref(rendition->held);
     vx_content_check_free(&rendition->content);
     vx_frame_queue_free(&rendition->distorted_queue);
     vx_frame_queue_free(&rendition->reference_queue);
@@ -53,6 +56,16 @@ int vx_rendition_reach(const VxRendition *rendition)
     const double rate = vx_input_rate(rendition->reference->input);
 
     return (int)ceil(2 * (rate ? fmin(fmax(rate, 5), 240) : 60));
+}
+
+int vx_rendition_given_offset(const VxRendition *rendition)
+{
+    const VxOffset offset = rendition->shared->options.offset;
+    const double frames = round(offset.seconds * vx_input_rate(rendition->reference->input));
+
+    if (offset.seconds)
+        return (int)fmax(fmin(frames, INT_MAX / 2), -(INT_MAX / 2));
+    return offset.frames == VX_OFFSET_AUTO ? 0 : offset.frames;
 }
 
 static int keep_warning(VxRendition *rendition, const char *code, const char *text)
@@ -139,9 +152,13 @@ static double count_bytes(const VxFrameQueue *queue, const VxPipelineInput *inpu
 bool vx_rendition_is_crowded(const VxRendition *rendition)
 {
     const VxShared *shared = rendition->shared;
+    const VmafxFormat *format = &rendition->reference->input->description.format;
+    const int usual =
+        format->width * format->height > MAX_SMALL_PIXELS ? 4 * USUAL_MEMORY : USUAL_MEMORY;
+    const int limit = shared->options.search_memory ? shared->options.search_memory : usual;
 
     return count_bytes(&rendition->reference_queue, rendition->reference->input) +
                count_bytes(&rendition->distorted_queue, rendition->distorted->input) *
                    shared->nb_renditions >
-           shared->options.search_memory * 0x1p20;
+           limit * 0x1p20;
 }

@@ -8,8 +8,10 @@
 #ifndef VMAFX_HOST_PIPELINE_RENDITION_H
 #define VMAFX_HOST_PIPELINE_RENDITION_H
 
-#include "host/pipeline/offset_search.h"
+#include "host/pipeline/content_check.h"
+#include "host/pipeline/frame_queue.h"
 #include "host/pipeline/shared.h"
+#include "host/pipeline/steering.h"
 #include "host/pipeline/survey.h"
 #include "host/results/stats.h"
 
@@ -19,6 +21,7 @@ typedef enum VxRenditionState {
     VX_WANTS_REFERENCE,
     VX_WANTS_ROOM, /* scores must be received, or a frame pulled */
     VX_FINISHED,   /* it needs no further frame, though scores may be to come */
+    VX_ADVANCING,  /* only while vx_advance() runs */
 } VxRenditionState;
 
 /* Stands in for pairing if the caller makes the pairs. */
@@ -44,11 +47,12 @@ typedef struct VxRendition {
     VxFrameQueue distorted_queue, reference_queue;
     VxPairing pairing;
     VxGivenPairs given;
-    VxOffsetSearch search;
-    bool is_searching;
+    VxSteering steering;
+    VxFrame *held;          /* the last pair's distorted frame, for score_rate=reference */
     bool is_reference_used; /* the oldest frame in its queue has been in a pair */
     bool is_reference_cut;  /* it went on for too long after the encode, and is read no further */
 
+    VmafxBackend *backend;
     VmafxScorer *scorer;
     VmafxLog *log; /* a live one may be every rendition's */
     int64_t nb_sent, nb_received;
@@ -57,8 +61,6 @@ typedef struct VxRendition {
     VxSurvey survey;
     VxFit applied; /* what is done to the scored pictures, of all that stats.alignment names */
     VxContentCheck content;
-    VxFingerprinter reference_prints; /* of the frames that are in no pair */
-    VxFingerprinter distorted_prints; /* for the search */
     VxStats stats;
 } VxRendition;
 
@@ -75,6 +77,9 @@ void vx_rendition_close(VxRendition *rendition);
 
 /* The reference frames in two seconds, which is how far the content check looks. */
 int vx_rendition_reach(const VxRendition *rendition);
+
+/* The option "offset" in reference frames, or 0 for auto. */
+int vx_rendition_given_offset(const VxRendition *rendition);
 
 /* Prints a warning, and keeps it for the log. */
 int vx_rendition_warn(VxRendition *rendition, const char *code, const char *format, ...)

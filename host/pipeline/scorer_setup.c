@@ -26,7 +26,7 @@ static int open_on_gpu_or_cpu(VxRendition *rendition, VmafxScorerOptions *option
 
     if ((ret = vx_backends_fall_back(&shared->backends, &options->backend, &shared->logger)) < 0)
         return ret;
-    rendition->reference_prints.gpu = rendition->distorted_prints.gpu = options->backend;
+    rendition->backend = options->backend;
     if ((ret = vx_scorer_open(&rendition->scorer, options, form, &rendition->logger)) >= 0)
         vx_message(&rendition->logger, VMAFX_WARNING, "cannot use CUDA: %s", reason.text);
     return ret;

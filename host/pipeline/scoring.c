@@ -9,12 +9,8 @@
 
 int vx_scoring_start(VxRendition *rendition)
 {
-    VmafxBackend *backend = rendition->shared->backends.chosen;
-
-    vx_fingerprinter_init(&rendition->reference_prints, rendition->reference, backend,
-                          &rendition->logger);
-    vx_fingerprinter_init(&rendition->distorted_prints, rendition->distorted, backend,
-                          &rendition->logger);
+    rendition->backend = rendition->shared->backends.chosen;
+    vx_content_check_init(rendition);
     return vx_scorer_setup_start(rendition);
 }
 
@@ -30,17 +26,12 @@ static int prepare_first_pair(VxRendition *rendition)
 
     if (!rendition->scorer && (ret = vx_scorer_setup_open(rendition)) < 0)
         return ret;
-    if (vx_content_check_init(&rendition->content, vx_rendition_reach(rendition),
-                              (int)rendition->stats.offset, false) < 0)
-        return vx_log_out_of_memory(&rendition->logger);
+    vx_content_check_start(rendition);
 
     if (!rendition->given.is_used)
         vx_announce_pairing(rendition);
-    if (vx_part_has_earlier(&rendition->shared->part)) {
-        /* The first part warns about the inputs, and about a mismatch from the very start. */
-        rendition->content.nb_matched = 1;
+    if (vx_part_has_earlier(&rendition->shared->part)) /* the first part warns about the inputs */
         return 0;
-    }
     ret = vx_warn_about_inputs(rendition);
     for (int i = 0; i < warnings->count && ret >= 0; i++)
         ret = vx_log_warn(rendition->log, &rendition->scorer->results, warnings->items[i].code,
@@ -49,7 +40,7 @@ static int prepare_first_pair(VxRendition *rendition)
 }
 
 int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *reference,
-                    VmafxOrigin origin, VmafxRole role)
+                    VmafxOrigin origin, VmafxRole role, const VxCheckedPair *checked)
 {
     VmafxPair pair = { .origin = origin, .role = role };
     int ret = vx_survey_sample(rendition, distorted, reference);
@@ -62,6 +53,8 @@ int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *referen
         rendition->has_scarce_frames = distorted->is_scarce || reference->is_scarce;
         ret = prepare_first_pair(rendition);
     }
+    if (ret >= 0)
+        ret = vx_content_check_send(rendition, distorted, reference, checked);
     if (ret < 0) {
         vx_picture_release(&pair.distorted);
         vx_picture_release(&pair.reference);
@@ -83,31 +76,6 @@ void vx_scoring_end(VxRendition *rendition)
         vmafx_scorer_end(rendition->scorer);
 }
 
-/* Gives the content check the reference frames before `end` that were in no pair. */
-static int check_unpaired_references(VxRendition *rendition, int64_t end)
-{
-    const VxFingerprinted *result;
-    int ret;
-
-    while ((ret = vx_fingerprinter_receive(&rendition->reference_prints, end, &result)) >= 0)
-        vx_content_check_add_reference(&rendition->content, result->frame, &result->print);
-    return ret == -EAGAIN ? 0 : ret;
-}
-
-static int check_pair(VxRendition *rendition, const VmafxScores *scores)
-{
-    const int64_t reference_frame = scores->origin.reference_frame;
-    const int ret = check_unpaired_references(rendition, reference_frame);
-
-    if (ret < 0)
-        return ret;
-    vx_content_check_add_reference(&rendition->content, reference_frame, scores->reference_print);
-    if (!scores->distorted_print) /* subsampling has left the pair out */
-        return 0;
-    vx_content_check_add_pair(&rendition->content, &scores->origin, scores->distorted_print);
-    return 0;
-}
-
 int vx_scoring_receive(VxRendition *rendition, VmafxScores *scores, bool wait)
 {
     const int64_t nb_later = rendition->nb_sent - rendition->nb_received - 1;
@@ -122,21 +90,19 @@ int vx_scoring_receive(VxRendition *rendition, VmafxScores *scores, bool wait)
     if ((ret = vx_log_add(rendition->log, &rendition->scorer->results, scores)) < 0)
         return ret;
     rendition->nb_received++;
-    return check_pair(rendition, scores);
+    return vx_content_check_receive(rendition, scores);
 }
 
 int vx_scoring_conclude(VxRendition *rendition)
 {
     const VxPartState *part = &rendition->shared->part;
     const int64_t nb_with_nan = rendition->scorer->results.nb_with_nan;
-    int ret = 0;
+    int ret = vx_steering_conclude(rendition);
 
-    /* With pairs still in flight, later reference frames would reach the check out of order. */
-    if (rendition->nb_received == rendition->nb_sent)
-        ret = check_unpaired_references(rendition, INT64_MAX);
-    vx_content_check_flush(&rendition->content, !vx_part_has_later(part));
     if (ret >= 0)
         ret = vx_survey_conclude(rendition);
+    if (ret >= 0)
+        ret = vx_content_check_conclude(rendition);
     if (ret >= 0)
         ret = vx_warn_about_frames(rendition);
     if (ret >= 0 && nb_with_nan && !part->is_part) /* merging counts those of all parts */

@@ -14,7 +14,7 @@ bool vx_scoring_is_full(const VxRendition *rendition);
 
 /* The scorer must not be full. It takes references of its own to the frames. */
 int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *reference,
-                    VmafxOrigin origin, VmafxRole role);
+                    VmafxOrigin origin, VmafxRole role, const VxCheckedPair *checked);
 
 /* Says that no pair follows. */
 void vx_scoring_end(VxRendition *rendition);

@@ -2,17 +2,37 @@
 
 /* Warnings about frames that were repeated, skipped or left without a partner. */
 
-#include <math.h>
 #include <stdio.h>
 
 #include "host/pipeline/warn.h"
 #include "host/util/message.h"
-#include "host/util/number.h"
 
 const char *vx_frames_text(VxFramesText *buffer, int64_t count)
 {
     snprintf(buffer->text, sizeof(buffer->text), "%" PRId64 " frame%s", count,
              count == 1 ? "" : "s");
+    return buffer->text;
+}
+
+const char *vx_gaps_text(VxGapsText *buffer, const VxGaps *gaps)
+{
+    VxNumberText time;
+    char item[64];
+
+    buffer->text[0] = 0;
+    for (int i = 0; i < gaps->nb_places && i < VX_MAX_GAPS; i++) {
+        vx_format_time(&time, (double)gaps->times[i] / 1e9);
+        if (gaps->nb_places == 1)
+            snprintf(item, sizeof(item), "at %.20s", time.text);
+        else
+            snprintf(item, sizeof(item), "%" PRId64 " at %.20s", gaps->counts[i], time.text);
+        vx_list_append(buffer->text, sizeof(buffer->text), item);
+    }
+    if (gaps->nb_places > VX_MAX_GAPS) {
+        snprintf(item, sizeof(item), "and the rest in %" PRId64 " more places",
+                 gaps->nb_places - VX_MAX_GAPS);
+        vx_list_append(buffer->text, sizeof(buffer->text), item);
+    }
     return buffer->text;
 }
 
@@ -31,55 +51,47 @@ static const char *length_text(VxFramesText *buffer, int64_t count, const VxTime
     return buffer->text;
 }
 
-/* Whether as many frames were skipped or repeated as the two frame rates call for. */
-static bool follows_from_rates(const VxPairing *pairing)
-{
-    const double ratio = pairing->distorted.period / pairing->reference.period;
-    const double expected = (double)pairing->nb_pairs * fabs(ratio - 1);
-
-    return pairing->placing == VX_BY_TIME && pairing->rates != VX_RATES_EQUAL &&
-           fabs((double)(pairing->skipped + pairing->repeated) - expected) <= ceil(ratio);
-}
-
-/* A rendition at another frame rate is a rung like any other, and draws no warning. */
+/* Another frame rate, or a variable one, is no fault and draws no warning. */
 static void mention_rates(const VxRendition *rendition)
 {
     const VxPairing *pairing = &rendition->pairing;
+    const int64_t repeated =
+        pairing->repeated - pairing->surplus.nb_frames - pairing->added.nb_frames;
+    const int64_t skipped = pairing->skipped - pairing->lost.nb_frames;
+    const char *reason =
+        pairing->rates == VX_RATES_EQUAL ? "the frames' times differ" : "the frame rates differ";
     VxFramesText frames;
 
-    if (pairing->repeated)
+    if (repeated)
         vx_message(&rendition->logger, VMAFX_INFO,
-                   "the frame rates differ, so reference frames are reused for %s of the encode",
-                   vx_frames_text(&frames, pairing->repeated));
-    if (pairing->skipped)
-        vx_message(&rendition->logger, VMAFX_INFO,
-                   "the frame rates differ, so scoring skips %s of the reference",
-                   vx_frames_text(&frames, pairing->skipped));
+                   "%s, so reference frames are reused for %s of the encode", reason,
+                   vx_frames_text(&frames, repeated));
+    if (skipped)
+        vx_message(&rendition->logger, VMAFX_INFO, "%s, so scoring skips %s of the reference",
+                   reason, vx_frames_text(&frames, skipped));
 }
 
 static int check_gaps(VxRendition *rendition)
 {
     const VxPairing *pairing = &rendition->pairing;
     VxFramesText frames;
-    VxNumberText time;
+    VxGapsText places;
     int ret = 0;
 
-    if (follows_from_rates(pairing)) {
-        mention_rates(rendition);
-        return 0;
-    }
-    if (pairing->repeated)
+    mention_rates(rendition);
+    if (pairing->surplus.nb_frames)
         ret = vx_rendition_warn(rendition, VX_CODE_FRAMES,
-                                "the encode has %s that the reference lacks, the first at %s; each "
+                                "the encode has %s that the reference lacks, %s; each "
                                 "is scored against a reference frame that was already used",
-                                vx_frames_text(&frames, pairing->repeated),
-                                vx_format_time(&time, (double)pairing->first_repeat / 1e9));
-    if (ret >= 0 && pairing->skipped)
-        ret = vx_rendition_warn(rendition, VX_CODE_FRAMES,
-                                "the encode lacks %s of the reference, the first at %s; the score "
-                                "does not count missing frames",
-                                length_text(&frames, pairing->skipped, &pairing->reference),
-                                vx_format_time(&time, (double)pairing->first_skip / 1e9));
+                                vx_frames_text(&frames, pairing->surplus.nb_frames),
+                                vx_gaps_text(&places, &pairing->surplus));
+    if (ret >= 0 && pairing->lost.nb_frames)
+        ret =
+            vx_rendition_warn(rendition, VX_CODE_FRAMES,
+                              "the encode lacks %s of the reference, %s; the score does not count "
+                              "missing frames, unless you set score_rate=reference",
+                              length_text(&frames, pairing->lost.nb_frames, &pairing->reference),
+                              vx_gaps_text(&places, &pairing->lost));
     return ret;
 }
 
@@ -106,6 +118,9 @@ static int check_end(VxRendition *rendition)
     VxFramesText frames;
     int ret = 0;
 
+    /* Wrong pairs leave frames over too, and have their own warning. */
+    if (vx_warnings_find(&rendition->stats.warnings, VX_FINDING_MISMATCH))
+        return 0;
     if (pairing->unpaired_distorted)
         ret = vx_rendition_warn(
             rendition, VX_CODE_LENGTH,

@@ -43,6 +43,8 @@ static const char *find_option_for_one_segment(const VxPipelineOptions *options)
         return "fail_if";
     if (vx_offset_is_set(options->offset))
         return "offset";
+    if (options->align)
+        return "align=auto";
     return options->pair == VX_PAIR_INDEX ? "pair=index" : NULL;
 }
 

@@ -72,13 +72,21 @@ static int add_warning(Merger *merger, const VxWarning *warning, VxError *error)
     return add_once(&merger->stats.warnings, warning, error);
 }
 
+/* Wrong pairs leave frames over, and one pass does not warn of those beside a mismatch. */
+static bool is_plain(const Merger *merger, const VxWarning *warning)
+{
+    return warning->finding == VX_FINDING_NONE &&
+           (strcmp(warning->code, VX_CODE_LENGTH) != 0 ||
+            !vx_warnings_find(&merger->stats.warnings, VX_FINDING_MISMATCH));
+}
+
 static int add_plain_warnings(Merger *merger, const VxPart *part, VxError *error)
 {
     const VxWarnings *warnings = &part->stats.warnings;
     int ret = 0;
 
     for (int i = 0; i < warnings->count && ret >= 0; i++)
-        if (warnings->items[i].finding == VX_FINDING_NONE)
+        if (is_plain(merger, &warnings->items[i]))
             ret = add_warning(merger, &warnings->items[i], error);
     return ret;
 }

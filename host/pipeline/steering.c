@@ -1,0 +1,410 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pipeline/steering.h"
+
+#include <math.h>
+
+#include "host/pipeline/warn.h"
+#include "host/util/message.h"
+
+/* The search looks past a black or still opening for so long. */
+#define SEARCH_SECONDS 10
+#define SEARCH_FRAMES  (SEARCH_SECONDS * 240) /* for timestamps that stand still */
+
+/* A reading is settled once it has held for so many frames, or at the latest after so long. */
+#define STEADY_FRAMES   (3 * VX_TRACKER_BLOCK)
+#define STEADY_IN_ORDER 250 /* ffmpeg's -r keeps every frame for a while */
+#define READING_SECONDS 30
+
+#define MAX_CLOCK_LEAD                                                                             \
+    (10 * INT64_C(1000000000)) /* of an encode that starts after its reference                     \
+                                */
+#define PREFETCH 8 /* frames, so that a GPU has taken their prints when they are needed */
+
+static bool is_aligning(const VxRendition *rendition)
+{
+    return rendition->shared->options.align == VX_ALIGN_AUTO;
+}
+
+static bool is_offset_sought(const VxRendition *rendition)
+{
+    return rendition->shared->options.offset.frames == VX_OFFSET_AUTO;
+}
+
+int vx_steering_init(VxRendition *rendition)
+{
+    const VxShared *shared = rendition->shared;
+    const VxTaskSpan *span = &shared->part.task.inputs[rendition->index].span;
+    const int offset = vx_rendition_given_offset(rendition);
+    const int margin = vx_rendition_reach(rendition) / 2;
+    VxAlignment *alignment = &rendition->stats.alignment;
+
+    /* A part with a list of timestamps is told what a trial has found. */
+    if (span->nb_timestamps)
+        return (int)span->offset;
+    alignment->nb_courses = 0;
+    alignment->is_time_known = alignment->is_time_unsure = alignment->is_unmatched = false;
+    if (!is_aligning(rendition) && !is_offset_sought(rendition)) {
+        rendition->steering.phase = shared->segment ? VX_STEERING_OFF : VX_STEERING_BEFORE_PAIRS;
+        return offset;
+    }
+    rendition->steering.phase = VX_STEERING_BEFORE_SEARCH;
+    return offset < 0 ? vx_min(offset + margin, 0) : vx_max(offset - margin, 0);
+}
+
+bool vx_steering_is_ready(const VxSteering *steering)
+{
+    if (steering->phase == VX_STEERING_STEERS)
+        return steering->tracker.steps.count;
+    return steering->phase == VX_STEERING_OFF;
+}
+
+static void change_phase(VxSteering *steering, VxSteeringPhase phase)
+{
+    vx_steering_free(steering);
+    steering->phase = phase;
+}
+
+static void stop(VxRendition *rendition)
+{
+    change_phase(&rendition->steering, VX_STEERING_OFF);
+    rendition->stats.alignment.is_time_known = true;
+}
+
+static const VxFrame *first_of(const VxFrameQueue *queue)
+{
+    return vx_frame_queue_get(queue, queue->nb_taken);
+}
+
+static bool has_scarce_frames(const VxRendition *rendition)
+{
+    return first_of(&rendition->distorted_queue)->is_scarce ||
+           first_of(&rendition->reference_queue)->is_scarce;
+}
+
+static void start_tracking(VxRendition *rendition, VxSteeringPhase phase, VxTrackerOptions options)
+{
+    VxSteering *steering = &rendition->steering;
+
+    options.reach = vx_rendition_reach(rendition);
+    options.offset = vx_max(rendition->pairing.offset, 0);
+    steering->phase = phase;
+    steering->scout = rendition->pairing;
+    vx_tracker_init(&steering->tracker, &options);
+    vx_fingerprinter_init(&steering->distorted_prints, rendition->fitted_distorted,
+                          &rendition->backend, &rendition->logger);
+    vx_fingerprinter_init(&steering->reference_prints, rendition->fitted_reference,
+                          &rendition->backend, &rendition->logger);
+    vx_review_init(&steering->review, rendition->pairing.offset,
+                   vx_pairing_reference_period(&rendition->pairing));
+}
+
+/* Says whether the timestamps allow more than one reading. */
+static VxTrackerOptions find_readings(const VxRendition *rendition)
+{
+    const VxPairing *pairing = &rendition->pairing;
+    VxTrackerOptions options = {
+        .clock_shift = vx_pairing_clock_shift(pairing, first_of(&rendition->distorted_queue)->time,
+                                              first_of(&rendition->reference_queue)->time),
+    };
+
+    if (options.clock_shift > MAX_CLOCK_LEAD)
+        options.clock_shift = 0;
+    options.reads = options.clock_shift || vx_pairing_may_be_converted(pairing);
+    return options;
+}
+
+static int start_search(VxRendition *rendition)
+{
+    const int skipped = vx_rendition_given_offset(rendition) - rendition->pairing.offset;
+    VxTrackerOptions options = find_readings(rendition);
+
+    if (has_scarce_frames(rendition)) {
+        vx_message(&rendition->logger, VMAFX_ERROR,
+                   "%s must hold several seconds of frames, but with -hwaccel_flags +unsafe_output "
+                   "the decoder has only a few; remove that flag%s",
+                   is_aligning(rendition) ? "align=auto" : "offset=auto",
+                   is_aligning(rendition) ? "" : ", or give the offset as a number");
+        return -EINVAL;
+    }
+    if (skipped)
+        options = (VxTrackerOptions){ .shift = skipped *
+                                               vx_pairing_reference_period(&rendition->pairing) };
+    options.follows = true;
+    start_tracking(rendition, VX_STEERING_SEARCHES, options);
+    return 0;
+}
+
+static void start_steering(VxRendition *rendition)
+{
+    VxTrackerOptions options = find_readings(rendition);
+
+    options.follows = (is_aligning(rendition) && !rendition->survey.explains_times) ||
+                      rendition->steering.seeks_offset;
+    if (!options.follows && (!options.reads || has_scarce_frames(rendition))) {
+        stop(rendition);
+        return;
+    }
+    start_tracking(rendition, VX_STEERING_STEERS, options);
+    rendition->content.is_off = options.follows && is_aligning(rendition);
+}
+
+static bool has_searched_enough(const VxReview *review)
+{
+    return review->last.is_confirmed || review->last.time - review->first_time > SEARCH_SECONDS ||
+           review->nb_steps > SEARCH_FRAMES;
+}
+
+/* The frames that the margin has left out cannot come back. */
+static int find_offset(const VxRendition *rendition)
+{
+    const int start = rendition->pairing.offset, found = rendition->steering.review.last.offset;
+
+    if (start < 0)
+        return start + vx_min(found, 0);
+    return start ? vx_max(found, start) : found;
+}
+
+static int end_search(VxRendition *rendition, bool is_cut_short)
+{
+    const VxReview *review = &rendition->steering.review;
+    const bool is_found = review->last.is_confirmed;
+    const int offset = is_found ? find_offset(rendition) : vx_rendition_given_offset(rendition);
+    VxSteering *steering = &rendition->steering;
+
+    rendition->stats.alignment.is_unmatched =
+        !is_found && (review->unmatched.nb_frames > vx_rendition_reach(rendition) ||
+                      2 * review->nb_unmatched > review->nb_steps);
+    steering->seeks_offset = is_cut_short && !is_found && !is_aligning(rendition);
+    vx_pairing_set_offset(&rendition->pairing, offset);
+    change_phase(steering, VX_STEERING_BEFORE_PAIRS);
+    if (!is_offset_sought(rendition) || steering->seeks_offset || !review->nb_steps)
+        return 0;
+    return vx_tell_search_result(rendition, offset);
+}
+
+static int review_search(VxRendition *rendition)
+{
+    const VxReview *review = &rendition->steering.review;
+    VxFifo *steps = &rendition->steering.tracker.steps;
+
+    while (steps->count)
+        vx_review_add(&rendition->steering.review, vx_fifo_pop(steps));
+    if (has_searched_enough(review) || review->unmatched.nb_frames > vx_rendition_reach(rendition))
+        return end_search(rendition, false);
+    return 0;
+}
+
+/* One input as steering sees it. */
+typedef struct Side {
+    const VxFrameQueue *queue;
+    VxTimeline *line;
+    VxFingerprinter *prints;
+    int (*add)(VxTracker *, const VxTrackedFrame *);
+    bool *has_ended;
+    VxRenditionState wants;
+} Side;
+
+static Side side_of(VxRendition *rendition, VxTrackerNeed need)
+{
+    VxSteering *steering = &rendition->steering;
+
+    if (need == VX_TRACKER_NEEDS_DISTORTED)
+        return (Side){ &rendition->distorted_queue,        &steering->scout.distorted,
+                       &steering->distorted_prints,        vx_tracker_add_distorted,
+                       &steering->tracker.distorted_ended, VX_WANTS_DISTORTED };
+    return (Side){ &rendition->reference_queue,        &steering->scout.reference,
+                   &steering->reference_prints,        vx_tracker_add_reference,
+                   &steering->tracker.reference_ended, VX_WANTS_REFERENCE };
+}
+
+static VxFrame *next_unseen(const Side *side)
+{
+    return vx_frame_queue_get(side->queue, side->line->nb_frames);
+}
+
+static int look_at_next(VxPairing *scout, const Side *side)
+{
+    VxFrame *frame = next_unseen(side);
+    VxTrackedFrame place = { .number = side->line->nb_frames };
+
+    vx_pairing_add(scout, side->line, frame->time, frame->duration);
+    place.time = (double)side->line->time / 1e9;
+    if (side->line == &scout->distorted)
+        place.aim = vx_pairing_aim(scout);
+    else
+        place.aim.position = side->line->position;
+    return vx_fingerprinter_send(side->prints, frame, &place);
+}
+
+/* With no room for the frame that it needs, the tracker must decide on those that it has. */
+static int do_without(VxRendition *rendition, const Side *side)
+{
+    const int count = vx_tracker_decide(&rendition->steering.tracker, true);
+
+    if (count < 0)
+        return vx_log_out_of_memory(&rendition->logger);
+    if (rendition->steering.phase == VX_STEERING_SEARCHES)
+        return count ? review_search(rendition) : end_search(rendition, true);
+    if (!count)
+        rendition->state = side->wants;
+    return 0;
+}
+
+static int feed_tracker(VxRendition *rendition, const Side *side)
+{
+    VxSteering *steering = &rendition->steering;
+    const size_t nb_wanted = steering->phase == VX_STEERING_STEERS ? 1 + PREFETCH : 1;
+    const VxTrackedFrame *frame;
+    int ret;
+
+    while (side->prints->results.count < nb_wanted && next_unseen(side))
+        if ((ret = look_at_next(&steering->scout, side)) < 0)
+            return ret;
+    if (side->prints->results.count < nb_wanted && !side->queue->ended &&
+        !vx_rendition_is_crowded(rendition)) {
+        rendition->state = side->wants;
+        return 0;
+    }
+
+    ret = vx_fingerprinter_receive(side->prints, INT64_MAX, &frame);
+    if (ret >= 0)
+        return side->add(&steering->tracker, frame) < 0 ? vx_log_out_of_memory(&rendition->logger)
+                                                        : 0;
+    if (ret != -EAGAIN)
+        return ret;
+    *side->has_ended = side->queue->ended;
+    return side->queue->ended ? 0 : do_without(rendition, side);
+}
+
+static int track(VxRendition *rendition)
+{
+    VxTracker *tracker = &rendition->steering.tracker;
+    const bool is_searching = rendition->steering.phase == VX_STEERING_SEARCHES;
+    const int count = vx_tracker_decide(tracker, false);
+    Side side;
+
+    if (count < 0)
+        return vx_log_out_of_memory(&rendition->logger);
+    if (count)
+        return is_searching ? review_search(rendition) : 0;
+    if (tracker->need == VX_TRACKER_IS_DONE) /* only a search sees the end before pairing does */
+        return end_search(rendition, false);
+    side = side_of(rendition, tracker->need);
+    return feed_tracker(rendition, &side);
+}
+
+int vx_steering_advance(VxRendition *rendition)
+{
+    const VxSteeringPhase phase = rendition->steering.phase;
+
+    if (phase == VX_STEERING_SEARCHES || phase == VX_STEERING_STEERS)
+        return track(rendition);
+    if (!first_of(&rendition->reference_queue) && !rendition->reference_queue.ended)
+        rendition->state = VX_WANTS_REFERENCE;
+    else if (!first_of(&rendition->reference_queue))
+        stop(rendition);
+    else if (phase == VX_STEERING_BEFORE_PAIRS)
+        start_steering(rendition);
+    else
+        return start_search(rendition);
+    return 0;
+}
+
+static void change_course(VxRendition *rendition, const VxCourse *course)
+{
+    VxAlignment *alignment = &rendition->stats.alignment;
+
+    if (alignment->nb_courses < VX_MAX_COURSES)
+        alignment->courses[alignment->nb_courses] = *course;
+    alignment->nb_courses += alignment->nb_courses <= VX_MAX_COURSES;
+    vx_pairing_steer(&rendition->pairing, course);
+    rendition->steering.nb_steady = 0;
+}
+
+static bool is_settled(const VxRendition *rendition)
+{
+    const VxReview *review = &rendition->steering.review;
+    const bool is_in_order = review->last.course.reading == VX_READ_INDEX;
+
+    if (review->last.time - review->first_time > READING_SECONDS ||
+        rendition->stats.alignment.is_unmatched)
+        return true;
+    return review->last.is_confirmed && !vx_pairing_may_drift(&rendition->pairing) &&
+           rendition->steering.nb_steady >= (is_in_order ? STEADY_IN_ORDER : STEADY_FRAMES);
+}
+
+static void settle(VxRendition *rendition)
+{
+    VxTrackerOptions *options = &rendition->steering.tracker.options;
+    VxAlignment *alignment = &rendition->stats.alignment;
+    const VxPathStep *last = &rendition->steering.review.last;
+
+    /* The usual course is listed too where it had a rival, so that the log names the choice. */
+    if (options->clock_shift && !alignment->nb_courses && last->is_confirmed)
+        change_course(rendition, &(VxCourse){ .first_frame = last->frame });
+    alignment->is_time_known = true;
+    alignment->is_time_unsure = !last->is_confirmed;
+    options->reads = false;
+}
+
+static int end_late_search(VxRendition *rendition)
+{
+    rendition->steering.seeks_offset = rendition->steering.tracker.options.follows = false;
+    return vx_tell_search_result(rendition, rendition->steering.review.last.offset);
+}
+
+int vx_steering_guide(VxRendition *rendition)
+{
+    VxSteering *steering = &rendition->steering;
+    VxTrackerOptions *options = &steering->tracker.options;
+    const VxPathStep *step;
+    int ret = 0;
+
+    if (steering->phase != VX_STEERING_STEERS || !steering->tracker.steps.count)
+        return 0;
+    step = vx_fifo_pop(&steering->tracker.steps);
+    vx_review_add(&rendition->steering.review, step);
+    steering->nb_steady++;
+    if (step->course.first_frame == step->frame)
+        change_course(rendition, &step->course);
+    if (steering->tracker.steps.count)
+        return 0;
+
+    if (steering->seeks_offset && has_searched_enough(&rendition->steering.review))
+        ret = end_late_search(rendition);
+    options->follows &= !rendition->survey.explains_times;
+    if (!rendition->stats.alignment.is_time_known && !steering->seeks_offset &&
+        is_settled(rendition))
+        settle(rendition);
+    if (rendition->stats.alignment.is_time_known && !options->follows)
+        stop(rendition);
+    return ret;
+}
+
+/* After a forced decision, pairing may need reference frames that the tracker has not asked for. */
+int vx_steering_keep_up(VxRendition *rendition)
+{
+    const Side side = side_of(rendition, VX_TRACKER_NEEDS_REFERENCE);
+
+    if (rendition->steering.phase != VX_STEERING_STEERS || rendition->pairing.distorted.ended ||
+        side.line->nb_frames > rendition->pairing.reference.nb_frames || !next_unseen(&side))
+        return 0;
+    return look_at_next(&rendition->steering.scout, &side);
+}
+
+int vx_steering_conclude(VxRendition *rendition)
+{
+    if (rendition->steering.phase != VX_STEERING_STEERS)
+        return 0;
+    if (!rendition->stats.alignment.is_time_known)
+        settle(rendition);
+    return rendition->steering.seeks_offset ? end_late_search(rendition) : 0;
+}
+
+void vx_steering_free(VxSteering *steering)
+{
+    vx_fingerprinter_close(&steering->distorted_prints);
+    vx_fingerprinter_close(&steering->reference_prints);
+    vx_tracker_free(&steering->tracker);
+}
