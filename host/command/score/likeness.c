@@ -41,15 +41,15 @@ static void orient(uint8_t cells[VX_THUMBNAIL_CELLS], int orientation)
 }
 
 /*
- * Two flat pictures count as alike. The first changes reach back before the window, where the
- * inputs differ, and are left out.
+ * Two flat pictures count as alike. Changes must agree in size too, or a still's noise could match
+ * the cut after a slate. The first ones reach back to where the inputs differ, and are left out.
  */
 static VxLikeness correlate_cells(const VxThumbnail *distorted, const VxThumbnail *reference,
                                   int count, int orientation)
 {
     const double flat = VX_THUMBNAIL_CELLS * LEAST_CONTRAST * LEAST_CONTRAST;
     const double noise = VX_THUMBNAIL_CELLS * LEAST_CHANGE * LEAST_CHANGE;
-    double pictures = 0, changes = 0, distorted_energy = noise, reference_energy = noise;
+    double pictures = 0, first_picture = 0, changes = 0, energy = noise;
     uint8_t cells[VX_THUMBNAIL_CELLS];
     int nb_samples = 0;
 
@@ -64,14 +64,16 @@ static VxLikeness correlate_cells(const VxThumbnail *distorted, const VxThumbnai
         }
         pictures +=
             (picture + flat) / sqrt((a->picture_energy + flat) * (b->picture_energy + flat));
-        if (i) {
+        if (!i) {
+            first_picture = pictures;
+        } else {
             changes += change;
-            distorted_energy += a->change_energy + noise;
-            reference_energy += b->change_energy + noise;
+            energy += (a->change_energy + b->change_energy) / 2 + noise;
         }
     }
-    return (VxLikeness){ .picture = pictures / nb_samples,
-                         .change = changes / sqrt(distorted_energy * reference_energy) };
+    /* The first pair counts for half, since it alone tells whether the slate is over. */
+    return (VxLikeness){ .picture = (first_picture + pictures / nb_samples) / 2,
+                         .change = changes / energy };
 }
 
 /* The logarithm keeps one cut in each input from passing for a match. */
@@ -79,7 +81,7 @@ static double correlate_activity(const VxThumbnail *distorted, const VxThumbnail
                                  int count)
 {
     const double noise = count * LEAST_SPREAD * LEAST_SPREAD;
-    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0, spread;
 
     for (int i = 0; i < count; i++) {
         const double a = log(distorted[i].activity + LEAST_ACTIVITY);
@@ -91,9 +93,8 @@ static double correlate_activity(const VxThumbnail *distorted, const VxThumbnail
         yy += b * b;
         xy += a * b;
     }
-    return (xy - x * y / count) /
-           sqrt((xx - x * x / count + noise) * (yy - y * y / count + noise)) * count /
-           (count + FEW_SAMPLES);
+    spread = (xx + yy - (x * x + y * y) / count) / 2 + noise;
+    return (xy - x * y / count) / spread * count / (count + FEW_SAMPLES);
 }
 
 VxLikeness vx_likeness(const VxThumbnail *distorted, const VxThumbnail *reference, int count)
