@@ -40,6 +40,8 @@ static void put_input(VxWriter *writer, const char *role, const VxInputInfo *inp
     put_if_known(writer, "file", input->file);
     if (input->bitrate)
         vx_json_integer(writer, "bitrate", input->bitrate);
+    put_if_known(writer, "filter", input->filter);
+    put_if_known(writer, "film_grain", input->film_grain);
     vx_json_close(writer, '}');
 }
 

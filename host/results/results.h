@@ -22,8 +22,9 @@ typedef struct VxInputInfo {
     /* A pipeline gives its description, which a first frame may complete. A part gives tags. */
     const VmafxInput *description;
     VxTags tags;
-    const char *file; /* or NULL */
-    int64_t bitrate;  /* in bits a second, or 0 */
+    const char *file;                /* or NULL */
+    int64_t bitrate;                 /* in bits a second, or 0 */
+    const char *filter, *film_grain; /* the command's flags for this input, or NULL */
 } VxInputInfo;
 
 typedef struct VxResults {

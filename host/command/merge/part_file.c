@@ -60,6 +60,8 @@ static int read_input(const VxPart *part, const char *role, VxInputInfo *info, V
         info->tags.names[i] = json_string_value(json_object_get(input, vx_tag_keys[i]));
     snprintf(format->name, sizeof(format->name), "%s", name);
     info->bitrate = bitrate;
+    info->filter = json_string_value(json_object_get(input, "filter"));
+    info->film_grain = json_string_value(json_object_get(input, "film_grain"));
     return ret;
 }
 

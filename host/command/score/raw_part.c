@@ -118,14 +118,21 @@ static int check_length(const VxRawPart *raw_part, const VxChild *child, int ren
         (long long)raw_part->nb_distorted, task->title->inputs[rendition].label, expected);
 }
 
-static bool describe_file(const VxRawPart *raw_part, const char *role, const VxInput *input)
+/* NULL and "" set nothing. */
+static bool set_text(json_t *object, const char *key, const char *text)
+{
+    return !text || !*text || !json_object_set_new(object, key, json_string(text));
+}
+
+static bool describe_file(const VxRawPart *raw_part, const char *role, const VxInput *input,
+                          const VxOptions *options)
 {
     json_t *info = json_object_get(raw_part->head, role);
 
-    return (!*input->stream.codec ||
-            !json_object_set_new(info, "codec", json_string(input->stream.codec))) &&
-           !json_object_set_new(info, "file", json_string(input->file)) &&
-           !json_object_set_new(info, "bitrate", json_integer(input->stream.bitrate));
+    return set_text(info, "codec", input->stream.codec) && set_text(info, "file", input->file) &&
+           !json_object_set_new(info, "bitrate", json_integer(input->stream.bitrate)) &&
+           set_text(info, "filter", input->chain) &&
+           set_text(info, "film_grain", options->film_grain == VX_GRAIN_OFF ? "off" : NULL);
 }
 
 /* Adds the keys that only the command knows, such as the part's number, before the filter's. */
@@ -145,8 +152,8 @@ static int complete_head(VxRawPart *raw_part, const VxTitle *title, int part, in
                      part + 1 < title->nb_parts ? (json_int_t)span->end : raw_part->nb_distorted,
                      "renditions", labels, "fail_if", options->fail_if ? options->fail_if : "",
                      "window", options->window, "log_precision", options->log_precision);
-    is_good = is_good && describe_file(raw_part, "distorted", &title->inputs[rendition]) &&
-              describe_file(raw_part, "reference", vx_title_reference(title)) &&
+    is_good = is_good && describe_file(raw_part, "distorted", &title->inputs[rendition], options) &&
+              describe_file(raw_part, "reference", vx_title_reference(title), options) &&
               !json_object_del(raw_part->head, "read") && !json_object_update(head, raw_part->head);
     json_decref(raw_part->head);
     raw_part->head = head;

@@ -116,9 +116,12 @@ static void name_inputs(VxTitle *title)
             break;
     }
     title->inputs[title->nb_renditions].label = "reference";
-    for (int i = 0; i <= title->nb_renditions; i++)
-        title->inputs[i].file =
-            vx_strings_clean(&title->strings, vx_file_name(title->inputs[i].source.path), "");
+    for (VxInput *input = title->inputs; input <= vx_title_reference(title); input++) {
+        const VxSource *source = &input->source;
+
+        input->file = vx_strings_clean(&title->strings, vx_file_name(source->path), "");
+        input->chain = vx_strings_clean(&title->strings, source->filter ? source->filter : "", "");
+    }
 }
 
 /* This refuses what each part's pipeline would, before any ffmpeg runs. The caller frees it. */

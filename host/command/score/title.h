@@ -54,6 +54,7 @@ typedef struct VxInput {
     VxSequence sequence;
     const char *label; /* the rendition's name, or "reference" */
     const char *file;  /* its name as logs give it */
+    const char *chain; /* its filters as logs give them */
     VxStream stream;
 } VxInput;
 
