@@ -39,7 +39,7 @@ int vx_thumbnails_start(VxThumbnails *thumbnails, const VxTitle *title, const Vx
 
 static void summarise(VxThumbnail *thumbnail, const uint16_t *details, const uint16_t *earlier)
 {
-    const float weight = 1 / (LEVEL * CELL_SIDE * CELL_SIDE);
+    const float weight = VX_THUMBNAIL_CELLS / (LEVEL * DETAILS);
     float mean = 0;
 
     for (int i = 0; i < DETAILS; i++) {

@@ -9,10 +9,10 @@
 
 /* What a trial has shown of one rendition. */
 typedef struct VxTrial {
-    int offset;
     VxAlignment alignment;
     int64_t nb_frames;        /* of the encode, that were read */
     VxScoreSize smaller_size; /* of the two inputs */
+    int offset;
 } VxTrial;
 
 /*
