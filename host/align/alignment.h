@@ -54,6 +54,7 @@ enum {
 typedef struct VxFit {
     /* These regions of the two inputs show the same, though perhaps at different sizes. */
     VxRect distorted, reference;
+    bool is_rough; /* they may be off by a pixel or two */
     /* The reference is converted between these, where they differ. RGB is read as `to`. */
     VxColourSpace from, to;
     bool is_clipped; /* that conversion goes by way of RGB, as in libswscale */

@@ -11,8 +11,7 @@ enum { ONE, SOURCE, RESULT = SOURCE + 3, NB_TERMS = RESULT + 3 };
 
 /* Errors are mean squares in 8-bit levels, summed over the components. */
 #define ROUNDING 0.25 /* is added to each, since converters round by up to half a level */
-#define CLOSE    16.0
-#define SURE     3.0 /* the factor by which a reading must beat its rival */
+#define SURE     3.0  /* the factor by which a reading must beat its rival */
 
 /* A cell of this variance counts half. Blur and motion change such cells most. */
 #define BUSY 50.0
@@ -265,7 +264,8 @@ static double cost_of(const Trial *trial, VxColourSpace from, VxColourSpace to)
     const double matrix = matrix_prior(&trial->tags, from.matrix, to.matrix);
     const double excess = excess_of(trial, from, to);
 
-    if (fmax(range, matrix) >= UNLIKELY && excess > 1.5 + excess_of(trial, from, from) / 100)
+    if (fmax(range, matrix) >= UNLIKELY &&
+        excess > 1.5 + excess_of(trial, from, from) / 100 + trial->least_error / 3)
         return INFINITY;
     return excess * range * matrix;
 }
@@ -282,7 +282,8 @@ static void weigh_rivals(const Trial *trial, VxColourVerdict *verdict)
     const double excess = excess_of(trial, from, to);
     VxColourSpace rival = { to.matrix, other_range(to.range) };
 
-    verdict->is_close = excess < CLOSE;
+    /* Heavy compression does not only add noise, but also dulls the colours by about as much. */
+    verdict->is_close = excess < 2 + 1.5 * trial->least_error;
     verdict->is_range_sure = excess_of(trial, from, rival) > SURE * excess;
     rival = (VxColourSpace){ from.matrix, to.range };
     if (from.matrix == to.matrix)

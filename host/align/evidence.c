@@ -40,26 +40,36 @@ static int distance(const VxGeometry *a, const VxGeometry *b)
                   rect_distance(a->reference, b->reference));
 }
 
+static bool is_better(const VxGeometry *a, const VxGeometry *b)
+{
+    return a->is_rough == b->is_rough ? a->residual < b->residual : b->is_rough;
+}
+
 static void add_geometry(VxEvidence *evidence, const VxGeometry *geometry)
 {
     bool is_sure = geometry->verdict == VX_GEOMETRY_FITS;
 
-    for (int i = 0; i < evidence->nb_sightings; i++)
-        is_sure |= !distance(geometry, &evidence->sightings[i]);
-    if (is_sure || !evidence->nb_sightings || geometry->residual < evidence->geometry.residual)
+    for (int i = 0; i < evidence->nb_sightings; i++) {
+        const VxGeometry *other = &evidence->sightings[i];
+
+        is_sure |= !distance(geometry, other) && !(geometry->is_rough && other->is_rough);
+    }
+    if (is_sure || !evidence->nb_sightings || is_better(geometry, &evidence->geometry))
         evidence->geometry = *geometry;
     evidence->is_geometry_sure = is_sure;
+    evidence->geometry.is_rough &= !is_sure;
     if (!is_sure && evidence->nb_sightings < VX_MAX_SIGHTINGS)
         evidence->sightings[evidence->nb_sightings++] = *geometry;
 }
 
-/* Sightings that differ by a pixel or two are one crop, measured through heavy compression. */
+/* Sightings that differ by a few pixels are one crop, measured through heavy compression. */
 static bool do_sightings_agree(const VxEvidence *evidence)
 {
+    int count = 0;
+
     for (int i = 0; i < evidence->nb_sightings; i++)
-        if (distance(&evidence->geometry, &evidence->sightings[i]) > 2)
-            return false;
-    return evidence->nb_sightings;
+        count += distance(&evidence->geometry, &evidence->sightings[i]) <= 4;
+    return 2 * count > evidence->nb_sightings;
 }
 
 /* Returns the misfit of the transfers, if there is one that hides those of range and matrix. */
@@ -94,7 +104,7 @@ static VxFit judge_conversion(const VxClues *clues, const VxColourVerdict *verdi
                 (verdict->is_matrix_sure ? 0 : VX_MISFIT_MATRIX);
     if (!verdict->is_range_sure && !follows_tags)
         fit.to.range = fit.from.range;
-    if (!verdict->is_matrix_sure || !verdict->is_close)
+    if (!verdict->is_close || !(verdict->is_matrix_sure || clues->is_matrix_free))
         fit.to.matrix = fit.from.matrix;
     if (!vx_fit_misfits(&fit))
         fit = (VxFit){ 0 };
@@ -191,8 +201,7 @@ static void compare(VxEvidence *evidence, VxSamples distorted, VxSamples referen
 void vx_evidence_add(VxEvidence *evidence, const VxSamples *distorted, const VxSamples *reference,
                      const VxGeometry *geometry)
 {
-    const bool is_placed =
-        geometry->verdict == VX_GEOMETRY_FITS || geometry->verdict == VX_GEOMETRY_FOUND;
+    const bool is_placed = vx_evidence_is_placed(geometry);
 
     if (is_placed)
         add_geometry(evidence, geometry);
@@ -247,6 +256,7 @@ VxFit vx_evidence_judge(const VxEvidence *evidence, int forced)
     if (answered & GEOMETRY_QUESTIONS && has_geometry(evidence)) {
         fit.distorted = evidence->geometry.distorted;
         fit.reference = evidence->geometry.reference;
+        fit.is_rough = evidence->geometry.is_rough;
         fit.orientation = evidence->geometry.orientation;
     }
     if (answered & VX_MISFIT_ASPECT && !has_geometry(evidence) && evidence->clues.do_aspects_differ)

@@ -19,6 +19,7 @@ typedef struct VxClues {
     VxColourTags colour; /* the source is the reference, unless only the encode is RGB */
     bool is_encode_source;
     bool has_no_colour_space; /* both inputs are RGB */
+    bool is_matrix_free;      /* RGB meets YUV without a tag, so any matrix is a guess */
     bool do_range_tags_differ;
     bool is_one_hdr; /* only one input is tagged PQ, or only one HLG */
     bool are_both_transfers_tagged;
@@ -45,6 +46,13 @@ typedef struct VxEvidence {
     int nb_moving, nb_fields_kept, nb_deinterlaced;
     int nb_enlarged, nb_sharper; /* pairs whose encode is the larger, and has more detail too */
 } VxEvidence;
+
+/* Whether a pair's geometry says where the encode lies on the reference, at least roughly. */
+static inline bool vx_evidence_is_placed(const VxGeometry *geometry)
+{
+    return geometry->verdict == VX_GEOMETRY_FITS || geometry->verdict == VX_GEOMETRY_FOUND ||
+           geometry->is_rough;
+}
 
 /* Call it first with each pair. Returns false if the samples make no sense, which settles all. */
 bool vx_evidence_add_depth(VxEvidence *evidence, const VxSamples *distorted,

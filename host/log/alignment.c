@@ -31,6 +31,7 @@ static const Member alignment_members[] = {
     NUMBER(fit.reference.y, INT16_MAX),
     NUMBER(fit.reference.width, UINT16_MAX),
     NUMBER(fit.reference.height, UINT16_MAX),
+    FLAG(fit.is_rough),
     NUMBER(fit.from.matrix, MAX_CODE_POINT),
     NUMBER(fit.from.range, VMAFX_RANGE_FULL),
     NUMBER(fit.to.matrix, MAX_CODE_POINT),

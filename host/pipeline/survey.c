@@ -69,6 +69,7 @@ static void add_late_findings(VxRendition *rendition)
     if (!(early & (VX_MISFIT_CROP | VX_MISFIT_ROTATION))) {
         fit->distorted = late.distorted;
         fit->reference = late.reference;
+        fit->is_rough = late.is_rough;
         fit->orientation = late.orientation;
     }
     if (!(early & (VX_MISFIT_RANGE | VX_MISFIT_MATRIX))) {
@@ -257,6 +258,8 @@ static int search_held(VxRendition *rendition, const Held *distorted, int place,
         return vx_log_out_of_memory(&rendition->logger);
     for (int i = 0; i < count; i++)
         candidates.frames[i] = frame_at(reference, first + i);
+    candidates.expected =
+        vx_max(find_frame(reference, time_at(distorted, place) + survey->lag) - first, 0);
     ret = vx_survey_search(rendition, frame, &candidates);
     free(candidates.frames);
     if (ret < 0)
@@ -339,7 +342,8 @@ static int look_at_pair(VxRendition *rendition, VxFrame *distorted, VxFrame *ref
     int ret = vx_survey_glance(rendition, distorted, reference);
 
     if (ret >= 0 && survey->wants_search && survey->nb_searches < MAX_SEARCHES)
-        ret = vx_survey_search(rendition, distorted, &(VxCandidates){ &reference, 1, -1 });
+        ret = vx_survey_search(rendition, distorted,
+                               &(VxCandidates){ .frames = &reference, .count = 1 });
     plan_next_look(survey, distorted->serial);
     return ret;
 }

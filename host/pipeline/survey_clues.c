@@ -126,6 +126,7 @@ VxClues vx_read_clues(const VxReader *distorted, const VxReader *reference)
         .colour.is_grey = is_grey(dis) || is_grey(ref),
         .is_encode_source = is_encode_source,
         .has_no_colour_space = vx_input_is_rgb(dis) && vx_input_is_rgb(ref),
+        .is_matrix_free = vx_missing_colour_tags(dis, ref) & VX_MISFIT_MATRIX,
         .do_range_tags_differ = do_range_tags_differ(dis, ref),
         .is_one_hdr = hdr_transfer(dis) != hdr_transfer(ref),
         .are_both_transfers_tagged = vx_transfer_name(dis) && vx_transfer_name(ref),

@@ -204,6 +204,8 @@ static int tell_crop(VxRendition *rendition)
         snprintf(cause, sizeof(cause), "%s of the encode show %s of the %s", own, shown, name);
         snprintf(by_hand, sizeof(by_hand), "put %s and %s", own_filter, filter);
     }
+    if (fit->is_rough)
+        snprintf(cause + strlen(cause), sizeof(cause) - strlen(cause), " (to within a few pixels)");
     if (fit->orientation)
         return vx_rendition_warn(rendition, VX_CODE_CROP, "%s; use vmafx score --align auto, or %s",
                                  cause, by_hand);

@@ -15,7 +15,7 @@ bool vx_survey_may_be_motion(const VxRendition *rendition, const VxGeometry *geo
     const VmafxFormat *dis = &rendition->distorted->input->description.format;
     const VmafxFormat *ref = &rendition->reference->input->description.format;
 
-    return geometry->verdict == VX_GEOMETRY_FOUND && !geometry->orientation &&
+    return (geometry->distorted.width || geometry->reference.width) && !geometry->orientation &&
            fabs((double)dis->height * ref->width / ref->height - dis->width) <= 2;
 }
 
@@ -156,28 +156,37 @@ static int try_as_it_is(Search *search)
     return 0;
 }
 
-/* Returns 0 or -ENOMEM. */
-static int refine_on(Search *search, const VxMatch *match, const VxPlane *luma)
+/* In a pan, many frames fit equally well, each in another place. Only the timestamps can tell. */
+static double cost_of(const Search *search, int candidate, const VxGeometry *geometry)
 {
+    return candidate == search->candidates->expected ? geometry->residual
+                                                     : 1.25 * geometry->residual + 0.01;
+}
+
+/* Returns 0 or -ENOMEM. */
+static int refine_on(Search *search, int candidate, const VxMatch *start, const VxPlane *luma)
+{
+    int *match = &search->candidates->match;
     VxImage reference;
     VxGeometry geometry;
     int ret = vx_image_wrap(&reference, luma);
 
     if (ret >= 0)
-        ret = vx_geometry_refine(&(VxImagePair){ &search->distorted, &reference }, 1, match,
+        ret = vx_geometry_refine(&(VxImagePair){ &search->distorted, &reference }, 1, start,
                                  &geometry);
     vx_image_free(&reference);
-    if (ret >= 0 &&
-        (geometry.verdict == VX_GEOMETRY_FITS || geometry.verdict == VX_GEOMETRY_FOUND) &&
-        (search->candidates->match < 0 || geometry.residual < search->geometry.residual)) {
-        search->candidates->match = match->candidate;
+    if (ret >= 0 && vx_evidence_is_placed(&geometry) &&
+        (*match < 0 ||
+         cost_of(search, candidate, &geometry) < cost_of(search, *match, &search->geometry))) {
+        *match = candidate;
         search->geometry = geometry;
     }
     return ret;
 }
 
 /* A deinterlaced encode lies on one of the two fields, and beside their mean. */
-static int refine_on_fields(Search *search, const VxMatch *match, const VxPlane *luma)
+static int refine_on_fields(Search *search, int candidate, const VxMatch *start,
+                            const VxPlane *luma)
 {
     uint8_t *samples = malloc((size_t)luma->width * luma->height);
     int ret = samples ? 0 : -ENOMEM;
@@ -185,22 +194,23 @@ static int refine_on_fields(Search *search, const VxMatch *match, const VxPlane 
     for (int field = 0; field < 2 && ret >= 0; field++) {
         const VxPlane plane = vx_fields_extract(samples, luma, field);
 
-        ret = refine_on(search, match, &plane);
+        ret = refine_on(search, candidate, start, &plane);
     }
     free(samples);
     return ret;
 }
 
-static int refine(Search *search, const VxMatch *match)
+/* `start` may be NULL. */
+static int refine(Search *search, int candidate, const VxMatch *start)
 {
     VxRendition *rendition = search->rendition;
     const VxPlane *luma = rendition->survey.reference.samples.planes;
-    const int ret = take_reference(rendition, search->candidates->frames[match->candidate]);
+    const int ret = take_reference(rendition, search->candidates->frames[candidate]);
 
     if (ret < 0)
         return ret;
-    if (refine_on(search, match, luma) < 0 ||
-        (vx_fields_are_combed(luma) && refine_on_fields(search, match, luma) < 0))
+    if (refine_on(search, candidate, start, luma) < 0 ||
+        (vx_fields_are_combed(luma) && refine_on_fields(search, candidate, start, luma) < 0))
         return vx_log_out_of_memory(&rendition->logger);
     return 0;
 }
@@ -208,17 +218,23 @@ static int refine(Search *search, const VxMatch *match)
 static int try_any_geometry(Search *search)
 {
     VxRendition *rendition = search->rendition;
+    const VxCandidates *candidates = search->candidates;
     VxMatch matches[NB_REFINED];
     int count = vx_image_wrap(&search->distorted, rendition->survey.distorted.samples.planes);
+    bool lacks_expected = candidates->expected < candidates->count;
     int ret = 0;
 
     if (count >= 0)
-        count = vx_geometry_search(&search->distorted, search->list, search->candidates->count,
-                                   matches, NB_REFINED);
+        count = vx_geometry_search(&search->distorted, search->list, candidates->count, matches,
+                                   NB_REFINED);
     if (count < 0)
         return vx_log_out_of_memory(&rendition->logger);
-    for (int i = 0; i < count && ret >= 0; i++)
-        ret = refine(search, &matches[i]);
+    for (int i = 0; i < count && ret >= 0; i++) {
+        ret = refine(search, matches[i].candidate, &matches[i]);
+        lacks_expected &= matches[i].candidate != candidates->expected;
+    }
+    if (ret >= 0 && lacks_expected && candidates->match >= 0)
+        ret = refine(search, candidates->expected, NULL);
     return ret;
 }
 

@@ -11,7 +11,8 @@
 typedef struct VxCandidates {
     VxFrame **frames;
     int count;
-    int match; /* the one that it was made from, or -1 */
+    int expected; /* the one that the timestamps point to */
+    int match;    /* the one that it was made from, or -1 */
 } VxCandidates;
 
 /* Whether another frame of a pan or zoom would give this geometry too. */
