@@ -85,12 +85,14 @@ static const char *describe_slate(int slate, json_int_t offset, VxStrings *strin
 
 static const char *describe_deinterlacer(const VxCorrection *correction, VxStrings *strings)
 {
-    return vx_strings_add(strings,
-                          "the reference is %s and the encode is not, so the reference is filtered "
-                          "with %s",
-                          correction->deinterlacer >= VX_INVERSE_TELECINE ? "telecined"
-                                                                          : "interlaced",
-                          deinterlacer_chain(correction, strings));
+    const char *kind = correction->deinterlacer >= VX_INVERSE_TELECINE ? "telecined" : "interlaced";
+    const char *doubt = "; the encode does not clearly tell yadif from bwdif, so if you know which "
+                        "it went through, name that with --reference-filter";
+
+    return vx_strings_add(
+        strings,
+        "the reference is %s and the encode is not, so the reference is filtered with %s%s", kind,
+        deinterlacer_chain(correction, strings), correction->is_in_doubt ? doubt : "");
 }
 
 static const char *describe_orientation(int orientation, VxStrings *strings)

@@ -20,12 +20,6 @@ typedef enum VxDeinterlacer {
     VX_NB_DEINTERLACERS,
 } VxDeinterlacer;
 
-/* The filters that give frames at the same times as yadif's or fieldmatch's, in another way. */
-static inline VxDeinterlacer vx_deinterlacer_variant(VxDeinterlacer first_of_pair)
-{
-    return first_of_pair + 1;
-}
-
 typedef enum VxParity { VX_AS_FLAGGED, VX_TOP_FIRST, VX_BOTTOM_FIRST, VX_NB_PARITIES } VxParity;
 
 /* In milliseconds, which are negative if the slate is the encode's. */
@@ -38,7 +32,8 @@ typedef struct VxSlate {
 typedef struct VxCorrection {
     VxDeinterlacer deinterlacer;
     VxParity parity;
-    int orientation; /* as in a VxFit */
+    bool is_in_doubt; /* the encode does not clearly tell yadif from bwdif */
+    int orientation;  /* as in a VxFit */
     VxSlate slate;
 } VxCorrection;
 

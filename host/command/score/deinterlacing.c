@@ -10,34 +10,80 @@
 /* In dB. Going by field gives the frames of going by frame too, and the simpler way is kept. */
 #define TIE 0.01
 
+/*
+ * In dB. bwdif keeps more detail than yadif, and an encoder removes it. In coarse encodes of
+ * bwdif's pictures, yadif's have been seen to lead by up to this much. They also give the higher
+ * score.
+ */
+#define LEAD_OF_YADIF 0.5
+
 typedef struct Contest {
     const VxTitle *title;
     int rendition;
     const VxTrial *trial;
     VxCorrection best;
-    double to_beat; /* a PSNR */
+    double psnr; /* of the best */
 } Contest;
 
-/* An ffmpeg may lack one of the filters, and the others can still be tried. */
+/* An ffmpeg may lack one of the filters. Its PSNR is then 0, and the others can still be tried. */
+static int measure(const Contest *contest, const VxCorrection *correction, double *psnr,
+                   VxError *error)
+{
+    const int ret =
+        vx_try_sample(contest->title, contest->rendition, correction, contest->trial, psnr, error);
+
+    if (ret >= 0 || ret == VX_INTERRUPTED)
+        return ret;
+    vx_say("leaving out a deinterlacer that cannot be tried: %s", error->text);
+    *psnr = 0;
+    return 0;
+}
+
 static int enter(Contest *contest, VxDeinterlacer deinterlacer, VxParity parity, VxError *error)
 {
+    const double margin = contest->best.deinterlacer == VX_KEEP_FIELDS ? LEAST_GAIN : TIE;
     VxCorrection correction = contest->best;
     double psnr;
     int ret;
 
     correction.deinterlacer = deinterlacer;
     correction.parity = parity;
-    ret = vx_try_sample(contest->title, contest->rendition, &correction, contest->trial, &psnr,
-                        error);
-    if (ret == VX_INTERRUPTED)
-        return ret;
-    if (ret < 0) {
-        vx_say("leaving out a deinterlacer that cannot be tried: %s", error->text);
-    } else if (psnr > contest->to_beat) {
+    ret = measure(contest, &correction, &psnr, error);
+    if (ret >= 0 && psnr > contest->psnr + margin) {
         contest->best = correction;
-        contest->to_beat = psnr + TIE;
+        contest->psnr = psnr;
     }
+    return ret;
+}
+
+static int weigh_bwdif(Contest *contest, VxDeinterlacer bwdif, VxError *error)
+{
+    VxCorrection correction = contest->best;
+    double psnr, lead;
+    int ret;
+
+    correction.deinterlacer = bwdif;
+    if ((ret = measure(contest, &correction, &psnr, error)) < 0)
+        return ret;
+    lead = contest->psnr - psnr;
+    if (lead < LEAD_OF_YADIF)
+        contest->best = correction;
+    contest->best.is_in_doubt = lead >= 0 && lead < 2 * LEAD_OF_YADIF;
     return 0;
+}
+
+static int try_variant(Contest *contest, VxError *error)
+{
+    switch (contest->best.deinterlacer) {
+    case VX_YADIF_BY_FRAME:
+        return weigh_bwdif(contest, VX_BWDIF_BY_FRAME, error);
+    case VX_YADIF_BY_FIELD:
+        return weigh_bwdif(contest, VX_BWDIF_BY_FIELD, error);
+    case VX_INVERSE_TELECINE:
+        return enter(contest, VX_INVERSE_TELECINE_WITH_YADIF, contest->best.parity, error);
+    default:
+        return 0;
+    }
 }
 
 /* The field order is tried both ways, since a wrong flag is common, and so is overriding it. */
@@ -52,14 +98,12 @@ int vx_choose_deinterlacer(const VxTitle *title, int rendition, const VxTrial *t
     int ret;
 
     vx_say("%s: trying deinterlacers on the reference", title->inputs[rendition].label);
-    ret = vx_try_sample(title, rendition, correction, trial, &contest.to_beat, error);
-    contest.to_beat += LEAST_GAIN;
+    ret = vx_try_sample(title, rendition, correction, trial, &contest.psnr, error);
     for (int i = 0; i < VX_COUNT(kinds); i++)
         for (int k = 0; k < VX_COUNT(parities) && ret >= 0; k++)
             ret = enter(&contest, kinds[i], parities[k], error);
-    if (ret >= 0 && contest.best.deinterlacer != VX_KEEP_FIELDS)
-        ret = enter(&contest, vx_deinterlacer_variant(contest.best.deinterlacer),
-                    contest.best.parity, error);
+    if (ret >= 0)
+        ret = try_variant(&contest, error);
     *correction = contest.best;
     return ret;
 }

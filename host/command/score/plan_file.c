@@ -19,7 +19,7 @@
 /* Jansson's formats for both packing and unpacking. */
 #define PLAN_LAYOUT   "{s:s, s:s, s:i, s:o, s:o, s:o}"
 #define STREAM_LAYOUT "[i, i, i, i, I, I, I, i, b, b, s, o]"
-#define MATCH_LAYOUT  "[i, i, i, i, i, i, o]"
+#define MATCH_LAYOUT  "[i, i, b, i, i, i, i, o]"
 #define SPAN_LAYOUT   "[I, I, I, I, I]"
 
 typedef struct Path {
@@ -59,8 +59,8 @@ static json_t *pack_match(const VxRenditionMatch *match)
 {
     const VxCorrection *c = &match->correction;
 
-    return json_pack(MATCH_LAYOUT, (int)c->deinterlacer, (int)c->parity, c->orientation,
-                     c->slate.length, c->slate.offset, match->offset,
+    return json_pack(MATCH_LAYOUT, (int)c->deinterlacer, (int)c->parity, c->is_in_doubt,
+                     c->orientation, c->slate.length, c->slate.offset, match->offset,
                      vx_alignment_to_json(&match->alignment));
 }
 
@@ -148,15 +148,16 @@ static bool unpack_stream(VxTitle *title, int input, json_t *packed)
 static bool unpack_match(VxRenditionMatch *match, json_t *packed)
 {
     VxCorrection *c = &match->correction;
-    int deinterlacer, parity;
+    int deinterlacer, parity, is_in_doubt;
     json_t *alignment;
     VxError error;
 
-    if (json_unpack(packed, MATCH_LAYOUT, &deinterlacer, &parity, &c->orientation, &c->slate.length,
-                    &c->slate.offset, &match->offset, &alignment))
+    if (json_unpack(packed, MATCH_LAYOUT, &deinterlacer, &parity, &is_in_doubt, &c->orientation,
+                    &c->slate.length, &c->slate.offset, &match->offset, &alignment))
         return false;
     c->deinterlacer = deinterlacer;
     c->parity = parity;
+    c->is_in_doubt = is_in_doubt;
     return (unsigned)deinterlacer < VX_NB_DEINTERLACERS && (unsigned)parity < VX_NB_PARITIES &&
            (unsigned)c->orientation < VX_NB_ORIENTATIONS &&
            vx_alignment_from_json(&match->alignment, alignment, &error) >= 0;
