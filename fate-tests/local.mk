@@ -32,6 +32,9 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/flat_clip.c \
 	fate-tests/unit/flat_clip.h \
 	fate-tests/unit/form.c \
+	fate-tests/unit/geometry.c \
+	fate-tests/unit/landscape.c \
+	fate-tests/unit/landscape.h \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \

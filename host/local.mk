@@ -38,6 +38,8 @@ host_libinternal_la_SOURCES = \
 	host/align/geometry/sweep.h \
 	host/align/geometry/tile.c \
 	host/align/geometry/tile.h \
+	host/align/geometry/variety.c \
+	host/align/geometry/variety.h \
 	host/align/image.c \
 	host/align/image.h \
 	host/align/course.c \

@@ -22,5 +22,6 @@ int main(void)
     return (test_numbers() | test_options() | test_model() | test_pairing() | test_plan() |
             test_form() | test_properties() | test_scorer() | test_log() | test_cores() |
             test_cut() | test_arguments() | test_content_check() | test_offset_search() |
-            test_pipeline() | test_pipeline_arguments() | test_colour() | test_fields()) != 0;
+            test_pipeline() | test_pipeline_arguments() | test_colour() | test_fields() |
+            test_geometry()) != 0;
 }

@@ -44,6 +44,7 @@ int test_cores(void);
 int test_cut(void);
 int test_form(void);
 int test_fields(void);
+int test_geometry(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);

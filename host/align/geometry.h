@@ -37,9 +37,9 @@ typedef struct VxMapping {
 } VxMapping;
 
 typedef struct VxMatch {
-    int candidate; /* an index into the list that was searched */
     VxMapping mapping;
     double residual;   /* as in VxGeometry, but at the thumbnails' resolution */
+    int candidate;     /* an index into the list that was searched */
     bool is_ambiguous; /* quite another mapping fits as well, as in a periodic picture */
 } VxMatch;
 

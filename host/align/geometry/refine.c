@@ -33,6 +33,9 @@
 /* If it is off by so many coarse pixels, a mapping explains little of the fine detail. */
 #define FAR_DISTANCE 3
 
+/* With a residual below this at some step, less is asked, since the picture may just be soft. */
+#define PERFECT_RESIDUAL 0.05
+
 /* A finding that may be off by a pixel needs a stronger case. */
 #define MIN_ROUGH_STRENGTH 3
 
@@ -116,9 +119,10 @@ static bool beats_plain(const VxScene *scene, const Descent *descent, const VxMa
     if (descent->least_residual > (is_stretch && !mapping->orientation ? 0.5 : 1) *
                                       (MAX_COARSE_RESIDUAL + COARSE_SHARE * residual))
         return false;
-    if (!is_far)
+    if (!is_far || (mapping->axes[0].scale == 1 && mapping->axes[1].scale == 1))
         return residual <= plain_residual;
-    return residual < plain_residual / 2 || 1 - residual > 2 * (1 - plain_residual);
+    return residual < (descent->least_residual < PERFECT_RESIDUAL ? 0.7 : 0.5) * plain_residual ||
+           1 - residual > 2 * (1 - plain_residual);
 }
 
 static VxSnap snap_axis(const VxScene *scene, const Descent *descent, int axis)

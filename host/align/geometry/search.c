@@ -13,13 +13,14 @@
 #include "host/align/geometry/bars.h"
 #include "host/align/geometry/fit.h"
 #include "host/align/geometry/sweep.h"
+#include "host/align/geometry/variety.h"
 
 /* Matches are fitted, compared and finally ranked on about so many samples. */
 #define COARSE_SAMPLES 330
 #define MEDIUM_SAMPLES 1100
 #define FINE_SAMPLES   9000
 
-/* A close match ends the search, and a fair one limits it to a few key frames. */
+/* A close match ends the search, and a fair one limits it to a few more frames. */
 #define CLOSE_RESIDUAL      0.04
 #define FAIR_RESIDUAL       0.15
 #define FAIR_PLAIN_RESIDUAL 0.45
@@ -27,17 +28,12 @@
 
 #define NB_NEAR_GUESSES 24
 #define NB_FINALISTS    16
-#define FEW_KEY_FRAMES  4
-#define MAX_KEY_FRAMES  40
+#define FEW_FAR_SWEEPS  4
+#define MAX_FAR_SWEEPS  40
 #define NB_FLIPS        3
 
 /* A match is followed until so many frames in a row were much worse. */
 #define PATIENCE 6
-
-/* Frames whose signatures are nearer than this need not both be swept. */
-#define MIN_KEY_DISTANCE 0.02
-#define SIGNATURE_SIZE   16
-#define SIGNATURE_AREA   (SIGNATURE_SIZE * SIGNATURE_SIZE)
 
 /* Mappings within these shares of the picture's size lead to one fit, and differ by noise alone. */
 #define SAME_MATCH   0.03
@@ -47,8 +43,6 @@ typedef struct Candidate {
     VxMatch plain, best; /* `best` is of any other mapping */
     VxGuess guess;
     bool is_followed;
-    float signature[SIGNATURE_AREA];
-    double distance; /* from the nearest key frame */
 } Candidate;
 
 typedef struct Search {
@@ -56,27 +50,34 @@ typedef struct Search {
     const VxImage *distorted, *const *images;
     int count;
     Candidate *candidates;
+    VxSignature *signatures;
     VxTemplate template;
     VxMapping plain;
+    double min_step; /* in the encode's pixels */
 } Search;
+
+/* Returns the size of a candidate's finest samples, in the encode's pixels. */
+static double sample_size(const Search *search, const VxMapping *mapping)
+{
+    return search->images[0]->levels[0].factor /
+           fmin(mapping->axes[0].scale, mapping->axes[1].scale);
+}
 
 static VxMatch fit_match(const Search *search, VxMatch match, int nb_samples, int max_steps)
 {
     const VxImagePair pair = { search->distorted, search->images[match.candidate] };
     const VxSpan *box = search->template.box;
-    VxFitTask task = { &pair,
-                       1,
-                       { box[0], box[1] },
-                       vx_fit_step(box, &match.mapping, nb_samples),
-                       nb_samples == FINE_SAMPLES ? 48 : 2 };
-    VxEstimate estimate;
+    const VxAxisMap *axes = match.mapping.axes;
+    const double least = fmax(sample_size(search, &match.mapping), search->min_step) /
+                         fmax(vx_coarse_pixel(axes[0]), vx_coarse_pixel(axes[1]));
+    const VxFitTask task = { &pair,
+                             1,
+                             { box[0], box[1] },
+                             fmax(vx_fit_step(box, &match.mapping, nb_samples), least),
+                             nb_samples == FINE_SAMPLES ? 48 : 2 };
+    const VxEstimate estimate = vx_fit(search->fitter, &task, match.mapping, max_steps);
 
-    /* A thumbnail has no finer detail than its samples. */
-    for (int axis = 0; axis < 2; axis++)
-        task.step = fmax(task.step, pair.reference->levels[0].factor /
-                                        fmax(match.mapping.axes[axis].scale, 1));
-    estimate = vx_fit(search->fitter, &task, match.mapping, max_steps);
-    return (VxMatch){ match.candidate, estimate.mapping, estimate.residual, false };
+    return (VxMatch){ estimate.mapping, estimate.residual, match.candidate, false };
 }
 
 static bool is_plain(const Search *search, const VxMatch *match)
@@ -126,10 +127,10 @@ static void offer(Search *search, VxMatch match)
 static VxMatch fit_guess(const Search *search, int index, const VxGuess *guess)
 {
     const VxMatch match =
-        fit_match(search, (VxMatch){ index, guess->mapping, 1, false }, COARSE_SAMPLES, 5);
+        fit_match(search, (VxMatch){ guess->mapping, 1, index, false }, COARSE_SAMPLES, 5);
 
     if (match.residual > MAX_RESIDUAL)
-        return (VxMatch){ index, guess->mapping, 1, false };
+        return (VxMatch){ guess->mapping, 1, index, false };
     return fit_match(search, match, MEDIUM_SAMPLES, 4);
 }
 
@@ -213,62 +214,24 @@ static void search_near(Search *search)
     follow_best(search);
 }
 
-/* A signature is a tiny copy with a mean of 0 and a length of 1, or less if it is flat. */
-static void sign(const Search *search, int index)
-{
-    const VxImage *image = search->images[index];
-    const VxGrid grid[2] = { vx_grid_cover((VxSpan){ 0, image->width }, SIGNATURE_SIZE),
-                             vx_grid_cover((VxSpan){ 0, image->height }, SIGNATURE_SIZE) };
-    float *signature = search->candidates[index].signature, mean = 0, length;
-
-    vx_patch_sample(vx_fitter_scratch(search->fitter), image, 0, grid, signature);
-    for (int i = 0; i < SIGNATURE_AREA; i++)
-        mean += signature[i] / SIGNATURE_AREA;
-    for (int i = 0; i < SIGNATURE_AREA; i++)
-        signature[i] -= mean;
-    length = (float)sqrt(vx_patch_dot(signature, signature, SIGNATURE_AREA) + 1);
-    for (int i = 0; i < SIGNATURE_AREA; i++)
-        signature[i] /= length;
-    search->candidates[index].distance = 4;
-}
-
-/* Returns the candidate that is least like any key frame so far, of which `key` is the latest. */
-static int next_key_frame(Search *search, int key)
-{
-    const float *signature = search->candidates[key].signature;
-    int farthest = 0;
-
-    for (int i = 0; i < search->count; i++) {
-        Candidate *candidate = &search->candidates[i];
-        double distance = 0;
-
-        for (int j = 0; j < SIGNATURE_AREA; j++)
-            distance +=
-                (candidate->signature[j] - signature[j]) * (candidate->signature[j] - signature[j]);
-        candidate->distance = fmin(candidate->distance, distance);
-        if (candidate->distance > search->candidates[farthest].distance)
-            farthest = i;
-    }
-    return farthest;
-}
-
 static void search_far(Search *search)
 {
     const int nb_rounds =
-        has_match(search, FAIR_PLAIN_RESIDUAL, FAIR_RESIDUAL) ? FEW_KEY_FRAMES : MAX_KEY_FRAMES;
-    int key = search->count / 2;
+        has_match(search, FAIR_PLAIN_RESIDUAL, FAIR_RESIDUAL) ? FEW_FAR_SWEEPS : MAX_FAR_SWEEPS;
+    int index = search->count / 2;
 
     for (int i = 0; i < search->count; i++)
-        sign(search, i);
-    for (int round = 0; round < nb_rounds && !has_match(search, CLOSE_RESIDUAL, CLOSE_RESIDUAL) &&
-                        search->candidates[key].distance > MIN_KEY_DISTANCE;
+        vx_signature_make(&search->signatures[i], vx_fitter_scratch(search->fitter),
+                          search->images[i]);
+    for (int round = 0;
+         round < nb_rounds && index >= 0 && !has_match(search, CLOSE_RESIDUAL, CLOSE_RESIDUAL);
          round++) {
-        const VxGuesses guesses = sweep(search, key, VX_REACH_FAR);
+        const VxGuesses guesses = sweep(search, index, VX_REACH_FAR);
 
         for (int i = 0; i < guesses.count; i++)
-            offer(search, fit_guess(search, key, &guesses.items[i]));
+            offer(search, fit_guess(search, index, &guesses.items[i]));
         follow_best(search);
-        key = next_key_frame(search, key);
+        index = vx_variety_next(search->signatures, search->count, index);
     }
 }
 
@@ -359,7 +322,7 @@ static int prune(const Search *search, VxMatch *matches, int count)
     return kept;
 }
 
-static int choose(const Search *search, VxMatch *matches, int max_matches)
+static int choose(Search *search, VxMatch *matches, int max_matches)
 {
     VxMatch finalists[2][NB_FINALISTS];
     int nb_finalists[2] = { 0 }, count = 0;
@@ -372,6 +335,10 @@ static int choose(const Search *search, VxMatch *matches, int max_matches)
                 nb_finalists[kind] =
                     insert(search, finalists[kind], nb_finalists[kind], NB_FINALISTS, kinds[kind]);
     }
+    /* Coarser samples hide more noise, so close rivals must be compared on the same. */
+    for (int i = 0; i < nb_finalists[1] && finalists[1][i].residual < 2 * finalists[1][0].residual;
+         i++)
+        search->min_step = fmax(search->min_step, sample_size(search, &finalists[1][i].mapping));
     for (int kind = 0; kind < 2; kind++)
         for (int i = 0; i < nb_finalists[kind]; i++)
             count =
@@ -393,7 +360,7 @@ static int run(Search *search, VxMatch *matches, int max_matches)
     vx_template_make(&search->template, vx_fitter_scratch(search->fitter), distorted, box);
     search->plain = vx_plain_mapping(distorted, search->images[0]);
     for (int i = 0; i < search->count; i++) {
-        const VxMatch none = { i, search->plain, 2, false };
+        const VxMatch none = { search->plain, 2, i, false };
 
         search->candidates[i].best = none;
         search->candidates[i].plain = fit_match(search, none, MEDIUM_SAMPLES, 0);
@@ -414,8 +381,11 @@ int vx_geometry_search(const VxImage *distorted, const VxImage *const *candidate
         return 0;
     if (!(search.fitter = vx_fitter_alloc()))
         return -ENOMEM;
-    if ((search.candidates = calloc(nb_candidates, sizeof(*search.candidates))))
+    search.candidates = calloc(nb_candidates, sizeof(*search.candidates));
+    search.signatures = calloc(nb_candidates, sizeof(*search.signatures));
+    if (search.candidates && search.signatures)
         count = run(&search, matches, max_matches);
     free(search.candidates);
+    free(search.signatures);
     return vx_fitter_close(search.fitter) < 0 ? -ENOMEM : count;
 }

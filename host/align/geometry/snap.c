@@ -22,7 +22,7 @@
 #define PRICE_OF_CUT         9  /* one of its positions could be anywhere */
 #define PRICE_OF_ODD         2  /* and that is an odd number */
 #define PRICE_OF_SHARED_BARS 12 /* both pictures lose their bars */
-#define PRICE_OF_PADDED_LINE 8  /* for each line that looks like padding but is kept */
+#define PRICE_OF_PADDED_LINE 14 /* for each line that looks like padding but is kept */
 #define PRICE_OF_INSET       24 /* the encode loses content, since no boundary fits at its edge */
 
 #define MAX_INSET   12
@@ -304,6 +304,11 @@ VxSnap vx_snap(const VxAxisEvidence *evidence)
         if (best.cost == INFINITY || spills_into_bar(&ends[0]) || spills_into_bar(&ends[1]))
             return (VxSnap){ .verdict = VX_GEOMETRY_MISFIT };
     }
+
+    /* One small thing on a flat background is too little to measure a scale by. */
+    if (!is_unscaled(&best) &&
+        vx_span_length(evidence->error.span) < vx_span_length(best.distorted) / 4)
+        return (VxSnap){ .verdict = VX_GEOMETRY_UNKNOWN };
 
     snap = (VxSnap){ VX_GEOMETRY_UNKNOWN, best.distorted, best.reference, true,
                      strength(evidence, &whole, &best) };
