@@ -216,9 +216,8 @@ void vx_evidence_add(VxEvidence *evidence, const VxSamples *distorted, const VxS
 static bool are_fields_settled(const VxEvidence *evidence)
 {
     if (evidence->nb_deinterlaced)
-        return abs(evidence->nb_deinterlaced - evidence->nb_fields_kept) >= 2;
-    return evidence->nb_fields_kept >= 2 ||
-           evidence->nb_moving >= (evidence->clues.suggests_fields ? 6 : 3);
+        return evidence->nb_deinterlaced >= 2;
+    return evidence->nb_moving >= (evidence->clues.suggests_fields ? 6 : 3);
 }
 
 int vx_evidence_questions(const VxEvidence *evidence)
@@ -262,7 +261,7 @@ VxFit vx_evidence_judge(const VxEvidence *evidence, int forced)
     if (answered & VX_MISFIT_ASPECT && !has_geometry(evidence) && evidence->clues.do_aspects_differ)
         fit.other_misfits |= VX_MISFIT_ASPECT;
     if (answered & VX_MISFIT_INTERLACE)
-        fit.is_deinterlaced = evidence->nb_deinterlaced > evidence->nb_fields_kept;
+        fit.is_deinterlaced = evidence->nb_deinterlaced >= (evidence->nb_fields_kept ? 2 : 1);
     if (answered & VX_MISFIT_SWAPPED && 2 * evidence->nb_sharper > evidence->nb_enlarged)
         fit.other_misfits |= VX_MISFIT_SWAPPED;
     return fit;

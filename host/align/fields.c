@@ -84,7 +84,7 @@ static VxFields judge(const Sums *sums)
         return VX_FIELDS_NOT_COMBED;
     if (sums->nb_lost >= vx_max(LEAST_SPOTS, sums->nb_kept / 2) && shows_one_field(sums))
         return VX_FIELDS_DEINTERLACED;
-    return sums->nb_kept > sums->nb_lost ? VX_FIELDS_KEPT : VX_FIELDS_UNCLEAR;
+    return sums->nb_kept > vx_max(sums->nb_lost, MANY_SPOTS) ? VX_FIELDS_KEPT : VX_FIELDS_UNCLEAR;
 }
 
 VxFields vx_fields_compare(const VxPlane *distorted, const VxPlane *reference)

@@ -13,6 +13,7 @@
 /* Frames this far apart meet every phase of a telecine. After a few looks, the gaps double. */
 #define GAP            7
 #define NB_EVEN_LOOKS  6
+#define TELECINE_CYCLE 20   /* frames after which its phase recurs, before and after undoing it */
 #define MAX_DETAILED   11   /* looks at frames that are not flat */
 #define LAST_FRAME     7200 /* that is looked at, if all before are flat */
 #define MAX_SEARCHES   4    /* in the opening, and as many again later */
@@ -36,7 +37,9 @@ static void plan_next_look(VxSurvey *survey, int64_t frame)
 {
     int64_t gap = GAP;
 
-    if (survey->nb_detailed >= NB_EVEN_LOOKS)
+    if (survey->evidence.nb_deinterlaced == 1)
+        gap = TELECINE_CYCLE;
+    else if (survey->nb_detailed >= NB_EVEN_LOOKS)
         gap = (GAP << (survey->nb_detailed - NB_EVEN_LOOKS + 1)) - 1;
     else if (!survey->nb_detailed && frame > 4 * GAP)
         gap = frame / 4;
@@ -232,14 +235,18 @@ static bool asks_for_frame(VxRendition *rendition, const Held *distorted, const 
 
     if (!may_hold_more(rendition, distorted, reference))
         return false;
-    rendition->state = VX_WANTS_REFERENCE;
     if (!reference->ended &&
         (time_at(reference, reference->count - 1) + reference->period / 2 < time + survey->lag ||
-         (reach && reference->count <= find_frame(reference, time) + reach)))
+         (reach && reference->count <= find_frame(reference, time) + reach))) {
+        rendition->state = VX_WANTS_REFERENCE;
         return true;
-    rendition->state = VX_WANTS_DISTORTED;
-    return !distorted->ended && survey->nb_looks && time < OPENING_LENGTH &&
-           frame_at(distorted, place)->serial < survey->next_frame;
+    }
+    if (!distorted->ended && survey->nb_looks && time < OPENING_LENGTH &&
+        frame_at(distorted, place)->serial < survey->next_frame) {
+        rendition->state = VX_WANTS_DISTORTED;
+        return true;
+    }
+    return false;
 }
 
 static int search_held(VxRendition *rendition, const Held *distorted, int place,
