@@ -2,13 +2,16 @@
 
 #include "host/command/score/deinterlacing.h"
 
+#include <math.h>
+
 #include "host/command/console.h"
 
-/* In dB. Any deinterlacer blurs a little, and by that alone comes nearer to a blurred encode. */
+/*
+ * In dB, over the simpler ways that were tried before. Any deinterlacer blurs a little, and by that
+ * alone comes nearer to a blurred encode. And going by field gives the frames of going by frame
+ * too.
+ */
 #define LEAST_GAIN 0.2
-
-/* In dB. Going by field gives the frames of going by frame too, and the simpler way is kept. */
-#define TIE 0.01
 
 /*
  * In dB. bwdif keeps more detail than yadif, and an encoder removes it. In coarse encodes of
@@ -22,7 +25,7 @@ typedef struct Contest {
     int rendition;
     const VxTrial *trial;
     VxCorrection best;
-    double psnr; /* of the best */
+    double psnr; /* the highest among the best and its variant */
 } Contest;
 
 /* An ffmpeg may lack one of the filters. Its PSNR is then 0, and the others can still be tried. */
@@ -39,9 +42,9 @@ static int measure(const Contest *contest, const VxCorrection *correction, doubl
     return 0;
 }
 
-static int enter(Contest *contest, VxDeinterlacer deinterlacer, VxParity parity, VxError *error)
+static int enter(Contest *contest, VxDeinterlacer deinterlacer, VxParity parity, double margin,
+                 VxError *error)
 {
-    const double margin = contest->best.deinterlacer == VX_KEEP_FIELDS ? LEAST_GAIN : TIE;
     VxCorrection correction = contest->best;
     double psnr;
     int ret;
@@ -51,6 +54,7 @@ static int enter(Contest *contest, VxDeinterlacer deinterlacer, VxParity parity,
     ret = measure(contest, &correction, &psnr, error);
     if (ret >= 0 && psnr > contest->psnr + margin) {
         contest->best = correction;
+        contest->best.is_in_doubt = false;
         contest->psnr = psnr;
     }
     return ret;
@@ -69,6 +73,7 @@ static int weigh_bwdif(Contest *contest, VxDeinterlacer bwdif, VxError *error)
     if (lead < LEAD_OF_YADIF)
         contest->best = correction;
     contest->best.is_in_doubt = lead >= 0 && lead < 2 * LEAD_OF_YADIF;
+    contest->psnr = fmax(contest->psnr, psnr);
     return 0;
 }
 
@@ -80,7 +85,7 @@ static int try_variant(Contest *contest, VxError *error)
     case VX_YADIF_BY_FIELD:
         return weigh_bwdif(contest, VX_BWDIF_BY_FIELD, error);
     case VX_INVERSE_TELECINE:
-        return enter(contest, VX_INVERSE_TELECINE_WITH_YADIF, contest->best.parity, error);
+        return enter(contest, VX_INVERSE_TELECINE_WITH_YADIF, contest->best.parity, 0, error);
     default:
         return 0;
     }
@@ -99,11 +104,12 @@ int vx_choose_deinterlacer(const VxTitle *title, int rendition, const VxTrial *t
 
     vx_say("%s: trying deinterlacers on the reference", title->inputs[rendition].label);
     ret = vx_try_sample(title, rendition, correction, trial, &contest.psnr, error);
-    for (int i = 0; i < VX_COUNT(kinds); i++)
+    for (int i = 0; i < VX_COUNT(kinds); i++) {
         for (int k = 0; k < VX_COUNT(parities) && ret >= 0; k++)
-            ret = enter(&contest, kinds[i], parities[k], error);
-    if (ret >= 0)
-        ret = try_variant(&contest, error);
+            ret = enter(&contest, kinds[i], parities[k], LEAST_GAIN, error);
+        if (ret >= 0 && contest.best.deinterlacer == kinds[i])
+            ret = try_variant(&contest, error);
+    }
     *correction = contest.best;
     return ret;
 }
