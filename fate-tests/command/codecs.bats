@@ -51,6 +51,9 @@ both_ways() {
     ladder
     uncut vp8-hidden-frames vp8-hidden-frames.webm
     unsaid "has decoded only"
+    take vp8-hidden-frames-timed.webm vp8
+    uncut "does not have the timestamp that its packet has" vp8-hidden-frames-timed.webm
+    unsaid "has decoded only"
 }
 
 @test "codecs: vp9 with hidden frames" {

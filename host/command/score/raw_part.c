@@ -63,6 +63,9 @@ static int check_plain_length(const VxRawPart *raw_part, const VxInput *input, i
             nb_decoded, expected, input->file);
     if (missing > 2 && missing > expected / (has_complained ? 100 : 5))
         return vx_fail(error, "%s", note.text);
+    /* In these codecs a packet may hold a frame that is only for others to refer to. */
+    if (!has_complained && vx_is_among(stream->codec, "vp8 vp9 av1"))
+        return 0;
     return warn(raw_part, note.text, error);
 }
 
