@@ -44,7 +44,7 @@ static void add_newer_for_aligning(VxStrings *list, const VxOptions *options)
 {
     if (options->align != VX_ALIGN_NONE)
         add_text(list, "align", vx_align_names[options->align]);
-    if (options->search_memory >= 0)
+    if (options->search_memory)
         add_number(list, "search_memory", options->search_memory);
 }
 

@@ -51,13 +51,14 @@ static const char help[] =
     "  --film-grain on|off off decodes AV1, H.264 and HEVC without synthetic grain\n"
     "\n"
     "Which pictures meet:\n"
-    "  --align auto|none   auto corrects a late start or a slate, lost frames, a crop,\n"
-    "                      range, matrix, rotation and interlacing; none (default)\n"
-    "                      only warns of them\n"
+    "  --align auto|none   auto corrects a late start or a slate, lost frames, a\n"
+    "                      crop, range, matrix, rotation and interlacing; none\n"
+    "                      (default) only warns of them\n"
     "  --offset OFFSET     the encode starts this far into the source: frames such as\n"
     "                      -3, a duration such as 10s, or auto (default 0)\n"
     "  --pair MODE         match frames by timestamp, index or auto (default)\n"
-    "  --search-memory MIB the most that frames held for a search take (default 1024)\n"
+    "  --search-memory MIB the most that frames held for a search take (default\n"
+    "                      1024, or 4096 above 1080p)\n"
     "  --reference-filter CHAIN, --distorted-filter CHAIN\n"
     "                      FFmpeg filters for the source and for the encodes, such as\n"
     "                      hflip,crop=1280:536\n"
@@ -420,7 +421,7 @@ int vx_options_parse(VxOptions *options, int argc, char **argv, VxError *error)
     const char *fault;
     int flag, ret;
 
-    *options = (VxOptions){ .n_subsample = 1, .log_precision = 6, .search_memory = -1 };
+    *options = (VxOptions){ .n_subsample = 1, .log_precision = 6 };
     for (;;) {
         if ((ret = vx_next_flag(argc, argv, flags, &flag, error)) < 0)
             return ret;

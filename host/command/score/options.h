@@ -39,7 +39,7 @@ typedef struct VxOptions {
     const char *model, *feature, *fail_if;
     int pair, scale, align, score_rate; /* indices into the lists of words */
     int n_subsample, log_precision;
-    int search_memory; /* or -1 for the filter's default */
+    int search_memory; /* in MiB, or 0 to let the filter choose */
     VxOffset offset;
     VxScoreSize score_size;
     double window; /* in seconds */

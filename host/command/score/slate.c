@@ -13,7 +13,7 @@
 #define LONGEST_READ  150
 #define STEP          20
 #define LEAST_OVERLAP 2
-#define APART         1 /* the filter searches further than this around each slate */
+#define APART         1 /* the filter searches this far around each slate */
 
 /* Thumbnails a second. */
 #define LOWEST_RATE  10
