@@ -231,12 +231,13 @@ static bool asks_for_frame(VxRendition *rendition, const Held *distorted, const 
     const VxSurvey *survey = &rendition->survey;
     const int place = place_of_next(survey, distorted);
     const double time = time_at(distorted, place);
+    const double newest = time_at(reference, reference->count - 1);
     const int reach = survey->wants_search ? vx_rendition_reach(rendition) : 0;
 
     if (!may_hold_more(rendition, distorted, reference))
         return false;
-    if (!reference->ended &&
-        (time_at(reference, reference->count - 1) + reference->period / 2 < time + survey->lag ||
+    if (!reference->ended && newest < 2 * OPENING_LENGTH &&
+        (newest + reference->period / 2 < time + survey->lag ||
          (reach && reference->count <= find_frame(reference, time) + reach))) {
         rendition->state = VX_WANTS_REFERENCE;
         return true;
@@ -319,7 +320,7 @@ static int open_with_frames(VxRendition *rendition, const Held *distorted, const
     }
     if (distorted->ended && frame_at(distorted, distorted->count - 1)->serial == survey->last_frame)
         return close_opening(rendition, VX_ALL_MISFITS);
-    return close_opening(rendition, vx_survey_correctable(rendition));
+    return close_opening(rendition, VX_CORRECTABLE_MISFITS);
 }
 
 int vx_survey_open(VxRendition *rendition)
