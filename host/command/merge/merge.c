@@ -72,10 +72,24 @@ static int add_warning(Merger *merger, const VxWarning *warning, VxError *error)
     return add_once(&merger->stats.warnings, warning, error);
 }
 
+/* Parts that measure the fit each by itself may give one misfit in slightly different numbers. */
+static bool repeats_misfit(const VxWarnings *list, const VxWarning *warning)
+{
+    static const char *const codes[] = { VX_CODE_CROP,     VX_CODE_RANGE,    VX_CODE_MATRIX,
+                                         VX_CODE_ROTATION, VX_CODE_TRANSFER, VX_CODE_DEPTH };
+
+    for (int i = 0; i < VX_COUNT(codes); i++)
+        for (int k = 0; k < list->count && !strcmp(warning->code, codes[i]); k++)
+            if (!strcmp(list->items[k].code, codes[i]))
+                return true;
+    return false;
+}
+
 /* Wrong pairs leave frames over, and one pass does not warn of those beside a mismatch. */
 static bool is_plain(const Merger *merger, const VxWarning *warning)
 {
     return warning->finding == VX_FINDING_NONE &&
+           !repeats_misfit(&merger->stats.warnings, warning) &&
            (strcmp(warning->code, VX_CODE_LENGTH) != 0 ||
             !vx_warnings_find(&merger->stats.warnings, VX_FINDING_MISMATCH));
 }
@@ -126,10 +140,15 @@ static const VxWarning *find_first(const Merger *merger, VxFinding finding)
 static int gather_warnings(Merger *merger, VxError *error)
 {
     const VxWarning *mismatch = find_first(merger, VX_FINDING_MISMATCH);
+    const VxWarnings *last = &merger->last->stats.warnings;
+    const VxWarning *own = vx_warnings_find(last, VX_FINDING_MISMATCH);
     int ret = 0;
 
     for (const VxPart *part = merger->first; part < merger->last && ret >= 0; part++)
         ret = add_plain_warnings(merger, part, error);
+    for (const VxWarning *item = last->items; own && item < own && ret >= 0; item++)
+        if (is_plain(merger, item))
+            ret = add_warning(merger, item, error);
     if (ret >= 0)
         ret = add_warning(merger, mismatch, error);
     if (ret >= 0)
