@@ -55,6 +55,18 @@ static bool has_seen_enough(const VxSurvey *survey)
            survey->next_frame > LAST_FRAME;
 }
 
+/* A part leaves it to the others to explain the shapes, unless it has seen all that one pass sees.
+ */
+static int last_questions(const VxRendition *rendition)
+{
+    const VxPartState *part = &rendition->shared->part;
+
+    if (vx_part_has_earlier(part) || (vx_part_has_later(part) && !part->task.head.is_trial &&
+                                      !has_seen_enough(&rendition->survey)))
+        return VX_ALL_MISFITS & ~VX_MISFIT_ASPECT;
+    return VX_ALL_MISFITS;
+}
+
 static void end(VxRendition *rendition)
 {
     rendition->survey.is_over = rendition->stats.alignment.is_fit_known = true;
@@ -65,7 +77,7 @@ static void end(VxRendition *rendition)
 static void add_late_findings(VxRendition *rendition)
 {
     VxAlignment *alignment = &rendition->stats.alignment;
-    const VxFit late = vx_evidence_judge(&rendition->survey.evidence, VX_ALL_MISFITS);
+    const VxFit late = vx_evidence_judge(&rendition->survey.evidence, last_questions(rendition));
     VxFit *fit = &alignment->fit;
     const int early = vx_fit_misfits(fit);
 
@@ -121,12 +133,11 @@ static int close_opening(VxRendition *rendition, int forced)
 {
     VxSurvey *survey = &rendition->survey;
     VxFit *fit = &rendition->stats.alignment.fit;
+    const bool is_last = forced == VX_ALL_MISFITS || has_seen_enough(survey);
 
-    if (has_seen_enough(survey))
-        forced = VX_ALL_MISFITS;
-    *fit = vx_evidence_judge(&survey->evidence, forced);
+    *fit = vx_evidence_judge(&survey->evidence, is_last ? last_questions(rendition) : forced);
     fit->unknowns = vx_evidence_unknowns(&survey->evidence) & vx_survey_correctable(rendition);
-    if (forced == VX_ALL_MISFITS)
+    if (is_last)
         end(rendition);
     return start_scoring(rendition);
 }
