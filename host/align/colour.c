@@ -3,6 +3,7 @@
 #include "host/align/colour.h"
 
 #include <math.h>
+#include <string.h>
 
 #define CELL_SIDE 12 /* samples are read along each side of a cell */
 
@@ -12,6 +13,9 @@ enum { ONE, SOURCE, RESULT = SOURCE + 3, NB_TERMS = RESULT + 3 };
 /* Errors are mean squares in 8-bit levels, summed over the components. */
 #define ROUNDING 0.25 /* is added to each, since converters round by up to half a level */
 #define SURE     3.0  /* the factor by which a reading must beat its rival */
+
+/* libswscale changes a matrix by way of RGB, and loses up to so many levels of luma. */
+#define MOST_DARKENING 2.0
 
 /* A cell of this variance counts half. Blur and motion change such cells most. */
 #define BUSY 50.0
@@ -105,27 +109,6 @@ double vx_colour_likeness(const VxColourCells *a, const VxColourCells *b)
     return fmin(aa, bb) < ROUNDING * VX_COLOUR_CELLS ? 0 : ab / sqrt(aa * bb);
 }
 
-static bool may_be_clipped(const double *colour)
-{
-    return colour[0] < 1 || colour[0] > 254 || fabs(colour[1]) > 126 || fabs(colour[2]) > 126;
-}
-
-void vx_colour_add(VxColourSums *sums, const VxColourCells *source, const VxColourCells *result)
-{
-    for (int i = 0; i < VX_COLOUR_CELLS; i++) {
-        const double *a = source->means[i], *b = result->means[i];
-        const double terms[NB_TERMS] = { 1, a[0], a[1], a[2], b[0], b[1], b[2] };
-        double weight = BUSY / (BUSY + fmax(source->variances[i], result->variances[i]));
-
-        /* Such cells count only where there is nothing else, as in a black picture. */
-        if (may_be_clipped(a) || may_be_clipped(b))
-            weight /= 1000;
-        for (int j = 0; j < NB_TERMS; j++)
-            for (int k = 0; k < NB_TERMS; k++)
-                sums->products[j][k] += weight * terms[j] * terms[k];
-    }
-}
-
 /* The shares of red and blue in luma. */
 static void find_shares(int matrix, double *red, double *blue)
 {
@@ -161,9 +144,69 @@ static void from_rgb(double *colour, VxColourSpace space)
     colour[0] = is_full ? 255 * luma : 16 + 219 * luma;
 }
 
-static double error_of(const VxColourSums *sums, VxColourSpace from, VxColourSpace to,
-                       int nb_components)
+static VxColourSpace space_number(int number)
 {
+    return (VxColourSpace){ matrices[number / 2],
+                            number % 2 ? VMAFX_RANGE_FULL : VMAFX_RANGE_LIMITED };
+}
+
+static int number_of(VxColourSpace space)
+{
+    int index = 0;
+
+    while (matrices[index] != space.matrix)
+        index++;
+    return 2 * index + (space.range == VMAFX_RANGE_FULL);
+}
+
+static bool may_be_clipped(const double *colour)
+{
+    return colour[0] < 1 || colour[0] > 254 || fabs(colour[1]) > 126 || fabs(colour[2]) > 126;
+}
+
+static void clip_to_gamut(double *colour, VxColourSpace space)
+{
+    to_rgb(colour, space);
+    for (int i = 0; i < 3; i++)
+        colour[i] = fmin(fmax(colour[i], 0), 1);
+    from_rgb(colour, space);
+}
+
+static void add_products(double products[NB_TERMS][NB_TERMS], const double *a, const double *b,
+                         double weight)
+{
+    const double terms[NB_TERMS] = { 1, a[0], a[1], a[2], b[0], b[1], b[2] };
+
+    for (int j = 0; j < NB_TERMS; j++)
+        for (int k = 0; k < NB_TERMS; k++)
+            products[j][k] += weight * terms[j] * terms[k];
+}
+
+void vx_colour_add(VxColourSums *sums, const VxColourCells *source, const VxColourCells *result)
+{
+    for (int i = 0; i < VX_COLOUR_CELLS; i++) {
+        const double *a = source->means[i], *b = result->means[i];
+        double weight = BUSY / (BUSY + fmax(source->variances[i], result->variances[i]));
+
+        /* Such cells count only where there is nothing else, as in a black picture. */
+        if (may_be_clipped(a) || may_be_clipped(b))
+            weight /= 1000;
+        add_products(sums->products, a, b, weight);
+        for (int k = 0; k < VX_COUNT(sums->clipped); k++) {
+            double colour[3] = { a[0], a[1], a[2] };
+
+            clip_to_gamut(colour, space_number(k));
+            add_products(sums->clipped[k], colour, b, weight);
+        }
+    }
+}
+
+static double error_of(const VxColourSums *sums, VxColourSpace from, VxColourSpace to,
+                       int nb_components, bool is_clipped)
+{
+    const double(*products)[NB_TERMS] =
+        is_clipped ? sums->clipped[number_of(from)] : sums->products;
+    const double weight = products[ONE][ONE];
     double images[4][3] = { { 0 }, { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }, error = 0;
 
     for (int i = 0; i < 4; i++) {
@@ -171,36 +214,49 @@ static double error_of(const VxColourSums *sums, VxColourSpace from, VxColourSpa
         from_rgb(images[i], to);
     }
     for (int c = 0; c < nb_components; c++) {
-        double factors[NB_TERMS] = { [ONE] = images[0][c] };
+        double factors[NB_TERMS] = { [ONE] = images[0][c] }, darkening = 0;
 
         for (int i = SOURCE; i < RESULT; i++)
             factors[i] = images[i][c] - images[0][c];
         factors[RESULT + c] = -1;
+        for (int j = 0; is_clipped && !c && j < NB_TERMS; j++)
+            darkening += factors[j] * products[ONE][j] / weight;
+        factors[ONE] -= fmin(fmax(darkening, 0), MOST_DARKENING);
         for (int j = 0; j < NB_TERMS; j++)
             for (int k = 0; k < NB_TERMS; k++)
-                error += factors[j] * factors[k] * sums->products[j][k];
+                error += factors[j] * factors[k] * products[j][k];
     }
-    return error / sums->products[ONE][ONE];
+    return error / weight;
 }
 
 /* Gaussian elimination of the source's terms leaves the error of the best affine map. */
-static double least_error(VxColourSums sums, int nb_components)
+static double affine_error(const double given[NB_TERMS][NB_TERMS], int nb_components)
 {
-    const double weight = sums.products[ONE][ONE];
-    double error = 0;
+    const double weight = given[ONE][ONE];
+    double products[NB_TERMS][NB_TERMS], error = 0;
 
+    memcpy(products, given, sizeof(products));
     for (int pivot = ONE; pivot < RESULT; pivot++) {
-        const double *row = sums.products[pivot];
+        const double *row = products[pivot];
 
         if (row[pivot] < 1e-4 * weight)
             continue;
         for (int j = pivot + 1; j < NB_TERMS; j++)
             for (int k = pivot + 1; k < NB_TERMS; k++)
-                sums.products[j][k] -= row[j] * row[k] / row[pivot];
+                products[j][k] -= row[j] * row[k] / row[pivot];
     }
     for (int c = 0; c < nb_components; c++)
-        error += sums.products[RESULT + c][RESULT + c];
+        error += products[RESULT + c][RESULT + c];
     return error / weight;
+}
+
+static double least_error(const VxColourSums *sums, bool is_grey)
+{
+    double least = affine_error(sums->products, is_grey ? 1 : 3);
+
+    for (int i = 0; !is_grey && i < VX_COUNT(sums->clipped); i++)
+        least = fmin(least, affine_error(sums->clipped[i], 3));
+    return least;
 }
 
 typedef struct Trial {
@@ -209,9 +265,16 @@ typedef struct Trial {
     double least_error;
 } Trial;
 
+static bool fits_clipped(const Trial *trial, VxColourSpace from, VxColourSpace to)
+{
+    return !trial->tags.is_grey && error_of(trial->sums, from, to, 3, true) + ROUNDING <
+                                       error_of(trial->sums, from, to, 3, false);
+}
+
 static double excess_of(const Trial *trial, VxColourSpace from, VxColourSpace to)
 {
-    const double error = error_of(trial->sums, from, to, trial->tags.is_grey ? 1 : 3);
+    const double error =
+        error_of(trial->sums, from, to, trial->tags.is_grey ? 1 : 3, fits_clipped(trial, from, to));
 
     return fmax(error - trial->least_error, 0) + ROUNDING;
 }
@@ -282,6 +345,7 @@ static void weigh_rivals(const Trial *trial, VxColourVerdict *verdict)
     const double excess = excess_of(trial, from, to);
     VxColourSpace rival = { to.matrix, other_range(to.range) };
 
+    verdict->is_clipped = fits_clipped(trial, from, to);
     /* Heavy compression does not only add noise, but also dulls the colours by about as much. */
     verdict->is_close = excess < 2 + 1.5 * trial->least_error;
     verdict->is_range_sure = excess_of(trial, from, rival) > SURE * excess;
@@ -292,15 +356,9 @@ static void weigh_rivals(const Trial *trial, VxColourVerdict *verdict)
                               (trial->tags.is_grey && !trial->tags.is_source_certain);
 }
 
-static VxColourSpace space_number(int number)
-{
-    return (VxColourSpace){ matrices[number / 2],
-                            number % 2 ? VMAFX_RANGE_FULL : VMAFX_RANGE_LIMITED };
-}
-
 VxColourVerdict vx_colour_judge(const VxColourSums *sums, const VxColourTags *tags)
 {
-    Trial trial = { sums, *tags, least_error(*sums, tags->is_grey ? 1 : 3) };
+    Trial trial = { sums, *tags, least_error(sums, tags->is_grey) };
     VxColourVerdict verdict = { 0 };
     double least = INFINITY;
 

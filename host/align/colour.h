@@ -29,6 +29,7 @@ typedef struct VxColourCells {
 /* Weighted sums of the products of 1, the source's Y, U and V, and the result's. Starts zeroed. */
 typedef struct VxColourSums {
     double products[7][7];
+    double clipped[6][7][7]; /* the same with the source clipped to each space's RGB gamut */
 } VxColourSums;
 
 /* What the tags say. A matrix of 0 and VMAFX_RANGE_UNKNOWN say nothing. */
@@ -40,6 +41,7 @@ typedef struct VxColourTags {
 
 typedef struct VxColourVerdict {
     VxColourSpace from, to; /* with one of the three matrices above */
+    bool is_clipped;        /* the conversion fits better if it goes by way of RGB */
     bool is_range_sure, is_matrix_sure;
     bool is_close; /* the colours agree after this conversion, but for small changes */
 } VxColourVerdict;

@@ -106,6 +106,7 @@ static VxFit judge_conversion(const VxClues *clues, const VxColourVerdict *verdi
         fit.to.range = fit.from.range;
     if (!verdict->is_close || !(verdict->is_matrix_sure || clues->is_matrix_free))
         fit.to.matrix = fit.from.matrix;
+    fit.is_clipped = verdict->is_clipped && fit.from.matrix != fit.to.matrix;
     if (!vx_fit_misfits(&fit))
         fit = (VxFit){ 0 };
     if (clues->do_range_tags_differ && fit.from.range == fit.to.range)

@@ -94,6 +94,8 @@ static void add_late_findings(VxRendition *rendition)
         fit->from.matrix = late.from.matrix;
         fit->to.matrix = late.to.matrix;
     }
+    if (!(early & VX_MISFIT_MATRIX))
+        fit->is_clipped = late.is_clipped;
     fit->is_deinterlaced |= late.is_deinterlaced;
     fit->other_misfits |= late.other_misfits;
     fit->late_misfits = vx_fit_misfits(fit) & ~early;

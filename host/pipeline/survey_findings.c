@@ -82,6 +82,7 @@ static int apply_colour(VxRendition *rendition, int misfits)
     if (!has_rgb(rendition)) {
         rendition->applied.from = from;
         rendition->applied.to = to;
+        rendition->applied.is_clipped = fit->is_clipped;
         return 0;
     }
     wanted = vx_reader_with_space(*rgb, to);
