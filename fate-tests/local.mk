@@ -21,6 +21,7 @@ fate_tests_unit_unit_LDADD = host/libinternal.la $(CMOCKA_LIBS)
 fate_tests_unit_unit_SOURCES = \
 	fate-tests/fuzz/parsers.c \
 	fate-tests/fuzz/parsers.h \
+	fate-tests/unit/alignment.c \
 	fate-tests/unit/arguments.c \
 	fate-tests/unit/colour.c \
 	fate-tests/unit/content_check.c \

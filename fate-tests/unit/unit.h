@@ -37,6 +37,7 @@ extern int nb_messages;
     } while (0)
 
 /* Each returns the number of tests that failed. */
+int test_alignment(void);
 int test_arguments(void);
 int test_colour(void);
 int test_content_check(void);
