@@ -154,7 +154,7 @@ static int number_of(VxColourSpace space)
 {
     int index = 0;
 
-    while (matrices[index] != space.matrix)
+    while (index < VX_COUNT(matrices) - 1 && matrices[index] != space.matrix)
         index++;
     return 2 * index + (space.range == VMAFX_RANGE_FULL);
 }

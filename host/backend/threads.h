@@ -30,8 +30,7 @@ int vx_threads_start(VxThreads **threads, int nb_threads, VxError *error);
 
 void vx_threads_submit(VxThreads *threads, VxWork *work);
 
-/* Tells whether the work has finished. Work that other work waits for must not be waited for here.
- */
+/* Tells whether the work has finished. Only work that no other work awaits may be waited for. */
 bool vx_threads_finished(VxThreads *threads, const VxWork *work, bool wait);
 
 /* All work must be finished. */
