@@ -4,24 +4,21 @@
 
 #include <math.h>
 
-/* In thumbnails: so many with motion are compared, and at most so many in all. */
-#define MOVING_WINDOW  200
-#define LONGEST_WINDOW 750
+#define WINDOW 200 /* thumbnails with motion */
 
 /* In 8-bit levels. Less than these may be an encoder's noise. */
 #define LEAST_CONTRAST 1.0
 #define LEAST_CHANGE   0.1
-#define LEAST_ACTIVITY 0.25
 
 #define LEAST_SPREAD 0.05 /* of the logarithm of the activity */
-#define FEW_SAMPLES  10   /* correlate by chance, so a short run counts for less */
+#define FEW_MOVING   20   /* thumbnails correlate by chance, as where a keyframe meets a cut */
 
 static int measure_window(const VxThumbnail *distorted, const VxThumbnail *reference, int count)
 {
     int length = vx_min(count, VX_THUMBNAIL_LAG), nb_moving = 0;
 
-    for (; length < vx_min(count, LONGEST_WINDOW) && nb_moving < MOVING_WINDOW; length++)
-        nb_moving += fmaxf(distorted[length].activity, reference[length].activity) > LEAST_ACTIVITY;
+    for (; length < count && nb_moving < WINDOW; length++)
+        nb_moving += distorted[length].moves || reference[length].moves;
     return length;
 }
 
@@ -54,10 +51,13 @@ static VxLikeness correlate_cells(const VxThumbnail *distorted, const VxThumbnai
     int nb_samples = 0;
 
     orient(cells, orientation);
-    for (int i = 0; i < count; i += VX_THUMBNAIL_LAG, nb_samples++) {
+    for (int i = 0; i < count; i += VX_THUMBNAIL_LAG) {
         const VxThumbnail *a = &distorted[i], *b = &reference[i];
         float picture = 0, change = 0;
 
+        if (i && !a->moves && !b->moves)
+            continue;
+        nb_samples++;
         for (int k = 0; k < VX_THUMBNAIL_CELLS; k++) {
             picture += a->picture[k] * b->picture[cells[k]];
             change += a->change[k] * b->change[cells[k]];
@@ -76,17 +76,17 @@ static VxLikeness correlate_cells(const VxThumbnail *distorted, const VxThumbnai
                          .change = changes / energy };
 }
 
-/* The logarithm keeps one cut in each input from passing for a match. */
 static double correlate_activity(const VxThumbnail *distorted, const VxThumbnail *reference,
                                  int count)
 {
     const double noise = count * LEAST_SPREAD * LEAST_SPREAD;
     double x = 0, y = 0, xx = 0, yy = 0, xy = 0, spread;
+    int nb_moving = 0;
 
     for (int i = 0; i < count; i++) {
-        const double a = log(distorted[i].activity + LEAST_ACTIVITY);
-        const double b = log(reference[i].activity + LEAST_ACTIVITY);
+        const double a = distorted[i].activity, b = reference[i].activity;
 
+        nb_moving += distorted[i].moves && reference[i].moves;
         x += a;
         y += b;
         xx += a * a;
@@ -94,7 +94,7 @@ static double correlate_activity(const VxThumbnail *distorted, const VxThumbnail
         xy += a * b;
     }
     spread = (xx + yy - (x * x + y * y) / count) / 2 + noise;
-    return (xy - x * y / count) / spread * count / (count + FEW_SAMPLES);
+    return (xy - x * y / count) / spread * nb_moving / (nb_moving + FEW_MOVING);
 }
 
 VxLikeness vx_likeness(const VxThumbnail *distorted, const VxThumbnail *reference, int count)

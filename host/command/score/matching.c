@@ -3,6 +3,7 @@
 #include "host/command/score/matching.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "host/command/console.h"
 #include "host/command/score/deinterlacing.h"
@@ -10,6 +11,8 @@
 #include "host/command/score/trial.h"
 
 #define SAME_START 1e-5 /* seconds; ffprobe gives a file's start in whole microseconds */
+
+#define SHORTEST_SLATE 1000 /* milliseconds; the filter follows a smaller offset by itself */
 
 /* A chain may change what probing has found. */
 static bool has_two_readings(const VxInput *distorted, const VxInput *reference)
@@ -40,6 +43,7 @@ typedef struct Search {
     VxTrial *trial;
 } Search;
 
+/* A trial that finds another orientation has not tried to match the frames as they are. */
 static bool is_matched(const VxAlignment *alignment)
 {
     return !alignment->is_unmatched || alignment->fit.orientation;
@@ -64,34 +68,45 @@ static int keep_if(const Search *search, const VxCorrection *correction,
     return ret;
 }
 
-static int try_slates(const Search *search, const VxSlate *slates, int count, VxError *error)
+/* What the trials have made of the slate's own pictures no longer counts. */
+static int try_slate(const Search *search, VxSlate slate, VxError *error)
 {
-    VxCorrection correction = *search->correction;
-    int ret = 0;
-
-    for (int i = 0; i < count && ret >= 0 && !is_matched(&search->trial->alignment); i++) {
-        correction.slate = slates[i];
-        if (slates[i].length)
-            ret = keep_if(search, &correction, is_matched, error);
-    }
-    return ret;
+    return slate.length ? keep_if(search, &(VxCorrection){ .slate = slate }, is_matched, error) : 0;
 }
 
 /* The rungs of a ladder mostly have the same slate, and a trial costs less than a search. */
 static int correct_slate(const Search *search, VxError *error)
 {
     const VxTitle *title = search->title;
-    VxSlate slates[VX_MAX_SLATES];
-    int count = 0, ret = 0;
+    const VxCorrection *correction = search->correction;
+    VxSlates slates = { 0 };
+    int ret = 0;
 
     if (search->rendition)
-        ret = try_slates(search, &title->matches[search->rendition - 1].correction.slate, 1, error);
-    if (ret < 0 || is_matched(&search->trial->alignment))
+        ret = try_slate(search, title->matches[search->rendition - 1].correction.slate, error);
+    if (ret < 0 || correction->slate.length)
         return ret;
     vx_say("%s: looking for a slate, because the inputs do not begin with the same pictures",
            title->inputs[search->rendition].label);
-    ret = vx_find_slates(title, search->rendition, slates, &count, error);
-    return ret < 0 ? ret : try_slates(search, slates, count, error);
+    ret = vx_find_slates(title, search->rendition, &slates, error);
+    for (int i = 0; i < slates.count && ret >= 0 && !correction->slate.length; i++)
+        ret = try_slate(search, slates.items[i], error);
+    return ret;
+}
+
+/* Both inputs may begin with black or with bars, and one of them for longer. The user may know. */
+static int check_still_opening(const Search *search, VxError *error)
+{
+    const VxOffset given = search->title->options->offset;
+    VxSlates slates;
+    int ret;
+
+    if (vx_offset_is_set(given) && given.frames != VX_OFFSET_AUTO)
+        return 0;
+    ret = vx_find_slates(search->title, search->rendition, &slates, error);
+    if (ret < 0 || !slates.count || !slates.is_sure || abs(slates.items->length) < SHORTEST_SLATE)
+        return ret;
+    return try_slate(search, *slates.items, error);
 }
 
 static int correct_orientation(const Search *search, VxError *error)
@@ -99,7 +114,7 @@ static int correct_orientation(const Search *search, VxError *error)
     VxCorrection correction = *search->correction;
 
     correction.orientation = search->trial->alignment.fit.orientation;
-    return keep_if(search, &correction, is_upright, error);
+    return correction.orientation ? keep_if(search, &correction, is_upright, error) : 0;
 }
 
 static int correct_fields(const Search *search, VxError *error)
@@ -113,20 +128,27 @@ static int correct_fields(const Search *search, VxError *error)
                              error);
 }
 
-/* Each fault hides those after it from a trial. */
+/* Once the reference is transposed, its fields are columns, and no trial sees them. */
+static bool may_be_deinterlaced(const Search *search)
+{
+    if (search->correction->orientation & VX_TRANSPOSE)
+        return vx_title_reference(search->title)->stream.may_have_fields;
+    return search->trial->alignment.fit.is_deinterlaced;
+}
+
+/* A slate hides a rotation from a trial, and a rotation hides all else. */
 static int correct(const Search *search, VxError *error)
 {
     const VxAlignment *alignment = &search->trial->alignment;
-    bool is_deinterlaced;
-    int ret = 0;
+    int ret = correct_orientation(search, error);
 
-    if (!is_matched(alignment))
+    if (ret >= 0 && alignment->is_unmatched)
         ret = correct_slate(search, error);
-    /* Once the reference is transposed, its fields are columns, and no trial sees them. */
-    is_deinterlaced = alignment->fit.is_deinterlaced;
-    if (ret >= 0 && !is_upright(alignment))
+    else if (ret >= 0 && alignment->is_time_unsure)
+        ret = check_still_opening(search, error);
+    if (ret >= 0 && search->correction->slate.length)
         ret = correct_orientation(search, error);
-    if (ret >= 0 && (is_deinterlaced || alignment->fit.is_deinterlaced))
+    if (ret >= 0 && may_be_deinterlaced(search))
         ret = correct_fields(search, error);
     return ret;
 }

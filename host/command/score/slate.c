@@ -11,7 +11,7 @@
 /* In seconds. Decoding is what takes time, so it goes on in steps until the answer is sure. */
 #define LONGEST_SLATE 122
 #define LONGEST_READ  150
-#define STEP          20
+#define LEAST_STEP    4
 #define LEAST_OVERLAP 2
 #define APART         1 /* the filter searches this far around each slate */
 
@@ -74,9 +74,14 @@ static int find_best_shift(const Search *search)
     return best;
 }
 
+static bool is_sure(const Search *search, int shift)
+{
+    return search->likenesses[shift + search->reach].change > SURE_CHANGE;
+}
+
 static int read_until_sure(Search *search, VxError *error)
 {
-    for (int seconds = STEP;; seconds += STEP) {
+    for (int seconds = 2 * LEAST_STEP;; seconds += vx_max(seconds / 3, LEAST_STEP)) {
         const int count = (int)(seconds * search->rate);
         int best, ret = vx_thumbnails_read(&search->distorted, count, error);
 
@@ -89,8 +94,7 @@ static int read_until_sure(Search *search, VxError *error)
         if (search->distorted.has_ended && search->reference.has_ended)
             return 0;
         /* Near the end of what has been read, a better shift may lie just beyond. */
-        if (search->likenesses[best + search->reach].change > SURE_CHANGE &&
-            abs(best) < count - 2 * LEAST_OVERLAP * search->rate)
+        if (is_sure(search, best) && abs(best) < count - 2 * LEAST_OVERLAP * search->rate)
             return 0;
     }
 }
@@ -113,28 +117,27 @@ static double convert_to_offset(const VxInput *reference, double seconds)
     return (double)frame / stream->rate;
 }
 
-static int list_slates(const Search *search, const VxInput *reference, VxSlate *slates)
+static void list_slates(const Search *search, const VxInput *reference, VxSlates *slates)
 {
     const int apart = (int)(APART * search->rate);
-    int count = 0;
 
-    for (; count < VX_MAX_SLATES; count++) {
+    *slates = (VxSlates){ .is_sure = is_sure(search, find_best_shift(search)) };
+    while (slates->count < VX_MAX_SLATES) {
         const int best = find_best_shift(search);
         const double seconds = best / search->rate;
 
         if (merit_of(search, best) < LEAST_LIKENESS)
             break;
-        slates[count] = (VxSlate){ (int)lround(1000 * seconds),
-                                   (int)lround(1000 * convert_to_offset(reference, seconds)) };
+        slates->items[slates->count++] =
+            (VxSlate){ (int)lround(1000 * seconds),
+                       (int)lround(1000 * convert_to_offset(reference, seconds)) };
         for (int shift = best - apart; shift <= best + apart; shift++)
             if (abs(shift) <= search->reach)
                 search->likenesses[shift + search->reach] = (VxLikeness){ 0 };
     }
-    return count;
 }
 
-int vx_find_slates(const VxTitle *title, int rendition, VxSlate slates[VX_MAX_SLATES], int *count,
-                   VxError *error)
+int vx_find_slates(const VxTitle *title, int rendition, VxSlates *slates, VxError *error)
 {
     const VxInput *distorted = &title->inputs[rendition], *reference = vx_title_reference(title);
     const double rate = choose_rate(&distorted->stream, &reference->stream);
@@ -150,7 +153,7 @@ int vx_find_slates(const VxTitle *title, int rendition, VxSlate slates[VX_MAX_SL
     if (ret >= 0)
         ret = read_until_sure(&search, error);
     if (ret >= 0)
-        *count = list_slates(&search, reference, slates);
+        list_slates(&search, reference, slates);
     vx_thumbnails_close(&search.distorted);
     vx_thumbnails_close(&search.reference);
     free(search.likenesses);

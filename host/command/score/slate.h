@@ -9,11 +9,14 @@
 
 #define VX_MAX_SLATES 3
 
-/*
- * Lists the likeliest slates, the best first. Each is right to within a few frames if it is right
- * at all, which only a trial can tell. The search takes less than 10 MB.
- */
-int vx_find_slates(const VxTitle *title, int rendition, VxSlate slates[VX_MAX_SLATES], int *count,
-                   VxError *error);
+/* Each is right to within a few frames if it is right at all, which only a trial can tell. */
+typedef struct VxSlates {
+    VxSlate items[VX_MAX_SLATES]; /* the likeliest first */
+    int count;
+    bool is_sure; /* of the first, since the pictures move alike there */
+} VxSlates;
+
+/* The search takes less than 10 MB. */
+int vx_find_slates(const VxTitle *title, int rendition, VxSlates *slates, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_SCORE_SLATE_H */

@@ -2,6 +2,7 @@
 
 #include "host/command/score/thumbnails.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +11,8 @@
 #define DETAILS   (VX_DETAIL_SIDE * VX_DETAIL_SIDE)
 #define CELL_SIDE (VX_DETAIL_SIDE / VX_THUMBNAIL_SIDE)
 #define LEVEL     256.0f /* one 8-bit level, in 16 bits */
+
+#define LEAST_MOTION 0.25f /* the mean absolute change, in such levels */
 
 int vx_thumbnails_start(VxThumbnails *thumbnails, const VxTitle *title, const VxInput *input,
                         double rate, int capacity, VxError *error)
@@ -40,7 +43,7 @@ int vx_thumbnails_start(VxThumbnails *thumbnails, const VxTitle *title, const Vx
 static void summarise(VxThumbnail *thumbnail, const uint16_t *details, const uint16_t *earlier)
 {
     const float weight = VX_THUMBNAIL_CELLS / (LEVEL * DETAILS);
-    float mean = 0;
+    float mean = 0, motion = 0;
 
     for (int i = 0; i < DETAILS; i++) {
         const int row = i / VX_DETAIL_SIDE / CELL_SIDE, column = i % VX_DETAIL_SIDE / CELL_SIDE;
@@ -48,9 +51,11 @@ static void summarise(VxThumbnail *thumbnail, const uint16_t *details, const uin
 
         thumbnail->picture[cell] += weight * (float)details[i];
         thumbnail->change[cell] += weight * (float)change;
-        thumbnail->activity += (float)abs(change) / (LEVEL * DETAILS);
+        motion += (float)abs(change) / (LEVEL * DETAILS);
         mean += (float)details[i] / (LEVEL * DETAILS);
     }
+    thumbnail->activity = logf(motion + LEAST_MOTION);
+    thumbnail->moves = motion > LEAST_MOTION;
     for (int i = 0; i < VX_THUMBNAIL_CELLS; i++) {
         thumbnail->picture[i] -= mean;
         thumbnail->picture_energy += thumbnail->picture[i] * thumbnail->picture[i];

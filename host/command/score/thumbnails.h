@@ -20,7 +20,8 @@ typedef struct VxThumbnail {
     float picture[VX_THUMBNAIL_CELLS]; /* less its mean */
     float change[VX_THUMBNAIL_CELLS];
     float picture_energy, change_energy; /* their sums of squares */
-    float activity; /* the mean absolute change in finer detail, which a crop hardly alters */
+    float activity; /* the logarithm of the change in finer detail, which a crop hardly alters */
+    bool moves;     /* by more than an encoder's noise */
 } VxThumbnail;
 
 typedef struct VxThumbnails {
