@@ -75,6 +75,23 @@ static int try_slate(const Search *search, VxSlate slate, VxError *error)
 }
 
 /* The rungs of a ladder mostly have the same slate, and a trial costs less than a search. */
+static int try_slate_of(const Search *search, const VxRenditionMatch *other, VxError *error)
+{
+    const VxCorrection correction = { .slate = other->correction.slate };
+    VxTrial trial;
+    int ret;
+
+    if (!correction.slate.length)
+        return 0;
+    ret = vx_try_correction(search->title, search->rendition, &correction, &trial, error);
+    if (ret >= 0 && !trial.alignment.is_unmatched && !trial.alignment.is_time_unsure &&
+        trial.offset == other->offset) {
+        *search->correction = correction;
+        *search->trial = trial;
+    }
+    return ret;
+}
+
 static int correct_slate(const Search *search, VxError *error)
 {
     const VxTitle *title = search->title;
@@ -83,7 +100,7 @@ static int correct_slate(const Search *search, VxError *error)
     int ret = 0;
 
     if (search->rendition)
-        ret = try_slate(search, title->matches[search->rendition - 1].correction.slate, error);
+        ret = try_slate_of(search, &title->matches[search->rendition - 1], error);
     if (ret < 0 || correction->slate.length)
         return ret;
     vx_say("%s: looking for a slate, because the inputs do not begin with the same pictures",
