@@ -138,6 +138,14 @@ static bool describe_file(const VxRawPart *raw_part, const char *role, const VxI
            set_text(info, "film_grain", options->film_grain == VX_GRAIN_OFF ? "off" : NULL);
 }
 
+/* With --score-rate reference a frame may be in several pairs, and each has a number. */
+static json_int_t count_frames(const VxRawPart *raw_part)
+{
+    const json_int_t nb_pairs = json_integer_value(json_object_get(raw_part->head, "pairs"));
+
+    return nb_pairs > raw_part->nb_distorted ? nb_pairs : raw_part->nb_distorted;
+}
+
 /* Adds the keys that only the command knows, such as the part's number, before the filter's. */
 static int complete_head(VxRawPart *raw_part, const VxTitle *title, int part, int rendition,
                          VxError *error)
@@ -152,7 +160,7 @@ static int complete_head(VxRawPart *raw_part, const VxTitle *title, int part, in
     head = json_pack("{s:i, s:s, s:i, s:i, s:I, s:I, s:o, s:s, s:f, s:i}", "format", VX_PART_FORMAT,
                      "title", title->key, "part", part + 1, "parts", title->nb_parts, "begin",
                      (json_int_t)span->begin, "end",
-                     part + 1 < title->nb_parts ? (json_int_t)span->end : raw_part->nb_distorted,
+                     part + 1 < title->nb_parts ? (json_int_t)span->end : count_frames(raw_part),
                      "renditions", labels, "fail_if", options->fail_if ? options->fail_if : "",
                      "window", options->window, "log_precision", options->log_precision);
     is_good = is_good && describe_file(raw_part, "distorted", &title->inputs[rendition], options) &&
