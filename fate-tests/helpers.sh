@@ -181,7 +181,7 @@ scene() {
 findings() {
     query '.vmafx | [
         ([.warning_codes, .warnings] | transpose[] | "warning \(.[0]): \(.[1])"),
-        (.adjustments[] | "adjustment \(.code): \(.text)"), (.choices[] | "choice \(.code): \(.text)")
+        (.adjustments[] | "adjustment \(.code): \(.text)"), (.choices[] | select(.code != "frames") | "choice \(.code): \(.text)")
     ] | .[0] //= "nothing to say" | "  " + .[]' log.json |
         sed 's/decode in software and //; s/download the frames and //; s/ (FFmpeg ignores[^)]*)//'
 }

@@ -47,6 +47,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/plan.c \
 	fate-tests/unit/properties.c \
 	fate-tests/unit/scorer.c \
+	fate-tests/unit/survey.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \
 	host/command/score/chain.c \

@@ -157,6 +157,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/survey_findings.h \
 	host/pipeline/survey_look.c \
 	host/pipeline/survey_look.h \
+	host/pipeline/survey_opening.c \
+	host/pipeline/survey_opening.h \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
 	host/pipeline/tell_courses.c \

@@ -23,5 +23,5 @@ int main(void)
             test_form() | test_alignment() | test_properties() | test_scorer() | test_log() |
             test_cores() | test_cut() | test_arguments() | test_content_check() |
             test_offset_search() | test_pipeline() | test_pipeline_arguments() | test_colour() |
-            test_fields() | test_geometry()) != 0;
+            test_fields() | test_survey() | test_geometry()) != 0;
 }

@@ -57,5 +57,6 @@ int test_pipeline_arguments(void);
 int test_plan(void);
 int test_properties(void);
 int test_scorer(void);
+int test_survey(void);
 
 #endif /* VMAFX_UNIT_H */

@@ -139,10 +139,13 @@ static int warn_with_remedy(VxRendition *rendition, const char *code, int misfit
                             const char *by_hand)
 {
     const char *decode = has_gpu_frames(rendition) ? "decode in software and " : "";
-    const char *option = rendition->shared->dialect == VMAFX_DIALECT_OWN
-                             ? "set align=auto"
-                             : "use the vmafx filter with align=auto";
+    const char *option = "set align=auto";
 
+    /* The filter may not be able to hold enough frames for what has shown late. */
+    if (rendition->shared->dialect != VMAFX_DIALECT_OWN)
+        option = "use the vmafx filter with align=auto";
+    else if (is_late(rendition, misfit))
+        option = "use vmafx score --align auto";
     if (vx_survey_correctable(rendition) & misfit)
         return vx_rendition_warn(rendition, code,
                                  "%s; this showed only after scoring had begun, so it is not "

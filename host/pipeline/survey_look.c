@@ -10,6 +10,32 @@
 
 #define NB_REFINED 3 /* of the search's best matches */
 
+#define NB_EVEN_LOOKS  6  /* at frames that are not flat; after these, the gaps double */
+#define MAX_DETAILED   11 /* such looks in all */
+#define TELECINE_CYCLE 20 /* frames after which its phase recurs, before and after undoing it */
+
+void vx_survey_plan_next_look(VxSurvey *survey, int64_t frame)
+{
+    int64_t gap = VX_LOOK_GAP;
+
+    if (survey->evidence.nb_deinterlaced == 1)
+        gap = TELECINE_CYCLE;
+    else if (survey->nb_detailed >= NB_EVEN_LOOKS)
+        gap = (VX_LOOK_GAP << (survey->nb_detailed - NB_EVEN_LOOKS + 1)) - 1;
+    else if (!survey->nb_detailed && frame > 4 * VX_LOOK_GAP)
+        gap = frame / 4;
+    survey->nb_looks++;
+    survey->wants_search = false;
+    survey->last_frame = frame;
+    survey->next_frame = frame + gap;
+}
+
+bool vx_survey_has_seen_enough(const VxSurvey *survey)
+{
+    return !vx_evidence_questions(&survey->evidence) || survey->nb_detailed >= MAX_DETAILED ||
+           survey->next_frame > VX_LAST_LOOK;
+}
+
 bool vx_survey_may_be_motion(const VxRendition *rendition, const VxGeometry *geometry)
 {
     const VmafxFormat *dis = &rendition->distorted->input->description.format;
