@@ -151,6 +151,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/steering.h \
 	host/pipeline/survey.c \
 	host/pipeline/survey.h \
+	host/pipeline/survey_apply.c \
+	host/pipeline/survey_apply.h \
 	host/pipeline/survey_clues.c \
 	host/pipeline/survey_clues.h \
 	host/pipeline/survey_findings.c \

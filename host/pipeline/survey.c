@@ -2,6 +2,7 @@
 
 #include "host/pipeline/survey.h"
 
+#include "host/pipeline/survey_apply.h"
 #include "host/pipeline/survey_clues.h"
 #include "host/pipeline/survey_findings.h"
 #include "host/pipeline/survey_look.h"

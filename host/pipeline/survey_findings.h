@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Corrects and tells what the survey has found. All of it follows from the rendition's fit and the
+ * Tells what the survey has found. All of it follows from the rendition's fit and the
  * inputs' descriptions, so a part that is given the fit says what one pass says. Each `misfits` is
  * a set of VX_MISFIT_* that the fit names.
  */
@@ -16,12 +16,6 @@
     (VX_MISFIT_ROTATION | VX_MISFIT_INTERLACE | VX_MISFIT_DISTORTED_DEPTH |                        \
      VX_MISFIT_REFERENCE_DEPTH | VX_MISFIT_TRANSFER | VX_MISFIT_DISTORTED_PQ |                     \
      VX_MISFIT_REFERENCE_PQ)
-
-/* The misfits that this rendition corrects if they show in time. */
-int vx_survey_correctable(const VxRendition *rendition);
-
-/* Sets the rendition's readers and what is applied. Call it once, before the first pair. */
-int vx_survey_apply(VxRendition *rendition, int misfits);
 
 /* Gives each misfit its warning, adjustment or choice. */
 int vx_survey_tell(VxRendition *rendition, int misfits);

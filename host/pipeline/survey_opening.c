@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "host/pipeline/survey_findings.h"
+#include "host/pipeline/survey_apply.h"
 #include "host/pipeline/survey_look.h"
 #include "host/util/message.h"
 
