@@ -101,6 +101,15 @@ static void clean_pairs_fit(void **state)
     assert_fits(periodic, (Treatment){ .noise = 4 });
 }
 
+static void a_bar_that_has_spread_is_no_padding(void **state)
+{
+    View source = usual, shown = usual;
+
+    source.bars = 2;
+    shown.bars = 6;
+    assert_no_finding(compare(source, shown, (Treatment){ 0 }), VX_GEOMETRY_FITS);
+}
+
 static void one_line_is_told_from_a_scaling(void **state)
 {
     const View odd = { .width = 481, .height = 271, .seed = 2 };
@@ -332,6 +341,7 @@ int test_geometry(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clean_pairs_fit),
+        cmocka_unit_test(a_bar_that_has_spread_is_no_padding),
         cmocka_unit_test(one_line_is_told_from_a_scaling),
         cmocka_unit_test(padding_and_shifts_are_found),
         cmocka_unit_test(removed_bars_are_found),

@@ -7,7 +7,7 @@
 /* These are in coarse pixels. The margin keeps out thin padding and what a scaler does at edges. */
 #define MARGIN      2
 #define MIN_OVERLAP 16
-#define BAR_SPREAD  2.5 /* a starved codec widens a bar by less */
+#define BAR_SPREAD  8 /* a blur or a starved codec widens a bar by less */
 
 /* An outline needs about so many of the encode's pixels around it. */
 #define OUTLINE 16
