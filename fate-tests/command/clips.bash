@@ -31,6 +31,17 @@ splice() {
     ffmpeg -i 'concat:first.ts|second.ts' -c copy joined.ts
 }
 
+# grainy FILE [FRAME]: H.264 with film grain from that frame on. x264 cannot write the SEI message, which
+# here asks for grain of strength 100 in luma, so sed puts it before each slice.
+grainy() {
+    local sei='\x06\x13\x08\x00\xe0\x00\x10\xff\x01\x91\x80\x80'
+    : >plain.h264
+    [ $# = 1 ] || encode plain.h264 crf=25:keyint=20:bframes=0 "trim=end_frame=$2"
+    encode rest.h264 crf=25:keyint=20:bframes=0 "trim=start_frame=${2:-0}"
+    sed "s/\x00\x00\x01[\x41\x65]/\x00\x00\x01$sei&/g" rest.h264 >>plain.h264
+    ffmpeg -r 25 -i plain.h264 -c copy "$1"
+}
+
 # hls FILE PLAYLIST [OPTION...]
 hls() {
     ffmpeg -i "$1" -c copy -hls_time 1 -hls_playlist_type vod "${@:3}" "$2"

@@ -50,14 +50,14 @@ choosing() {
     same_bytes qa/high.json
 }
 
-# decoded_by nvdec|software FILE
+# decoded_by nvdec|software FILE [FLAG...]
 decoded_by() {
     local arguments decoder=software
     rm -f arguments
-    exits 0 choosing "$2" --parts 1
+    exits 0 choosing "$2" --parts 1 "${@:3}"
     unsaid "switching to software decoding"
     arguments=$(cat arguments)
-    [[ ! $arguments =~ "-hwaccel_output_format cuda -i file:"[^\ ]*"$2 " ]] || decoder=nvdec
+    [[ ! $arguments =~ "-hwaccel_output_format cuda "("-export_side_data film_grain ")?"-i file:"[^\ ]*"$2 " ]] || decoder=nvdec
     [ "$decoder" = "$1" ] || fail "$2 is decoded by $decoder, not by $1"
 }
 
@@ -77,6 +77,49 @@ decoded_by() {
     for file in deep.mp4 chroma.mp4 old.ts turned.mp4; do
         decoded_by software $file
     done
+}
+
+@test "gpu: a rotation is never lost" {
+    ladder
+    ffmpeg -display_rotation 90 -i source.mp4 -c copy tagged.mp4
+    ffmpeg -i tagged.mp4 -c:v libx264 -preset veryfast -g 20 upright.mp4
+    with_gpu ''
+    one_pass '' -i upright.mp4 -i tagged.mp4
+    mv tagged.mp4 source.mp4
+    exits 0 choosing upright.mp4 --parts 2
+    said "decoded with NVDEC"
+    holds qa/upright.json '.pooled_metrics.vmaf.mean > 80'
+    same_bytes qa/upright.json
+
+    cp "$BATS_SUITE_TMPDIR/source.mp4" .
+    exits 0 choosing upright.mp4 --parts 2 --align auto
+    said "decoded with NVDEC"
+    unsaid "switching to software decoding"
+    holds qa/upright.json '.vmafx.adjustments[0].code == "rotation"'
+    diff <(jq .frames one.json) <(jq .frames qa/upright.json)
+}
+
+@test "gpu: film grain is decoded in software" {
+    ladder
+    grainy h264-film-grain.mp4
+    with_gpu 'echo "$*" >arguments'
+    one_pass '' -i h264-film-grain.mp4 -i source.mp4
+    decoded_by software h264-film-grain.mp4
+    same_bytes qa/h264-film-grain.json
+
+    one_pass '' -export_side_data film_grain -i h264-film-grain.mp4 -i source.mp4
+    decoded_by nvdec h264-film-grain.mp4 --film-grain off
+    [ -z "${GPU:-}" ] || same_bytes qa/h264-film-grain.json
+}
+
+@test "gpu: film grain that begins later" {
+    [ -n "${GPU:-}" ] || skip "needs a GPU"
+    ladder
+    grainy h264-late-film-grain.mp4 60
+    one_pass '' -i h264-late-film-grain.mp4 -i source.mp4
+    exits 0 choosing h264-late-film-grain.mp4 --parts 3
+    said "switching to software decoding, because a part failed with NVDEC: it leaves out the film grain"
+    same_bytes qa/h264-late-film-grain.json
 }
 
 # across_the_splice X264-PARAMETERS X264-PARAMETERS [MESSAGE]

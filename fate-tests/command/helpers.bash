@@ -31,9 +31,11 @@ no_temporary_files() {
 }
 
 # one_pass OPTIONS ARGUMENT...: runs the filter by itself, which writes one.json. A gate may fail.
+# GRAPH may hold the filters that come before it.
 one_pass() {
     rm -f one.json
-    "$FFMPEG" -nostdin -v error "${@:2}" -lavfi "vmafx=backend=cpu:log_precision=17:log_path=one.json${1:+:$1}" \
+    "$FFMPEG" -nostdin -v error "${@:2}" \
+        -lavfi "${GRAPH:-}vmafx=backend=cpu:log_precision=17:log_path=one.json${1:+:$1}" \
         -f null - 2>one.said || [ -f one.json ] || fail "the filter wrote no log: $(cat one.said)"
 }
 

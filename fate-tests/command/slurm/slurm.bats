@@ -118,6 +118,18 @@ submit() {
     has_no_jobs
 }
 
+@test "slurm: the jobs get the filters and the corrections" {
+    start_slurm
+    encode turned.mp4 crf=25:keyint=24 crop=160:128,transpose=clock,vflip
+    set -- --reference source.mp4 turned.mp4 --parts 3 --log-precision 17 --align auto --score-size 96x120 \
+        --reference-filter "crop='min(iw,160)':128" --distorted-filter vflip
+    exits 0 score "$@" --out here
+    exits 0 score "$@" --out qa --slurm --wait
+    has_parts 3
+    said "filtered with transpose=clock"
+    same_bytes qa/turned.json here/turned.json
+}
+
 @test "slurm: a manifest with a gate and a title that cannot be cut" {
     start_slurm
     ffmpeg -i source.mp4 "it's 100%j raw.yuv"
