@@ -320,6 +320,15 @@ static double matrix_prior(const VxColourTags *tags, int from, int to)
     return 4 * rarity;
 }
 
+/* What compression may add to a reading's error. Where no cell is calm, it can mimic any reading.
+ */
+static double allowance(const Trial *trial)
+{
+    const bool has_calm_cells = trial->sums->products[ONE][ONE] > VX_COLOUR_CELLS / 40.0;
+
+    return has_calm_cells ? fmin(trial->least_error / 3, 4) : 0;
+}
+
 /* More contrast or saturation can come near a conversion, but does not meet it. */
 static double cost_of(const Trial *trial, VxColourSpace from, VxColourSpace to)
 {
@@ -328,7 +337,7 @@ static double cost_of(const Trial *trial, VxColourSpace from, VxColourSpace to)
     const double excess = excess_of(trial, from, to);
 
     if (fmax(range, matrix) >= UNLIKELY &&
-        excess > 1.5 + excess_of(trial, from, from) / 100 + trial->least_error / 3)
+        excess > 1.5 + excess_of(trial, from, from) / 100 + allowance(trial))
         return INFINITY;
     return excess * range * matrix;
 }

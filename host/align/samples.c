@@ -87,32 +87,32 @@ static double interpolate(const VxPlane *plane, const VxPlane *frame, int x, int
     return sum / 256;
 }
 
-/* The mean square of the Laplacian at the size of `frame`. */
-static double measure_detail(const VxPlane *plane, const VxPlane *frame)
+static double laplacian(const VxPlane *plane, const VxPlane *frame, int x, int y)
 {
-    double sum = 0;
-
-    for (int row = 0; row < GRID; row++) {
-        for (int i = 0; i < GRID; i++) {
-            /* The places are staggered, so that they do not all meet the edges of coded blocks. */
-            const int x = 1 + (place(i, frame->width - 2) + row) % (frame->width - 2);
-            const int y = 1 + (place(row, frame->height - 2) + i) % (frame->height - 2);
-            const double laplacian =
-                4 * interpolate(plane, frame, x, y) - interpolate(plane, frame, x - 1, y) -
-                interpolate(plane, frame, x + 1, y) - interpolate(plane, frame, x, y - 1) -
-                interpolate(plane, frame, x, y + 1);
-
-            sum += laplacian * laplacian;
-        }
-    }
-    return sum / (GRID * GRID);
+    return 4 * interpolate(plane, frame, x, y) - interpolate(plane, frame, x - 1, y) -
+           interpolate(plane, frame, x + 1, y) - interpolate(plane, frame, x, y - 1) -
+           interpolate(plane, frame, x, y + 1);
 }
 
+/* Sharpening makes the smaller plane's detail stronger, which is not detail of its own. */
 bool vx_samples_have_more_detail(const VxPlane *larger, const VxPlane *smaller)
 {
-    const double rounding = 20.0 / 12; /* what rounding to 8 bits adds to the measure */
+    const double rounding = GRID * GRID * 20.0 / 12; /* what rounding to 8 bits adds to a sum */
+    double own = 0, other = rounding, shared = 0;
 
     if (larger->width < 3 || larger->height < 3)
         return false;
-    return measure_detail(larger, larger) > 1.5 * (measure_detail(smaller, larger) + rounding);
+    for (int row = 0; row < GRID; row++) {
+        for (int i = 0; i < GRID; i++) {
+            /* The places are staggered, so that they do not all meet the edges of coded blocks. */
+            const int x = 1 + (place(i, larger->width - 2) + row) % (larger->width - 2);
+            const int y = 1 + (place(row, larger->height - 2) + i) % (larger->height - 2);
+            const double a = laplacian(larger, larger, x, y), b = laplacian(smaller, larger, x, y);
+
+            own += a * a;
+            other += b * b;
+            shared += a * b;
+        }
+    }
+    return own > 1.5 * other && shared * shared < own * other / 2;
 }
