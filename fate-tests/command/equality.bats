@@ -147,7 +147,7 @@ load helpers
     ladder
     encode late.mp4 crf=25:keyint=24 trim=start_frame=6,setpts=N
     in_parts 3 late.mp4 source.mp4
-    holds qa/late.json '.vmafx.warning_codes == ["offset", "length"]'
+    holds qa/late.json '.vmafx.warning_codes == ["offset"]'
     holds qa/parts/late.001-of-003.json '.vmafx_part.mismatch_code == "offset"'
 }
 

@@ -55,8 +55,8 @@ beside_its_ffmpeg() {
     ladder
     encode slips.mp4 crf=20:keyint=20 "select='lt(n,70)+gt(n,72)',setpts=N"
     exits 0 score --reference source.mp4 slips.mp4 --out qa --parts 2
-    said "frames were lost or added there"
-    holds qa/slips.json 'any(.vmafx.warnings[]; contains("frames were lost or added there"))'
+    said "the encode loses 3 frames"
+    holds qa/slips.json 'any(.vmafx.warnings[]; contains("the encode loses 3 frames"))'
 }
 
 # shellcheck disable=SC2016 # that is the point
