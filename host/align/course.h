@@ -18,6 +18,7 @@ typedef struct VxAim {
     int64_t period;   /* one frame at the labelled rate, or else the step */
     int64_t rounding; /* how far the two containers may have rounded their timestamps together */
     bool rates_differ;
+    bool may_slip;     /* frames are counted, though a converter may drop or double a few of them */
     bool is_converted; /* the usual reading is the middle, whatever the rates */
     bool is_held; /* it stays on screen against the following reference frames; see score_rate */
 } VxAim;

@@ -128,7 +128,7 @@ static bool is_in_step(const Column *column, const VxWaypoint *before, int partn
     const int64_t position = vx_window_position(window, partner);
     const int64_t step = position - vx_window_position(window, before->partner);
 
-    return !aim->rates_differ && llabs(step - aim->step) <= aim->step / 4 &&
+    return !aim->rates_differ && !aim->may_slip && llabs(step - aim->step) <= aim->step / 4 &&
            llabs(aim->position + before->shift - position) <= aim->step / 4;
 }
 

@@ -11,6 +11,9 @@
 #define GUESSED_INTERVAL (40 * MILLISECOND)
 #define MAX_TIME         (INT64_MAX / 4) /* 73 years, which leaves room for sums */
 
+/* A conversion between 24000/1001 and 24 first adds or drops a frame near the 500th. */
+#define FIRST_SLIP 250
+
 static int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
@@ -213,6 +216,7 @@ VxAim vx_pairing_aim(const VxPairing *pairing)
         .period = period_of(pairing, &pairing->distorted),
         .rounding = pairing->distorted.rounding + pairing->reference.rounding,
         .rates_differ = do_rates_differ(pairing),
+        .may_slip = pairing->rates == VX_RATES_NTSC && pairing->distorted.nb_frames > FIRST_SLIP,
     };
 }
 
@@ -255,15 +259,6 @@ static bool is_spliced(const VxPairing *pairing)
            course->first_frame == pairing->distorted.nb_frames - 1;
 }
 
-/* Between rates that differ by 1000/1001, a converter drops or doubles one frame in a thousand. */
-static bool is_ntsc_slip(const VxPairing *pairing, int64_t excess)
-{
-    const int64_t slip = pairing->distorted.period > pairing->reference.period ? 1 : -1;
-
-    return pairing->placing == VX_BY_PERIODS && pairing->rates == VX_RATES_NTSC &&
-           is_spliced(pairing) && llround((double)excess / VX_COUNTED_STEP) == slip;
-}
-
 /* Frames are lost where the encode's timestamps have a gap, or where its content jumps. */
 static void expect_losses(VxPairing *pairing)
 {
@@ -271,10 +266,6 @@ static void expect_losses(VxPairing *pairing)
     const int64_t aim = line->position + pairing->course.shift;
     const int64_t excess = aim - pairing->last_aim - period_of(pairing, line);
 
-    if (is_ntsc_slip(pairing, excess)) {
-        pairing->course.cause = VX_CAUSE_DRIFT;
-        pairing->causes |= 1u << VX_CAUSE_DRIFT;
-    }
     pairing->last_aim = aim;
     pairing->nb_jumps += is_spliced(pairing) && excess > 0;
     if (!is_spliced(pairing) && (double)line->interval < 1.5 * line->period)
@@ -366,17 +357,27 @@ static VxPairingStep drop_reference(VxPairing *pairing, int64_t *count)
     return VX_DROP_REFERENCE;
 }
 
+static bool is_due_to_be_held(const VxPairing *pairing)
+{
+    return pairing->holds_distorted && pairing->nb_pairs && pairing->nb_references &&
+           !pairing->reference_used;
+}
+
+static VxPairingStep pair_held(VxPairing *pairing)
+{
+    pairing->nb_pairs++;
+    pairing->is_repeat = false;
+    pairing->reference_used = true;
+    return VX_PAIR_HELD;
+}
+
 /* Goes past a reference frame that lies within the encode's time. */
 static VxPairingStep leave_reference(VxPairing *pairing)
 {
+    if (is_due_to_be_held(pairing))
+        return pair_held(pairing);
     if (pairing->reference_used)
         return drop_reference(pairing, &pairing->skipped);
-    if (pairing->holds_distorted && pairing->nb_pairs) {
-        pairing->nb_pairs++;
-        pairing->is_repeat = false;
-        pairing->reference_used = true;
-        return VX_PAIR_HELD;
-    }
     if (!pairing->nb_pairs && (pairing->is_resumed || pairing->course.cause == VX_CAUSE_CLOCK ||
                                pairing->course.cause == VX_CAUSE_OFFSET))
         return drop_reference(pairing, &pairing->leading);
@@ -434,6 +435,8 @@ static VxPairingStep place_distorted(VxPairing *pairing)
         return VX_NEED_REFERENCE;
     if (!pairing->unpaired_distorted && !is_after_end(pairing, &pairing->reference, position))
         return pair(pairing);
+    if (is_due_to_be_held(pairing))
+        return pair_held(pairing);
     return pass_unpaired(pairing, &pairing->unpaired_distorted);
 }
 
@@ -449,8 +452,7 @@ VxPairingStep vx_pairing_step(VxPairing *pairing)
         return VX_NEED_DISTORTED;
     if (!pairing->nb_references)
         return pairing->reference.ended ? VX_PAIRING_DONE : VX_NEED_REFERENCE;
-    if (pairing->unpaired_distorted ||
-        is_after_end(pairing, &pairing->distorted, pairing->reference_position))
+    if (is_after_end(pairing, &pairing->distorted, pairing->reference_position))
         return drop_reference(pairing, &pairing->unpaired_reference);
     return leave_reference(pairing);
 }

@@ -59,8 +59,8 @@ static int tell_reading(VxRendition *rendition)
                                    "that their first frames belong together");
     if (rendition->stats.alignment.is_time_unsure && pairing->nb_pairs > 1)
         return vx_rendition_choose(rendition, VX_CODE_FRAMES,
-                                   "the opening moves too little to show which frames belong "
-                                   "together, so the timestamps decide there");
+                                   "the content of the opening does not confirm the pairs, so the "
+                                   "timestamps decide them there");
     return 0;
 }
 

@@ -9,9 +9,6 @@
 #include "host/pipeline/warn.h"
 #include "host/util/message.h"
 
-/* A conversion between 24000/1001 and 24 first adds or drops a frame near the 500th. */
-#define FIRST_DRIFT 250
-
 #define LEAST_UNLIKE_SECONDS 2
 
 const char *vx_rate_text(VxNumberText *buffer, const VxReader *reader)
@@ -50,15 +47,6 @@ static int warn_about_rates(VxRendition *rendition, const char *evidence)
                              "are paired by time; %s set pair=index",
                              vx_rate_text(&rates[0], rendition->distorted),
                              vx_rate_text(&rates[1], rendition->reference), evidence);
-}
-
-/* Whether frames were paired by index, although one input's frame rate was really converted. */
-static bool is_converted_unnoticed(const VxPairing *pairing, const VxReview *review)
-{
-    if (pairing->placing == VX_BY_INDEX)
-        return pairing->rates != VX_RATES_EQUAL;
-    return pairing->placing == VX_BY_PERIODS && pairing->rates == VX_RATES_NTSC &&
-           review->move.frame >= FIRST_DRIFT && llabs(vx_review_lead(review)) == 1;
 }
 
 static int explain_offset(VxRendition *rendition, const VxPathStep *outcome)
@@ -135,7 +123,8 @@ static int explain_fault(VxRendition *rendition, const VxReview *review)
                                  " on, the timestamps pair the wrong frames, although both inputs "
                                  "have the same frames in the same order; set pair=index",
                                  review->move.frame);
-    if (review->fault == VX_FAULT_DRIFT || is_converted_unnoticed(pairing, review))
+    if (review->fault == VX_FAULT_DRIFT ||
+        (pairing->placing == VX_BY_INDEX && pairing->rates > VX_RATES_NTSC))
         return explain_drift(rendition, review);
     if (review->fault == VX_FAULT_OFFSET)
         return explain_offset(rendition, &review->outcome);
