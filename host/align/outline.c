@@ -10,6 +10,7 @@
 #endif
 
 #define FLAT        512 /* a deviation in 16-bit levels, near which the gain stops growing */
+#define NOISE       32  /* likewise, of a patch's mean in a good encode */
 #define COARSE_BITS 5   /* are dropped for measuring the deviation, so that the sum fits 31 bits */
 
 void vx_outline_make(VxOutline *restrict outline, const VmafxFingerprint *restrict print)
@@ -30,6 +31,7 @@ void vx_outline_make(VxOutline *restrict outline, const VmafxFingerprint *restri
     gain = (float)(VX_OUTLINE_DEVIATION / sqrt(variance + FLAT * FLAT));
     for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
         outline->values[i] = (int16_t)((float)(print->means[i] - mean) * gain);
+    outline->noise = VMAFX_FINGERPRINT_SIZE * (1 + NOISE * NOISE * gain * gain);
 }
 
 /* No value exceeds 16 deviations, so a difference fits 16 bits and the sum 31. */
@@ -42,7 +44,7 @@ double vx_outline_distance(const VxOutline *a, const VxOutline *b)
 
         sum += difference * difference;
     }
-    return sum + VX_SAME;
+    return sum + (double)a->noise;
 }
 
 double vx_bits(double a, double b)

@@ -10,18 +10,18 @@
 /* Outlines are scaled to this standard deviation, or to less if the picture is nearly flat. */
 #define VX_OUTLINE_DEVIATION 1000
 
-/* Landmarks on the scale of distances. */
-#define VX_SAME   (VMAFX_FINGERPRINT_SIZE * 4.0) /* the least, which stands for rounding */
+/* The distances at which two outlines have a correlation of 0.5, and of 0.875. */
 #define VX_UNLIKE (VMAFX_FINGERPRINT_SIZE * 1.0 * VX_OUTLINE_DEVIATION * VX_OUTLINE_DEVIATION)
-#define VX_ALIKE  (VX_UNLIKE / 4) /* these two are correlations of 0.5 and 0.875 */
+#define VX_ALIKE  (VX_UNLIKE / 4)
 
 typedef struct VxOutline {
     int16_t values[VMAFX_FINGERPRINT_SIZE];
+    float noise; /* a distance that even a good encode may have from its source */
 } VxOutline;
 
 void vx_outline_make(VxOutline *outline, const VmafxFingerprint *print);
 
-/* The sum of squared differences, plus VX_SAME. */
+/* The sum of squared differences, plus the first one's noise. */
 double vx_outline_distance(const VxOutline *a, const VxOutline *b);
 
 /*

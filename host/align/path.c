@@ -12,12 +12,12 @@
 #define DEAD_ZONE    0.5
 #define MAX_EVIDENCE 8.0 /* of one frame */
 
-/*
- * A starved encoder lags behind slow motion, so earlier frames fit it better, but none sharply. A
- * frame's evidence is therefore limited to so many times the lead of its best partner over a
- * neighbour.
- */
-#define SHARPNESS_GAIN 4
+/* A path convinces if its partners lead both their neighbours by so much, as a mean in bits. */
+#define SHARP 0.2
+
+/* It does so too if they gain this much on the old course. No encoder lags into the future. */
+#define GAIN_AHEAD  1.0
+#define GAIN_BEHIND 3.0
 
 /* What the moves cost, in bits. */
 #define JUMP_COST    5.0
@@ -25,7 +25,7 @@
 #define REJOIN_COST  1.5  /* a jump that ends a freeze */
 #define HOLDING_COST 0.02 /* each hold after the first */
 
-#define MAX_NUDGE 16 /* reference frames, when a path stops going in order */
+#define MAX_NUDGE 16 /* reference frames; it is otherwise the length of a distorted frame */
 
 /* The cheapest way to one partner of one frame. */
 typedef struct Node {
@@ -56,20 +56,15 @@ static void weigh_partners(Column *column)
 {
     const int count = count_nodes(column);
     Node *nodes = column->nodes;
-    double least, neighbour, limit;
-    int best = 0;
+    double least = INFINITY;
 
     for (int i = 0; i < count; i++) {
         nodes[i].cost = INFINITY;
         nodes[i].doubt = vx_window_distance(column->window, column->frame, column->first + i);
-        if (nodes[i].doubt < nodes[best].doubt)
-            best = i;
+        least = fmin(least, nodes[i].doubt);
     }
-    least = nodes[best].doubt;
-    neighbour = fmax(nodes[vx_max(best - 1, 0)].doubt, nodes[vx_min(best + 1, count - 1)].doubt);
-    limit = least < VX_ALIKE ? SHARPNESS_GAIN * vx_bits(neighbour, least) : 0;
     for (int i = 0; i < count; i++)
-        nodes[i].doubt = fmin(vx_doubt(vx_bits(nodes[i].doubt, least)), limit);
+        nodes[i].doubt = least < VX_ALIKE ? vx_doubt(vx_bits(nodes[i].doubt, least)) : 0;
 }
 
 /* Returns the partner's node if this way to it is the cheapest so far, and its waypoint is due. */
@@ -137,13 +132,15 @@ static void try_nudges(Column *column, const Node *parent)
     const VxWaypoint *before = &parent->waypoint;
     const int by_time = vx_window_partner_by_time(column->window, column->frame, before);
     const int in_order = vx_window_partner_in_order(column->window, column->frame, before);
-    const int span = before->is_in_order ? vx_min(by_time - before->partner + 1, MAX_NUDGE) : 1;
+    const int span = vx_min(by_time - before->partner + 1, MAX_NUDGE);
+    const bool may_lag = vx_window_distorted(column->window, column->frame)->aim.rates_differ;
+    const int first = by_time - (may_lag || before->is_in_order ? span : 1);
+    const int last = by_time + (before->is_in_order ? span : 1);
 
     if (is_in_step(column, before, by_time))
         return;
     /* On a tie the timestamps win, because they still hold where the content says nothing. */
-    for (int partner = vx_max(by_time - span, before->partner); partner <= by_time + span;
-         partner++)
+    for (int partner = vx_max(first, before->partner); partner <= last; partner++)
         try_move(column, parent, VX_MOVE_NUDGE, partner, NUDGE_COST);
     try_move(column, parent, VX_MOVE_ORDER, in_order, NUDGE_COST);
 }
@@ -231,4 +228,31 @@ int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *
         path[i] = (VxPathPoint){ best->waypoint, best->doubt };
     free(nodes);
     return 0;
+}
+
+bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int size)
+{
+    VxWaypoint course = window->start;
+    double leads[2] = { 0 }, gain = 0;
+    bool has_moved = false;
+    int count = 0;
+
+    for (int i = 0; i < size; i++) {
+        const VxWaypoint *waypoint = &path[i].waypoint;
+        const double distance = vx_window_distance(window, i, waypoint->partner);
+
+        course = vx_window_go_on(window, i, &course);
+        has_moved |= waypoint->move != VX_MOVE_NONE;
+        if (!has_moved || waypoint->is_holding)
+            continue;
+        for (int side = 0; side < 2; side++)
+            leads[side] += vx_window_lead(window, i, waypoint->partner, side, distance);
+        gain += vx_bits(vx_window_distance(window, i, course.partner), distance);
+        count++;
+    }
+    if (!count)
+        return false;
+    return fmin(leads[0], leads[1]) > SHARP * count ||
+           gain > (path[size - 1].waypoint.partner > course.partner ? GAIN_AHEAD : GAIN_BEHIND) *
+                      count;
 }

@@ -27,4 +27,10 @@ double vx_doubt(double bits);
 /* Writes one point for each frame. Returns 0 or -ENOMEM. */
 int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *path);
 
+/*
+ * Whether the path's moves are to be believed. A starved encoder lags behind slow motion, so that
+ * earlier frames fit it better, but none sharply. Following it would flatter the encode.
+ */
+bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int size);
+
 #endif /* VMAFX_HOST_ALIGN_PATH_H */

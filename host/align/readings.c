@@ -10,6 +10,7 @@
 #define TIE       4  /* nanoseconds that turn a tie the other way */
 
 /* What a reading must gain, in bits: one that tools commonly give, and any other phase. */
+#define MAX_WEIGHT  8.0 /* of one frame */
 #define COMMON_COST 1.5
 #define PHASE_COST  3.0
 
@@ -34,6 +35,13 @@ static double find_doubt(const VxFrameWindow *window, int frame, int partner, do
     return vx_doubt(vx_bits(distance, least));
 }
 
+/* An encoder's lag speaks only for earlier frames, so for a later one even slight evidence counts.
+ */
+static double weigh(double bits, bool is_later)
+{
+    return is_later ? fmin(fmax(bits, 0), MAX_WEIGHT) : vx_doubt(bits);
+}
+
 static void enter(Contest *contest, VxCourse course, double cost)
 {
     const VxFrameWindow *window = contest->window;
@@ -50,8 +58,8 @@ static void enter(Contest *contest, VxCourse course, double cost)
         distance = vx_window_distance(window, i, rival.partner);
         present_distance = vx_window_distance(window, i, present.partner);
         if (distance < VX_ALIKE)
-            gain += vx_doubt(vx_bits(present_distance, distance));
-        gain -= vx_doubt(vx_bits(distance, present_distance));
+            gain += weigh(vx_bits(present_distance, distance), rival.partner > present.partner);
+        gain -= weigh(vx_bits(distance, present_distance), rival.partner > present.partner);
         doubt += find_doubt(window, i, rival.partner, distance);
     }
     if (gain - cost > contest->gain && doubt <= MAX_DOUBT * gain) {

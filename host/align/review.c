@@ -54,7 +54,7 @@ static VxFault name_fault(const VxReview *review)
 {
     const VxCause cause = review->move.course.cause;
 
-    if (!review->was_confirmed &&
+    if (!review->was_confirmed && !review->outcome.is_lag &&
         review->outcome.offset != (review->offset > 0 ? review->offset : 0))
         return VX_FAULT_OFFSET;
     if (!review->is_out_of_order)

@@ -24,7 +24,7 @@
 #define GLANCE_LIMIT 1.0 /* the doubt in a window that calls for a search */
 #define OPEN_DOUBT   0.5 /* of a frame that is not decided while it ends the window */
 
-/* These are multiples of the usual distance. */
+/* These are multiples of the usual error. */
 #define RISEN 3
 #define POOR  16
 
@@ -32,7 +32,8 @@
 typedef struct Glance {
     double doubt;
     double leads[2];    /* means over the earlier and the later neighbours, in bits */
-    double level, peak; /* the mean and the greatest distance */
+    double level, peak; /* the mean and the greatest error */
+    bool is_unmatched;  /* some frame does not look like its partner */
 } Glance;
 
 void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options)
@@ -72,15 +73,10 @@ int vx_tracker_add_reference(VxTracker *tracker, const VxTrackedFrame *frame)
     return 0;
 }
 
-/* How much closer the partner is than its earlier or its later neighbour, or 0 without one. */
-static double find_lead(const VxFrameWindow *window, int frame, int partner, int side,
-                        double distance)
+/* A distance as a multiple of the frame's noise, which leaves the picture's contrast out of it. */
+static double error_of(const VxFrameWindow *window, int frame, double distance)
 {
-    const int neighbour = side ? partner + 1 : partner - 1;
-
-    if (neighbour < 0 || neighbour > vx_window_last_reference(window))
-        return 0;
-    return vx_bits(vx_window_distance(window, frame, neighbour), distance);
+    return distance / vx_window_distorted(window, frame)->outline.noise;
 }
 
 static Glance glance_at(const VxFrameWindow *window, int size)
@@ -94,28 +90,29 @@ static Glance glance_at(const VxFrameWindow *window, int size)
         waypoint = vx_window_go_on(window, i, &waypoint);
         distance = vx_window_distance(window, i, waypoint.partner);
         for (int side = 0; side < 2; side++) {
-            const double lead = find_lead(window, i, waypoint.partner, side, distance);
+            const double lead = vx_window_lead(window, i, waypoint.partner, side, distance);
 
             glance.leads[side] += lead / size;
             glance.doubt += vx_doubt(-lead);
         }
-        glance.level += distance / size;
-        glance.peak = fmax(glance.peak, distance);
+        glance.level += error_of(window, i, distance) / size;
+        glance.peak = fmax(glance.peak, error_of(window, i, distance));
+        glance.is_unmatched |= distance > VX_ALIKE;
     }
     return glance;
 }
 
 static bool is_certain(const Glance *glance)
 {
-    return !glance->doubt && fmin(glance->leads[0], glance->leads[1]) > CERTAIN &&
-           glance->peak < fmin(POOR * glance->level, VX_ALIKE);
+    return !glance->doubt && !glance->is_unmatched && glance->peak < POOR * glance->level &&
+           fmin(glance->leads[0], glance->leads[1]) > CERTAIN;
 }
 
 /* A far jump need not show in the neighbours, but it raises the distances. */
 static bool is_calm(const VxTracker *tracker, const Glance *glance)
 {
-    return glance->doubt < GLANCE_LIMIT &&
-           glance->peak < fmin(RISEN * fmax(tracker->level, VX_SAME / 2), VX_ALIKE);
+    return glance->doubt < GLANCE_LIMIT && !glance->is_unmatched &&
+           glance->peak < RISEN * fmax(tracker->level, 0.5);
 }
 
 /*
@@ -142,14 +139,20 @@ static int find_offset(const VxFrameWindow *window, const VxAim *aim, const VxWa
 }
 
 /* ffmpeg's -r starts with every frame and so falls behind the timestamps, which is no offset. */
-static void update_offset(VxTracker *tracker, const VxWaypoint *waypoint)
+static void update_offset(VxTracker *tracker, const VxWaypoint *waypoint, double distance)
 {
     const VxFrameWindow *window = &tracker->window;
-    const bool is_shifted = tracker->course.cause > VX_CAUSE_PHASE || tracker->options.shift;
+    const VxAim *aim = &vx_window_distorted(window, 0)->aim;
+    const bool is_first = window->start.partner < 0;
 
-    if (is_shifted && (window->start.partner < 0 ||
-                       waypoint->partner != vx_window_partner_in_order(window, 0, &window->start)))
-        tracker->offset = find_offset(window, &vx_window_distorted(window, 0)->aim, waypoint);
+    if (is_first)
+        tracker->is_start_matched = distance < VX_ALIKE;
+    if ((tracker->course.cause <= VX_CAUSE_PHASE && !tracker->options.shift) ||
+        (!is_first && waypoint->partner == vx_window_partner_in_order(window, 0, &window->start)))
+        return;
+    tracker->offset = find_offset(window, aim, waypoint);
+    tracker->is_lag = aim->rates_differ && tracker->is_start_matched && waypoint->shift < 0 &&
+                      waypoint->shift > -2 * aim->period && !tracker->options.shift;
 }
 
 /* Each neighbour has its own sum, since a source may show each of its pictures twice. */
@@ -158,7 +161,7 @@ static bool update_sureness(VxTracker *tracker, const VxWaypoint *waypoint, doub
     const bool is_splice = waypoint->move == VX_MOVE_JUMP || waypoint->is_holding;
 
     for (int side = 0; side < 2; side++) {
-        const double lead = find_lead(&tracker->window, 0, waypoint->partner, side, distance);
+        const double lead = vx_window_lead(&tracker->window, 0, waypoint->partner, side, distance);
         double *sum = &tracker->sureness[side];
 
         if (is_splice || distance > VX_ALIKE)
@@ -201,7 +204,7 @@ static int take_step(VxTracker *tracker, const VxWaypoint *waypoint)
     if (waypoint->move != VX_MOVE_NONE)
         change_course(tracker, frame->number, waypoint);
     if (!tracker->is_confirmed)
-        update_offset(tracker, waypoint);
+        update_offset(tracker, waypoint, distance);
     *step = (VxPathStep){
         .frame = frame->number,
         .reference_frame = partner->number,
@@ -218,6 +221,7 @@ static int take_step(VxTracker *tracker, const VxWaypoint *waypoint)
     tracker->is_confirmed |= step->is_sure;
     step->is_confirmed = tracker->is_confirmed;
     step->offset = tracker->offset;
+    step->is_lag = tracker->is_lag;
     window->start = *waypoint;
     window->start_number = frame->number;
     vx_fifo_pop(&window->distorted);
@@ -256,7 +260,8 @@ static bool is_poor(const VxTracker *tracker, const VxPathPoint *path, int frame
     const double distance =
         vx_window_distance(&tracker->window, frame, path[frame].waypoint.partner);
 
-    return distance > VX_ALIKE || (tracker->level && distance > POOR * tracker->level);
+    return distance > VX_ALIKE ||
+           (tracker->level && error_of(&tracker->window, frame, distance) > POOR * tracker->level);
 }
 
 /* The path's last frames are open if they have found no partner yet, or the end of a freeze. */
@@ -273,6 +278,8 @@ static int follow_path(VxTracker *tracker, const VxPathPoint *path, int size, bo
 {
     const int reach = tracker->options.reach, nb_closed = count_closed(tracker, path, size);
     int count = count_block(tracker, size);
+    const VxFrameWindow *window = &tracker->window;
+    bool is_matched = true;
     double sum = 0;
 
     if (!nb_closed && !is_forced && tracker->area.size == 2 * BLOCK) {
@@ -283,11 +290,15 @@ static int follow_path(VxTracker *tracker, const VxPathPoint *path, int size, bo
     }
     if (nb_closed && tracker->area.size == 2 * BLOCK && !is_forced)
         count = vx_min(count, nb_closed);
-    for (int i = 0; i < count; i++)
-        sum += vx_window_distance(&tracker->window, i, path[i].waypoint.partner);
-    if (sum / count < VX_ALIKE)
+    for (int i = 0; i < count; i++) {
+        const double distance = vx_window_distance(window, i, path[i].waypoint.partner);
+
+        sum += error_of(window, i, distance);
+        is_matched &= distance < VX_ALIKE;
+    }
+    if (is_matched)
         tracker->level = sum / count;
-    return take_steps(tracker, count, path);
+    return take_steps(tracker, count, vx_path_convinces(window, path, size) ? path : NULL);
 }
 
 static int search(VxTracker *tracker, int size, bool is_forced)

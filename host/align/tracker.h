@@ -37,7 +37,8 @@ typedef struct VxPathStep {
 
     /* Once a step is sure, the opening is confirmed, and the offset changes no more. */
     bool is_confirmed;
-    int offset; /* the partner of position 0, which may lie before frame 0 */
+    bool is_lag; /* that offset is as small as the lag of ffmpeg's -r, and may be just that */
+    int offset;  /* the partner of position 0, which may lie before frame 0 */
 } VxPathStep;
 
 typedef enum VxTrackerNeed {
@@ -64,9 +65,9 @@ typedef struct VxTracker {
     VxTrackerStage stage;
     VxSearchArea area;
     VxCourse course;
-    double level;       /* the usual distance of a frame from its partner, or 0 */
+    double level;       /* the usual error of a frame beside its partner, or 0 */
     double sureness[2]; /* bits against the partners' earlier and later neighbours */
-    bool is_confirmed;
+    bool is_confirmed, is_lag, is_start_matched;
     int offset;
 } VxTracker;
 

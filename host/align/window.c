@@ -13,6 +13,16 @@ double vx_window_distance(const VxFrameWindow *window, int frame, int reference)
                                &vx_window_reference(window, reference)->outline);
 }
 
+double vx_window_lead(const VxFrameWindow *window, int frame, int partner, int side,
+                      double distance)
+{
+    const int neighbour = side ? partner + 1 : partner - 1;
+
+    if (neighbour < 0 || neighbour > vx_window_last_reference(window))
+        return 0;
+    return vx_bits(vx_window_distance(window, frame, neighbour), distance);
+}
+
 int64_t vx_window_turning_point(const VxFrameWindow *window, const VxAim *aim, VxReading reading,
                                 int reference)
 {

@@ -71,6 +71,13 @@ int64_t vx_window_turning_point(const VxFrameWindow *window, const VxAim *aim, V
 
 double vx_window_distance(const VxFrameWindow *window, int frame, int reference);
 
+/*
+ * How much closer the partner, at this distance, is than its earlier (side 0) or later neighbour,
+ * in bits. It is 0 if there is no such neighbour.
+ */
+double vx_window_lead(const VxFrameWindow *window, int frame, int partner, int side,
+                      double distance);
+
 /* The partner by the timestamps and the waypoint's shift. It is not before the waypoint's own. */
 int vx_window_partner_by_time(const VxFrameWindow *window, int frame, const VxWaypoint *before);
 

@@ -160,6 +160,8 @@ static int find_offset(const VxRendition *rendition)
 {
     const int start = rendition->pairing.offset, found = rendition->steering.review.last.offset;
 
+    if (rendition->steering.review.last.is_lag && is_aligning(rendition))
+        return start;
     if (start < 0)
         return start + vx_min(found, 0);
     return start ? vx_max(found, start) : found;

@@ -2,6 +2,7 @@
 
 /* Warnings about frames that were repeated, skipped or left without a partner. */
 
+#include <math.h>
 #include <stdio.h>
 
 #include "host/pipeline/warn.h"
@@ -112,6 +113,16 @@ static int check_start(VxRendition *rendition)
     return 0;
 }
 
+/* A conversion of the frame rate rounds the length to a frame of the slower input. */
+static bool is_rounded_length(const VxPairing *pairing)
+{
+    const double periods[] = { pairing->distorted.period, pairing->reference.period };
+    const double left_over = (double)pairing->unpaired_distorted * periods[0] +
+                             (double)pairing->unpaired_reference * periods[1];
+
+    return pairing->rates >= VX_RATES_MULTIPLE && left_over < 0.99 * fmax(periods[0], periods[1]);
+}
+
 static int check_end(VxRendition *rendition)
 {
     const VxPairing *pairing = &rendition->pairing;
@@ -119,7 +130,8 @@ static int check_end(VxRendition *rendition)
     int ret = 0;
 
     /* Wrong pairs leave frames over too, and have their own warning. */
-    if (vx_warnings_find(&rendition->stats.warnings, VX_FINDING_MISMATCH))
+    if (vx_warnings_find(&rendition->stats.warnings, VX_FINDING_MISMATCH) ||
+        is_rounded_length(pairing))
         return 0;
     if (pairing->unpaired_distorted)
         ret = vx_rendition_warn(

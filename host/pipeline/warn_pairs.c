@@ -190,6 +190,9 @@ static bool are_rates_doubtful(const VxRendition *rendition)
     if (rendition->shared->options.pair != VX_PAIR_AUTO || pairing->rates < VX_RATES_MULTIPLE ||
         !(pairing->skipped + pairing->repeated) || vx_part_has_later(&rendition->shared->part))
         return false;
+    /* A rate that was only relabelled changes the length too. */
+    if (pairing->unpaired_distorted + pairing->unpaired_reference <= 1)
+        return false;
     if (rendition->has_scarce_frames) /* steering has not looked at them */
         return !rendition->content.review.confirms_time;
     return rendition->stats.alignment.is_time_unsure;
