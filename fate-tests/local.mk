@@ -24,7 +24,6 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/alignment.c \
 	fate-tests/unit/arguments.c \
 	fate-tests/unit/colour.c \
-	fate-tests/unit/content_check.c \
 	fate-tests/unit/cores.c \
 	fate-tests/unit/cut.c \
 	fate-tests/unit/fields.c \
@@ -39,7 +38,6 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \
-	fate-tests/unit/offset_search.c \
 	fate-tests/unit/options.c \
 	fate-tests/unit/pairing.c \
 	fate-tests/unit/pipeline.c \
@@ -47,7 +45,9 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/plan.c \
 	fate-tests/unit/properties.c \
 	fate-tests/unit/scorer.c \
+	fate-tests/unit/steering.c \
 	fate-tests/unit/survey.c \
+	fate-tests/unit/tracker.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \
 	host/command/score/chain.c \

@@ -40,7 +40,6 @@ extern int nb_messages;
 int test_alignment(void);
 int test_arguments(void);
 int test_colour(void);
-int test_content_check(void);
 int test_cores(void);
 int test_cut(void);
 int test_form(void);
@@ -49,7 +48,6 @@ int test_geometry(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);
-int test_offset_search(void);
 int test_options(void);
 int test_pairing(void);
 int test_pipeline(void);
@@ -57,6 +55,8 @@ int test_pipeline_arguments(void);
 int test_plan(void);
 int test_properties(void);
 int test_scorer(void);
+int test_steering(void);
 int test_survey(void);
+int test_tracker(void);
 
 #endif /* VMAFX_UNIT_H */

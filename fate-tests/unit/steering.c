@@ -48,6 +48,14 @@ static void offsets_of_up_to_two_seconds_are_found(void **state)
     }
 }
 
+static void an_encode_may_start_ten_seconds_into_the_reference(void **state)
+{
+    for (int offset = 70; offset <= 250; offset += 90) {
+        assert_int_equal(search(film(100, offset), film(100 + offset, 0)), 0);
+        assert_offset(offset);
+    }
+}
+
 static void it_looks_past_a_black_opening(void **state)
 {
     Film distorted = film(295, 5), reference = film(300, 0);
@@ -76,7 +84,7 @@ static void it_gives_up_after_ten_seconds_of_a_still(void **state)
 
 static void an_offset_out_of_reach_is_not_guessed(void **state)
 {
-    assert_int_equal(search(film(100, 70), film(100, 0)), 0);
+    assert_int_equal(search(film(100, 350), film(450, 0)), 0);
     assert_string_equal(first_code(), "offset_unknown");
     assert_int_equal(player.reference_frames[0], 0);
 }
@@ -113,10 +121,12 @@ static int free_pipeline(void **state)
     return player.nb_held;
 }
 
-int test_offset_search(void)
+int test_steering(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(offsets_of_up_to_two_seconds_are_found, free_pipeline),
+        cmocka_unit_test_teardown(an_encode_may_start_ten_seconds_into_the_reference,
+                                  free_pipeline),
         cmocka_unit_test_teardown(it_looks_past_a_black_opening, free_pipeline),
         cmocka_unit_test_teardown(a_clean_pair_is_not_held_for_long, free_pipeline),
         cmocka_unit_test_teardown(it_gives_up_after_ten_seconds_of_a_still, free_pipeline),
@@ -126,5 +136,5 @@ int test_offset_search(void)
         cmocka_unit_test_teardown(frames_from_a_small_pool_are_refused, free_pipeline),
     };
 
-    return cmocka_run_group_tests_name("offset search", tests, NULL, NULL);
+    return cmocka_run_group_tests_name("steering", tests, NULL, NULL);
 }
