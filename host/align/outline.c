@@ -11,7 +11,18 @@
 
 #define FLAT        512 /* a deviation in 16-bit levels, near which the gain stops growing */
 #define NOISE       32  /* likewise, of a patch's mean in a good encode */
+#define MAX_GAIN    1.5 /* by which two outlines are brought to the same contrast */
 #define COARSE_BITS 5   /* are dropped for measuring the deviation, so that the sum fits 31 bits */
+
+/* No outline's energy exceeds VX_UNLIKE by much, so the sum fits 31 bits. */
+static int32_t correlate(const VxOutline *a, const VxOutline *b)
+{
+    int32_t sum = 0;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
+        sum += a->values[i] * b->values[i];
+    return sum;
+}
 
 void vx_outline_make(VxOutline *restrict outline, const VmafxFingerprint *restrict print)
 {
@@ -31,20 +42,17 @@ void vx_outline_make(VxOutline *restrict outline, const VmafxFingerprint *restri
     gain = (float)(VX_OUTLINE_DEVIATION / sqrt(variance + FLAT * FLAT));
     for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
         outline->values[i] = (int16_t)((float)(print->means[i] - mean) * gain);
+    outline->energy = correlate(outline, outline);
     outline->noise = VMAFX_FINGERPRINT_SIZE * (1 + NOISE * NOISE * gain * gain);
 }
 
-/* No value exceeds 16 deviations, so a difference fits 16 bits and the sum 31. */
+/* An encoder flattens a faint picture, which must not look like another frame of a fade. */
 double vx_outline_distance(const VxOutline *a, const VxOutline *b)
 {
-    int32_t sum = 0;
+    const double ratio = sqrt((b->energy + 1.0) / (a->energy + 1.0));
+    const double gain = fmin(fmax(ratio, 1 / MAX_GAIN), MAX_GAIN);
 
-    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
-        const int16_t difference = (int16_t)(a->values[i] - b->values[i]);
-
-        sum += difference * difference;
-    }
-    return sum + (double)a->noise;
+    return fmax(gain * (gain * a->energy - 2.0 * correlate(a, b)) + b->energy, 0) + a->noise;
 }
 
 double vx_bits(double a, double b)

@@ -16,12 +16,13 @@
 
 typedef struct VxOutline {
     int16_t values[VMAFX_FINGERPRINT_SIZE];
-    float noise; /* a distance that even a good encode may have from its source */
+    int32_t energy; /* the sum of their squares */
+    float noise;    /* a distance that even a good encode may have from its source */
 } VxOutline;
 
 void vx_outline_make(VxOutline *outline, const VmafxFingerprint *print);
 
-/* The sum of squared differences, plus the first one's noise. */
+/* The sum of squared differences, plus the noise of the first, which is the distorted frame's. */
 double vx_outline_distance(const VxOutline *a, const VxOutline *b);
 
 /*
