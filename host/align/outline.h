@@ -22,6 +22,12 @@ typedef struct VxOutline {
 
 void vx_outline_make(VxOutline *outline, const VmafxFingerprint *print);
 
+/* Whether the picture is too flat to show which frame it is, like the start of a fade. */
+static inline bool vx_outline_is_blank(const VxOutline *outline)
+{
+    return outline->energy < VX_ALIKE;
+}
+
 /* The sum of squared differences, plus the noise of the first, which is the distorted frame's. */
 double vx_outline_distance(const VxOutline *a, const VxOutline *b);
 

@@ -19,6 +19,9 @@
 #define GAIN_AHEAD  1.0
 #define GAIN_BEHIND 3.0
 
+/* Where fewer patches tell two frames apart, an encoder's errors can make either of the other. */
+#define LEAST_PATCHES 5
+
 /* What the moves cost, in bits. */
 #define JUMP_COST    5.0
 #define NUDGE_COST   2.0
@@ -51,7 +54,7 @@ static int count_nodes(const Column *column)
     return column->last - column->first + 1;
 }
 
-/* Gives each node its doubt. A frame that looks like no reference frame speaks for none. */
+/* Gives each node its doubt. A frame that is blank, or like no reference frame, speaks for none. */
 static void weigh_partners(Column *column)
 {
     const int count = count_nodes(column);
@@ -63,6 +66,8 @@ static void weigh_partners(Column *column)
         nodes[i].doubt = vx_window_distance(column->window, column->frame, column->first + i);
         least = fmin(least, nodes[i].doubt);
     }
+    if (vx_outline_is_blank(&vx_window_distorted(column->window, column->frame)->outline))
+        least = INFINITY;
     for (int i = 0; i < count; i++)
         nodes[i].doubt = least < VX_ALIKE ? vx_doubt(vx_bits(nodes[i].doubt, least)) : 0;
 }
@@ -230,10 +235,31 @@ int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *
     return 0;
 }
 
+static void add_changes(double *changes, const VxFrameWindow *window, int from, int to)
+{
+    const int16_t *a = vx_window_reference(window, from)->outline.values;
+    const int16_t *b = vx_window_reference(window, to)->outline.values;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++)
+        changes[i] += (a[i] - b[i]) * (a[i] - b[i]);
+}
+
+/* So many patches, changing alike, would be as concentrated as these changes are. */
+static double count_patches(const double *changes)
+{
+    double sum = 0, squares = 1;
+
+    for (int i = 0; i < VMAFX_FINGERPRINT_SIZE; i++) {
+        sum += changes[i];
+        squares += changes[i] * changes[i];
+    }
+    return sum * sum / squares;
+}
+
 bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int size)
 {
     VxWaypoint course = window->start;
-    double leads[2] = { 0 }, gain = 0;
+    double changes[VMAFX_FINGERPRINT_SIZE] = { 0 }, leads[2] = { 0 }, gain = 0;
     bool has_moved = false;
     int count = 0;
 
@@ -243,6 +269,8 @@ bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int
 
         course = vx_window_go_on(window, i, &course);
         has_moved |= waypoint->move != VX_MOVE_NONE;
+        if (waypoint->partner != course.partner)
+            add_changes(changes, window, course.partner, waypoint->partner);
         if (!has_moved || waypoint->is_holding)
             continue;
         for (int side = 0; side < 2; side++)
@@ -250,7 +278,7 @@ bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int
         gain += vx_bits(vx_window_distance(window, i, course.partner), distance);
         count++;
     }
-    if (!count)
+    if (!count || count_patches(changes) < LEAST_PATCHES)
         return false;
     return fmin(leads[0], leads[1]) > SHARP * count ||
            gain > (path[size - 1].waypoint.partner > course.partner ? GAIN_AHEAD : GAIN_BEHIND) *
