@@ -210,11 +210,11 @@ static const AVOption vmafx_options[] = {
     WORD(offset, "0",
          "frames, or a duration such as 10s, by which the encode starts into the reference"),
     CHOICE(offset, "auto", "find the offset, up to two seconds either way"),
-    WORD(scale, "bicubic", "scaler that brings the encode to the reference's size"),
+    WORD(scale, "bicubic", "scaler that brings the inputs to score_size"),
     CHOICE(scale, "bicubic", "as the scale filter does by default"),
     CHOICE(scale, "lanczos", "sharper"),
     CHOICE(scale, "bilinear", "softer"),
-    CHOICE(scale, "none", "fail if the sizes differ"),
+    CHOICE(scale, "none", "fail if an input needs scaling"),
     STRING(renditions, NULL, "a label for each encode of a ladder, such as 360p|720p|1080p"),
     STRING(fail_if, NULL,
            "conditions under which the run fails, such as mean(vmaf)<93|360p/p1(vmaf)<50"),
@@ -230,7 +230,8 @@ static const AVOption vmafx_options[] = {
     WORD(score_rate, "distorted", "whose frames are each scored once"),
     CHOICE(score_rate, "distorted", "the encode's"),
     CHOICE(score_rate, "reference", "the reference's; a slower encode's frames are held"),
-    NUMBER(search_memory, 0, 0, INT_MAX, "MiB of frames that a search may hold; 0 is automatic"),
+    NUMBER(search_memory, 0, 0, INT_MAX,
+           "MiB of frames that a search may hold; 0 is 1024, or 4096 above 1080p"),
     { NULL },
 };
 
