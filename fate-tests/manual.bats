@@ -172,6 +172,11 @@ recipe() {
     follow doc/filter.md
 }
 
+@test "the examples in alignment.md" {
+    follow_tutorial
+    follow doc/alignment.md
+}
+
 @test "the examples in ladders.md" {
     follow_tutorial
     follow doc/ladders.md
@@ -244,6 +249,16 @@ relative_links() {
     done >broken
     [ -s checked ]
     [ ! -s broken ] || fail "$(cat broken)"
+}
+
+@test "warnings.md explains every warning code" {
+    local code
+
+    sed -n 's/^#define VX_CODE_[A-Z_]* *"\([a-z_]*\)".*/\1/p' "$TOP/host/results/warnings.h" >codes
+    [ -s codes ]
+    while read -r code; do
+        has "$TOP/doc/warnings.md" "| \`$code\` |"
+    done <codes
 }
 
 @test "the README lists every page" {
