@@ -74,6 +74,7 @@ typedef enum VxReading {
     VX_READ_USUAL,  /* the nearest, or for a converted frame rate the middle */
     VX_READ_MIDDLE, /* the one that is on screen halfway through the distorted frame */
     VX_READ_INDEX,  /* the one after the last, whatever the time */
+    VX_READ_LATE,   /* likewise, unless that has long left the screen, as with ffmpeg's -r */
 } VxReading;
 
 /* Why a course begins. The content chooses among the first three, and the others are corrections.

@@ -33,6 +33,8 @@ int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, i
     const int64_t slack = smaller(aim->rounding, smaller(aim->step, step) / 4);
     const int64_t on_screen = next - larger(aim->period, aim->step) / 2 + TIE;
 
+    if (reading == VX_READ_LATE)
+        return next + vx_late_allowance(aim);
     /* Scored at the reference's rate, a frame starts where a conversion to that rate puts it. */
     if (aim->is_held && aim->period > step)
         return halfway - slack;

@@ -23,6 +23,18 @@ typedef struct VxAim {
     bool is_held; /* it stays on screen against the following reference frames; see score_rate */
 } VxAim;
 
+/* How long ffmpeg's -r still takes a frame after that has left the screen. */
+static inline int64_t vx_late_allowance(const VxAim *aim)
+{
+    return aim->period + aim->period / 10;
+}
+
+/* Whether a reading never takes a reference frame twice. */
+static inline bool vx_reading_moves_on(VxReading reading)
+{
+    return reading == VX_READ_INDEX || reading == VX_READ_LATE;
+}
+
 /*
  * The last position at which the reference frame at `current` is the partner, and not the one at
  * `next`. The reading must go by time.

@@ -103,6 +103,7 @@ static int64_t shift_after_splice(const Column *column, const VxWaypoint *before
 static void try_move(Column *column, const Node *parent, VxMove move, int partner, double cost)
 {
     const VxWaypoint *before = &parent->waypoint;
+    const VxAim *aim = &vx_window_distorted(column->window, column->frame)->aim;
     Node *node = claim(column, partner, parent, cost);
 
     if (!node)
@@ -117,6 +118,11 @@ static void try_move(Column *column, const Node *parent, VxMove move, int partne
     };
     if (move == VX_MOVE_JUMP || move == VX_MOVE_HOLD)
         node->waypoint.shift = shift_after_splice(column, before, partner);
+    /* The late reading cannot repeat a frame, so the path goes on with the same lag by time. */
+    if (before->reading == VX_READ_LATE) {
+        node->waypoint.reading = VX_READ_MIDDLE;
+        node->waypoint.shift -= aim->period / 2 + vx_late_allowance(aim);
+    }
     vx_window_fit_shift(column->window, column->frame, &node->waypoint);
 }
 

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "kernels/feature.h"
+
 /* Steps that may follow a move before it is named. ffmpeg's -r keeps every frame for a while. */
 #define PATIENCE 250
 
@@ -52,10 +54,13 @@ static void count_strays(VxReview *review, const VxPathStep *step)
 
 static VxFault name_fault(const VxReview *review)
 {
+    const VxPathStep *outcome = &review->outcome;
     const VxCause cause = review->move.course.cause;
 
-    if (!review->was_confirmed && !review->outcome.is_lag &&
-        review->outcome.offset != (review->offset > 0 ? review->offset : 0))
+    if (outcome->course.reading == VX_READ_INDEX &&
+        outcome->reference_frame == outcome->frame + review->offset)
+        return VX_FAULT_ORDER;
+    if (!review->was_confirmed && !outcome->is_lag && outcome->offset != vx_max(review->offset, 0))
         return VX_FAULT_OFFSET;
     if (!review->is_out_of_order)
         return VX_FAULT_ORDER;
@@ -75,7 +80,7 @@ void vx_review_add(VxReview *review, const VxPathStep *step)
 
     review->is_out_of_order |= !is_in_order && !step->is_past_end;
     review->outcome = *step;
-    if (!review->nb_since_move && !step->move) {
+    if (step->course.cause <= VX_CAUSE_PHASE) {
         review->was_confirmed = step->is_confirmed;
         return;
     }

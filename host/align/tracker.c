@@ -123,8 +123,7 @@ static int find_offset(const VxFrameWindow *window, const VxAim *aim, const VxWa
 {
     const int last = vx_window_last_reference(window);
     const int64_t oldest = vx_window_position(window, 0);
-    const int64_t span = vx_window_position(window, last) - oldest;
-    const int64_t step = span > last ? span / last : aim->period + 1;
+    const int64_t step = vx_window_mean_step(window);
     const int64_t gap =
         vx_turning_point(aim, course->reading, oldest - step, oldest) - course->shift;
     int partner = 0;
@@ -147,7 +146,9 @@ static void update_offset(VxTracker *tracker, const VxWaypoint *waypoint, double
 
     if (is_first)
         tracker->is_start_matched = distance < VX_ALIKE;
-    if ((tracker->course.cause <= VX_CAUSE_PHASE && !tracker->options.shift) ||
+    if (tracker->course.cause <= VX_CAUSE_PHASE && !tracker->options.shift)
+        return;
+    if (waypoint->reading == VX_READ_LATE ||
         (!is_first && waypoint->partner == vx_window_partner_in_order(window, 0, &window->start)))
         return;
     tracker->offset = find_offset(window, aim, waypoint);
@@ -314,15 +315,29 @@ static int search(VxTracker *tracker, int size, bool is_forced)
     return ret;
 }
 
+static VxReadings list_readings(const VxTracker *tracker)
+{
+    const VxTrackerOptions *options = &tracker->options;
+
+    return (VxReadings){
+        .has_allowed = options->reads,
+        .clock_shift = options->reads ? options->clock_shift : 0,
+        .has_corrections = options->follows && !options->shift &&
+                           tracker->course.cause <= VX_CAUSE_PHASE &&
+                           vx_window_distorted(&tracker->window, 0)->aim.rates_differ,
+    };
+}
+
 static void choose_reading(VxTracker *tracker, int size)
 {
     VxFrameWindow *window = &tracker->window;
+    VxCourse *course = &tracker->course;
 
-    if (!vx_readings_choose(window, size, tracker->options.clock_shift, &tracker->course))
+    if (!vx_readings_choose(window, size, list_readings(tracker), course))
         return;
-    tracker->course.first_frame = vx_window_distorted(window, 0)->number;
-    window->start.shift = tracker->course.shift;
-    window->start.reading = tracker->course.reading;
+    course->first_frame = vx_window_distorted(window, 0)->number;
+    window->start = vx_readings_start(window, course);
+    tracker->options.reads &= course->cause <= VX_CAUSE_PHASE;
 }
 
 /* Returns whether the stage has its frames, and otherwise says what it needs. */
@@ -335,7 +350,7 @@ static bool has_frames(VxTracker *tracker, int *size)
     bool is_full = false;
 
     if (tracker->stage == VX_TRACKER_READS)
-        waypoint = vx_readings_latest(window, tracker->options.clock_shift);
+        waypoint = vx_readings_latest(window, list_readings(tracker));
     for (*size = 0; *size < (int)window->distorted.count && !is_full && last >= 0;) {
         waypoint = vx_window_go_on(window, (*size)++, &waypoint);
         is_full = *size == tracker->area.size ||
@@ -357,6 +372,7 @@ static bool has_frames(VxTracker *tracker, int *size)
 /* Returns the number of steps or -ENOMEM, or 0 if another stage must follow. */
 static int run_stage(VxTracker *tracker, int size, bool is_forced)
 {
+    const VxReadings readings = list_readings(tracker);
     Glance glance;
 
     if (tracker->stage == VX_TRACKER_SEARCHES)
@@ -367,7 +383,8 @@ static int run_stage(VxTracker *tracker, int size, bool is_forced)
     glance = glance_at(&tracker->window, size);
     if (is_certain(&glance)) {
         tracker->level = glance.level;
-    } else if (tracker->options.reads && tracker->stage == VX_TRACKER_GLANCES) {
+    } else if (tracker->stage == VX_TRACKER_GLANCES &&
+               (readings.has_allowed || (readings.has_corrections && !is_calm(tracker, &glance)))) {
         tracker->stage = VX_TRACKER_READS;
         return 0;
     } else if (tracker->options.follows && !is_calm(tracker, &glance)) {

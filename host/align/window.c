@@ -23,6 +23,15 @@ double vx_window_lead(const VxFrameWindow *window, int frame, int partner, int s
     return vx_bits(vx_window_distance(window, frame, neighbour), distance);
 }
 
+int64_t vx_window_mean_step(const VxFrameWindow *window)
+{
+    const int last = vx_window_last_reference(window);
+    const int64_t span =
+        last > 0 ? vx_window_position(window, last) - vx_window_position(window, 0) : 0;
+
+    return span > last && last > 0 ? span / last : 1;
+}
+
 int64_t vx_window_turning_point(const VxFrameWindow *window, const VxAim *aim, VxReading reading,
                                 int reference)
 {
@@ -35,6 +44,8 @@ int vx_window_partner_by_time(const VxFrameWindow *window, int frame, const VxWa
     const VxAim *aim = &vx_window_distorted(window, frame)->aim;
     int partner = vx_max(before->partner, 0);
 
+    if (before->reading == VX_READ_LATE)
+        partner = vx_window_partner_in_order(window, frame, before);
     for (; partner < vx_window_last_reference(window); partner++) {
         /* Frames with one timestamp are taken in order. */
         if (vx_window_position(window, partner) == vx_window_position(window, partner + 1)) {

@@ -65,6 +65,9 @@ static inline int64_t vx_window_position(const VxFrameWindow *window, int refere
     return vx_window_reference(window, reference)->aim.position;
 }
 
+/* Between the reference frames. It is at least 1. */
+int64_t vx_window_mean_step(const VxFrameWindow *window);
+
 /* See vx_turning_point(). The reference frame must not be the last. */
 int64_t vx_window_turning_point(const VxFrameWindow *window, const VxAim *aim, VxReading reading,
                                 int reference);

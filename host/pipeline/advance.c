@@ -72,7 +72,7 @@ static VxCheckedPair describe_pair(const VxPairing *pairing)
     pair.origin.frame = pairing->distorted.nb_frames - 1 - pairing->has_distorted;
     pair.aim.position += pairing->course.shift;
     pair.aim.is_converted = pairing->course.reading == VX_READ_MIDDLE;
-    if (pairing->course.reading == VX_READ_INDEX)
+    if (vx_reading_moves_on(pairing->course.reading))
         pair.aim = aim_at(pair.reference_position, vx_pairing_reference_period(pairing));
     return pair;
 }

@@ -305,6 +305,8 @@ static bool is_after_end(const VxPairing *pairing, const VxTimeline *line, int64
 
     if (line->nb_frames <= line->nb_leading || pairing->course.reading == VX_READ_INDEX)
         return true;
+    if (pairing->course.reading == VX_READ_LATE && line == &pairing->reference)
+        return pairing->reference_used;
     position += line == &pairing->reference ? shift : -shift;
     return position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2;
 }
@@ -318,6 +320,8 @@ static bool next_is_better(const VxPairing *pairing)
     aim.is_held = pairing->holds_distorted;
     if (next == current || pairing->course.reading == VX_READ_INDEX)
         return pairing->reference_used;
+    if (pairing->course.reading == VX_READ_LATE && pairing->reference_used)
+        return true;
     return pairing->last_aim > vx_turning_point(&aim, pairing->course.reading, current, next);
 }
 
