@@ -297,18 +297,25 @@ static int64_t shorter_step(const VxPairing *pairing)
     return smaller(step_of(pairing, &pairing->distorted), step_of(pairing, &pairing->reference));
 }
 
+static int64_t slack_of(const VxPairing *pairing)
+{
+    return smaller(vx_pairing_aim(pairing).rounding, shorter_step(pairing) / 4);
+}
+
 /* Whether the other input's frame at this position lies mostly after the timeline's end. */
 static bool is_after_end(const VxPairing *pairing, const VxTimeline *line, int64_t position)
 {
     /* A converter's phase moves no frame past an end. */
     const int64_t shift = pairing->course.cause == VX_CAUSE_PHASE ? 0 : pairing->course.shift;
+    /* A shift may put a frame right at its turning point, which allows for rounding. */
+    const int64_t slack = shift ? slack_of(pairing) : 0;
 
     if (line->nb_frames <= line->nb_leading || pairing->course.reading == VX_READ_INDEX)
         return true;
     if (pairing->course.reading == VX_READ_LATE && line == &pairing->reference)
         return pairing->reference_used;
     position += line == &pairing->reference ? shift : -shift;
-    return position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2;
+    return position > line->position + step_of(pairing, line) - shorter_step(pairing) / 2 + slack;
 }
 
 /* Frames with one timestamp are taken in order. */
@@ -328,12 +335,10 @@ static bool next_is_better(const VxPairing *pairing)
 /* Whether no later reference frame can be better, so that there is no need to wait for one. */
 static bool is_current_best(const VxPairing *pairing)
 {
-    const int64_t slack = smaller(vx_pairing_aim(pairing).rounding, shorter_step(pairing) / 4);
-
     if (!pairing->nb_references || pairing->reference_used)
         return false;
     if (pairing->course.reading == VX_READ_USUAL)
-        return pairing->last_aim <= pairing->reference_position + slack;
+        return pairing->last_aim <= pairing->reference_position + slack_of(pairing);
     return pairing->course.reading == VX_READ_INDEX;
 }
 
