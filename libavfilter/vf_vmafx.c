@@ -209,7 +209,7 @@ static const AVOption vmafx_options[] = {
     CHOICE(pair, "index", "frame n with frame n"),
     WORD(offset, "0",
          "frames, or a duration such as 10s, by which the encode starts into the reference"),
-    CHOICE(offset, "auto", "find the offset, up to two seconds either way"),
+    CHOICE(offset, "auto", "find the offset from the content"),
     WORD(scale, "bicubic", "scaler that brings the inputs to score_size"),
     CHOICE(scale, "bicubic", "as the scale filter does by default"),
     CHOICE(scale, "lanczos", "sharper"),

@@ -290,3 +290,15 @@ bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int
            gain > (path[size - 1].waypoint.partner > course.partner ? GAIN_AHEAD : GAIN_BEHIND) *
                       count;
 }
+
+bool vx_path_rejoins(const VxFrameWindow *window, const VxPathPoint *path, int size)
+{
+    VxWaypoint course = window->start;
+    bool has_held = false;
+
+    for (int i = 0; i < size; i++) {
+        course = vx_window_go_on(window, i, &course);
+        has_held |= path[i].waypoint.is_holding;
+    }
+    return has_held && course.partner == path[size - 1].waypoint.partner;
+}

@@ -33,4 +33,7 @@ int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *
  */
 bool vx_path_convinces(const VxFrameWindow *window, const VxPathPoint *path, int size);
 
+/* Whether the path holds a partner and ends on the window's course again, as around a freeze. */
+bool vx_path_rejoins(const VxFrameWindow *window, const VxPathPoint *path, int size);
+
 #endif /* VMAFX_HOST_ALIGN_PATH_H */

@@ -299,7 +299,10 @@ static int follow_path(VxTracker *tracker, const VxPathPoint *path, int size, bo
     }
     if (is_matched)
         tracker->level = sum / count;
-    return take_steps(tracker, count, vx_path_convinces(window, path, size) ? path : NULL);
+    if (!vx_path_convinces(window, path, size) ||
+        (tracker->options.keeps_freezes && vx_path_rejoins(window, path, size)))
+        path = NULL;
+    return take_steps(tracker, count, path);
 }
 
 static int search(VxTracker *tracker, int size, bool is_forced)

@@ -19,6 +19,7 @@ typedef struct VxTrackerOptions {
     int64_t shift;        /* of the course that it starts on */
     bool is_past_opening; /* no move is taken for an offset */
     bool follows;         /* it may leave the timestamps */
+    bool keeps_freezes;   /* but not to come back to them, as around a frozen picture */
     bool reads;           /* it chooses among their readings; see readings.h */
     int64_t clock_shift;  /* likewise */
 } VxTrackerOptions;

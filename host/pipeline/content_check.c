@@ -41,6 +41,7 @@ void vx_content_check_start(VxRendition *rendition)
         .offset = vx_max(rendition->pairing.offset, 0),
         .is_past_opening = vx_part_has_earlier(&rendition->shared->part),
         .follows = true,
+        .keeps_freezes = rendition->pairing.holds_distorted,
     };
 
     check->takes_prints = rendition->fitted_distorted != rendition->distorted ||

@@ -372,8 +372,17 @@ static bool is_due_to_be_held(const VxPairing *pairing)
            !pairing->reference_used;
 }
 
+static void count_loss(VxPairing *pairing)
+{
+    if (!pairing->nb_pairs || pairing->nb_losable <= 0)
+        return;
+    pairing->nb_losable--;
+    add_to_gaps(&pairing->lost, pairing->reference_frame, pairing->reference_time);
+}
+
 static VxPairingStep pair_held(VxPairing *pairing)
 {
+    count_loss(pairing);
     pairing->nb_pairs++;
     pairing->is_repeat = false;
     pairing->reference_used = true;
@@ -390,10 +399,7 @@ static VxPairingStep leave_reference(VxPairing *pairing)
     if (!pairing->nb_pairs && (pairing->is_resumed || pairing->course.cause == VX_CAUSE_CLOCK ||
                                pairing->course.cause == VX_CAUSE_OFFSET))
         return drop_reference(pairing, &pairing->leading);
-    if (pairing->nb_pairs && pairing->nb_losable > 0) {
-        pairing->nb_losable--;
-        add_to_gaps(&pairing->lost, pairing->reference_frame, pairing->reference_time);
-    }
+    count_loss(pairing);
     return drop_reference(pairing, &pairing->skipped);
 }
 

@@ -87,7 +87,7 @@ typedef struct VxPairing {
     bool is_repeat; /* it was in a pair before the last one too */
 
     int64_t nb_pairs, repeated, skipped;
-    VxGaps lost;      /* of the skipped frames, those that no frame rate explains */
+    VxGaps lost;      /* of the skipped or held frames, those that no frame rate explains */
     VxGaps surplus;   /* likewise of the repeats, by their timestamps */
     int64_t nb_jumps; /* places where the content has shown a loss */
     VxGaps added;     /* likewise, by the content */

@@ -87,6 +87,7 @@ static void start_tracking(VxRendition *rendition, VxSteeringPhase phase, VxTrac
     VxSteering *steering = &rendition->steering;
 
     options.reach = vx_rendition_reach(rendition);
+    options.keeps_freezes = rendition->pairing.holds_distorted;
     options.offset = vx_max(rendition->pairing.offset, 0);
     steering->phase = phase;
     steering->scout = rendition->pairing;
@@ -178,6 +179,8 @@ static int end_search(VxRendition *rendition, bool is_cut_short)
         !is_found && (review->unmatched.nb_frames > vx_rendition_reach(rendition) ||
                       2 * review->nb_unmatched > review->nb_steps);
     steering->seeks_offset = is_cut_short && !is_found && !is_aligning(rendition);
+    if (offset != rendition->pairing.offset)
+        vx_survey_reopen(rendition);
     vx_pairing_set_offset(&rendition->pairing, offset);
     change_phase(steering, VX_STEERING_BEFORE_PAIRS);
     if (!is_offset_sought(rendition) || steering->seeks_offset || !review->nb_steps)

@@ -90,10 +90,8 @@ static int start_scoring(VxRendition *rendition)
     survey->untold = misfits & alignment->fit.late_misfits;
     if (!alignment->is_fit_late)
         survey->untold &= ~VX_CORRECTABLE_MISFITS;
-    if ((ret = vx_survey_apply(rendition, misfits & ~survey->untold)) < 0 ||
-        (ret = vx_survey_tell(rendition, misfits & ~survey->untold)) < 0)
-        return ret;
-    return vx_survey_tell_unknowns(rendition);
+    ret = vx_survey_apply(rendition, misfits & ~survey->untold);
+    return ret < 0 ? ret : vx_survey_tell(rendition, misfits & ~survey->untold);
 }
 
 /* What can be corrected gets its answer now, even if that rests on a single pair. */
@@ -150,6 +148,19 @@ int vx_survey_open(VxRendition *rendition)
     return close_opening(rendition, opening == VX_OPENING_SAW_ALL);
 }
 
+void vx_survey_reopen(VxRendition *rendition)
+{
+    VxAlignment *alignment = &rendition->stats.alignment;
+
+    if (vx_fit_misfits(&alignment->fit) || !(alignment->fit.unknowns & VX_MISFIT_CROP) ||
+        rendition->shared->part.task.inputs[rendition->index].alignment.is_fit_known)
+        return;
+    vx_survey_free(&rendition->survey);
+    rendition->survey = (VxSurvey){ 0 };
+    alignment->fit = (VxFit){ 0 };
+    alignment->is_fit_known = false;
+}
+
 static int look_at_pair(VxRendition *rendition, VxFrame *distorted, VxFrame *reference)
 {
     VxSurvey *survey = &rendition->survey;
@@ -162,7 +173,7 @@ static int look_at_pair(VxRendition *rendition, VxFrame *distorted, VxFrame *ref
     return ret;
 }
 
-int vx_survey_sample(VxRendition *rendition, VxFrame *distorted, VxFrame *reference)
+static int sample(VxRendition *rendition, VxFrame *distorted, VxFrame *reference)
 {
     VxSurvey *survey = &rendition->survey;
     VxFit settled;
@@ -185,6 +196,13 @@ int vx_survey_sample(VxRendition *rendition, VxFrame *distorted, VxFrame *refere
         (VX_MISLEADING_MISFITS | VX_MISFIT_CROP))
         survey->explains_times = true;
     return vx_survey_has_seen_enough(survey) ? vx_survey_conclude(rendition) : 0;
+}
+
+int vx_survey_sample(VxRendition *rendition, VxFrame *distorted, VxFrame *reference)
+{
+    const int ret = sample(rendition, distorted, reference);
+
+    return ret < 0 || rendition->nb_sent ? ret : vx_survey_tell_unknowns(rendition);
 }
 
 int vx_survey_conclude(VxRendition *rendition)

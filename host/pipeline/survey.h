@@ -44,6 +44,10 @@ bool vx_survey_may_adjust(const struct VxRendition *rendition);
  */
 int vx_survey_open(struct VxRendition *rendition);
 
+/* Call it if the offset has changed since. An opening that has told nothing, as on a slate, is
+ * redone. */
+void vx_survey_reopen(struct VxRendition *rendition);
+
 /*
  * Call it with each pair, before that is sent. It looks at few of them, and holds none. Without an
  * opening, the first pair stands in for one.

@@ -194,9 +194,11 @@ static int tell_rgb_space(VxRendition *rendition, int misfit, const char *code, 
     snprintf(cause.text, sizeof(Text), "the %s has %s %s tag, and its colours fit %s",
              yuv_name(rendition), is_untagged ? "no" : "a wrong", code, space);
     if (is_corrected(rendition, misfit) && is_untagged)
-        return vx_rendition_choose(rendition, code, "%s; RGB is converted so", cause.text);
+        return vx_rendition_choose(rendition, code, "%s; the RGB input is converted with it",
+                                   cause.text);
     if (is_corrected(rendition, misfit))
-        return vx_rendition_adjust(rendition, code, "%s; RGB is converted so", cause.text);
+        return vx_rendition_adjust(rendition, code, "%s; the RGB input is converted with it",
+                                   cause.text);
     snprintf(by_hand.text, sizeof(Text), "put setparams=%s=%s on the %s",
              misfit == VX_MISFIT_RANGE ? "range" : "colorspace",
              misfit == VX_MISFIT_RANGE ? vx_range_name(to.range) : vx_matrix_name(to.matrix),
@@ -373,19 +375,20 @@ int vx_survey_tell_unknowns(VxRendition *rendition)
     if (ret >= 0 && unknowns & VX_MISFIT_RANGE)
         ret = vx_rendition_choose(rendition, VX_CODE_RANGE,
                                   "the first frames do not tell whether the inputs have the same "
-                                  "range; they are taken to");
+                                  "range; they are scored as they are");
     if (ret < 0 || corrected & (VX_MISFIT_MATRIX | VX_MISLEADING_MISFITS))
         return ret;
     if (missing_tags(rendition) & VX_MISFIT_MATRIX)
         return vx_rendition_choose(
-            rendition, VX_CODE_MATRIX, "the %s has no matrix tag, and %s; RGB is converted %s",
+            rendition, VX_CODE_MATRIX,
+            "the %s has no matrix tag, and %s; the RGB input is converted with %s",
             yuv_name(rendition),
             unknowns & VX_MISFIT_MATRIX ? "the first frames do not tell the matrix"
                                         : "its colours fit the bt709 matrix",
-            unknowns & VX_MISFIT_MATRIX ? "with bt709" : "so");
+            unknowns & VX_MISFIT_MATRIX ? "bt709" : "it");
     if (unknowns & VX_MISFIT_MATRIX)
         ret = vx_rendition_choose(rendition, VX_CODE_MATRIX,
                                   "the first frames do not tell whether the inputs have the same "
-                                  "matrix; they are taken to");
+                                  "matrix; they are scored as they are");
     return ret;
 }

@@ -27,8 +27,8 @@ int vx_tell_search_result(VxRendition *rendition, int offset)
     }
     return vx_rendition_warn(rendition, VX_CODE_OFFSET_UNKNOWN,
                              "offset=auto found no offset in the first %s seconds, and uses 0: the "
-                             "picture moves too little, or the inputs start more than two seconds "
-                             "apart; if you know the offset, give it in frames or as a duration",
+                             "picture moves too little, or the inputs start too far apart; if you "
+                             "know the offset, give it in frames or as a duration",
                              vx_format_fixed(&seconds, review->last.time, 1));
 }
 
@@ -39,6 +39,9 @@ static int tell_reading(VxRendition *rendition)
     const double period = (double)vx_pairing_reference_period(pairing);
     VxNumberText texts[3];
 
+    /* No reading fits where the pairs are wrong, and a warning says so. */
+    if (vx_warnings_find(&rendition->stats.warnings, VX_FINDING_MISMATCH))
+        return 0;
     if (reading->cause == VX_CAUSE_CLOCK)
         return vx_rendition_choose(
             rendition, VX_CODE_OFFSET,

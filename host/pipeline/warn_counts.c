@@ -58,7 +58,8 @@ static void mention_rates(const VxRendition *rendition)
     const VxPairing *pairing = &rendition->pairing;
     const int64_t repeated =
         pairing->repeated - pairing->surplus.nb_frames - pairing->added.nb_frames;
-    const int64_t skipped = pairing->skipped - pairing->lost.nb_frames;
+    const int64_t skipped =
+        pairing->skipped - (pairing->holds_distorted ? 0 : pairing->lost.nb_frames);
     const char *reason =
         pairing->rates == VX_RATES_EQUAL ? "the frames' times differ" : "the frame rates differ";
     VxFramesText frames;
@@ -87,12 +88,13 @@ static int check_gaps(VxRendition *rendition)
                                 vx_frames_text(&frames, pairing->surplus.nb_frames),
                                 vx_gaps_text(&places, &pairing->surplus));
     if (ret >= 0 && pairing->lost.nb_frames)
-        ret =
-            vx_rendition_warn(rendition, VX_CODE_FRAMES,
-                              "the encode lacks %s of the reference, %s; the score does not count "
-                              "missing frames, unless you set score_rate=reference",
-                              length_text(&frames, pairing->lost.nb_frames, &pairing->reference),
-                              vx_gaps_text(&places, &pairing->lost));
+        ret = vx_rendition_warn(
+            rendition, VX_CODE_FRAMES, "the encode lacks %s of the reference, %s; %s",
+            length_text(&frames, pairing->lost.nb_frames, &pairing->reference),
+            vx_gaps_text(&places, &pairing->lost),
+            pairing->holds_distorted
+                ? "the frame before is scored in their place"
+                : "the score does not count missing frames, unless you set score_rate=reference");
     return ret;
 }
 

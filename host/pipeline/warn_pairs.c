@@ -85,7 +85,7 @@ static int explain_splice(VxRendition *rendition, const VxReview *review, const 
                              "%s, which its timestamps do not show, so %s are scored against other "
                              "pictures; %s",
                              describe_splice(splice, sizeof(splice), review),
-                             vx_review_lead(review) ? "the later frames" : "those", remedy);
+                             vx_review_lead(review) ? "the later frames" : "those frames", remedy);
 }
 
 static int explain_drift(VxRendition *rendition, const VxReview *review)
@@ -116,7 +116,7 @@ static int explain_fault(VxRendition *rendition, const VxReview *review)
 
     if (review->fault == VX_FAULT_ORDER && pairing->placing == VX_BY_TIME &&
         pairing->rates != VX_RATES_EQUAL)
-        return warn_about_rates(rendition, "but both show the same frames, so");
+        return warn_about_rates(rendition, "both show the same frames, so");
     if (review->fault == VX_FAULT_ORDER)
         return vx_rendition_warn(rendition, VX_CODE_FRAMES,
                                  "from frame %" PRId64

@@ -28,7 +28,23 @@ static int add_once(VxWarnings *list, const VxWarning *item, VxError *error)
     return vx_warnings_add(list, item->code, item->text, item->finding, error);
 }
 
-static int add_stats(VxStats *stats, const VxStats *part, VxError *error)
+static const VxWarning *find_first(const Merger *merger, VxFinding finding)
+{
+    const VxWarning *warning = NULL;
+
+    for (const VxPart *part = merger->first; part <= merger->last && !warning; part++)
+        warning = vx_warnings_find(&part->stats.warnings, finding);
+    return warning;
+}
+
+/* Beside wrong pairs, one pass names no choice of frames either. */
+static bool is_choice_kept(const VxWarning *choice, bool has_mismatch)
+{
+    return !has_mismatch ||
+           (strcmp(choice->code, VX_CODE_FRAMES) != 0 && strcmp(choice->code, VX_CODE_OFFSET) != 0);
+}
+
+static int add_stats(VxStats *stats, const VxStats *part, bool has_mismatch, VxError *error)
 {
     int ret = 0;
 
@@ -38,14 +54,16 @@ static int add_stats(VxStats *stats, const VxStats *part, VxError *error)
     for (int i = 0; i < part->adjustments.count && ret >= 0; i++)
         ret = add_once(&stats->adjustments, &part->adjustments.items[i], error);
     for (int i = 0; i < part->choices.count && ret >= 0; i++)
-        ret = add_once(&stats->choices, &part->choices.items[i], error);
+        if (is_choice_kept(&part->choices.items[i], has_mismatch))
+            ret = add_once(&stats->choices, &part->choices.items[i], error);
     return ret;
 }
 
 static int add_part(Merger *merger, const VxPart *part, VxError *error)
 {
     VxResults *results = &merger->results;
-    int ret = add_stats(&merger->stats, &part->stats, error);
+    int ret =
+        add_stats(&merger->stats, &part->stats, find_first(merger, VX_FINDING_MISMATCH), error);
 
     if (strcmp(results->backend, part->description.backend) != 0)
         results->backend = "cpu+cuda";
@@ -122,15 +140,6 @@ static int add_nan_warning(Merger *merger, VxError *error)
 
     snprintf(text, sizeof(text), VX_NAN_WARNING, merger->results.nb_with_nan);
     return vx_warnings_add(&merger->stats.warnings, VX_CODE_NAN, text, VX_FINDING_NONE, error);
-}
-
-static const VxWarning *find_first(const Merger *merger, VxFinding finding)
-{
-    const VxWarning *warning = NULL;
-
-    for (const VxPart *part = merger->first; part <= merger->last && !warning; part++)
-        warning = vx_warnings_find(&part->stats.warnings, finding);
-    return warning;
 }
 
 /*
