@@ -99,7 +99,8 @@ EXTRA_DIST += \
 	fate-tests/release \
 	fate-tests/run \
 	fate-tests/run-case \
-	fate-tests/scripts.bats
+	fate-tests/scripts.bats \
+	fate-tests/time.sh
 
 FFMPEG = $(top_builddir)/build/bin/ffmpeg
 
