@@ -433,11 +433,25 @@ bool vx_pairing_is_leading(const VxPairing *pairing)
     return line->nb_frames <= line->nb_leading || line->position < -shorter_step(pairing) / 2;
 }
 
+/* Whether the course puts the frame before the reference's first, which the offset alone does not.
+ */
+static bool is_before_start(const VxPairing *pairing)
+{
+    const VxAim aim = vx_pairing_aim(pairing);
+    const int64_t first = pairing->reference_position;
+
+    return pairing->offset < 0 && !pairing->nb_pairs && pairing->nb_references &&
+           !pairing->reference_frame && pairing->course.cause == VX_CAUSE_PHASE &&
+           pairing->last_aim <= vx_turning_point(&aim, pairing->course.reading,
+                                                 first - vx_pairing_reference_period(pairing),
+                                                 first);
+}
+
 static VxPairingStep place_distorted(VxPairing *pairing)
 {
     const int64_t position = pairing->distorted.position;
 
-    if (vx_pairing_is_leading(pairing))
+    if (vx_pairing_is_leading(pairing) || is_before_start(pairing))
         return pass_unpaired(pairing, &pairing->leading);
     if (pairing->is_resumed && !pairing->nb_pairs && pairing->nb_references &&
         position < pairing->reference_position - shorter_step(pairing) / 2)
