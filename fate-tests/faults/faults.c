@@ -310,7 +310,7 @@ int main(void)
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < sizeof(samples); i++)
         samples[i] = (uint8_t)(i * i >> 7);
-    printf("1..%d\n", VX_COUNT(scenarios) + 4);
+    printf("1..%d\n", VX_COUNT(scenarios) + 5);
     for (int i = 0; i < VX_COUNT(scenarios); i++)
         passed &= print_result(survives(&scenarios[i]), scenarios[i].name);
     passed &= print_result(runs_only_on_the_cpu("psnr|brightness", "brightness has no CUDA kernel"),
@@ -318,7 +318,9 @@ int main(void)
     passed &= print_result(runs_only_on_the_cpu("ssim|psnr", "float_ssim has no CUDA kernel"),
                            "a feature whose kernels were not built");
     alarm(HANG_SECONDS);
-    passed &= print_result(pipeline_survives_faults(log_path), "a pipeline");
+    passed &= print_result(pipeline_survives_faults(log_path, false), "a pipeline");
+    alarm(HANG_SECONDS);
+    passed &= print_result(pipeline_survives_faults(log_path, true), "a pipeline that aligns");
     passed &= print_result(a_million_frames_take_16_bytes_each(), "a million frames");
     unlink(log_path);
     return !passed;

@@ -20,17 +20,22 @@ static void count_errors(void *outcome, VmafxLevel level, const char *message)
     ((Outcome *)outcome)->nb_errors += level == VMAFX_ERROR;
 }
 
-static Outcome play(const char *log_path, long failing_call)
+static Outcome play(const char *log_path, bool is_aligned, long failing_call)
 {
-    const char *const options[] = { "renditions", "late|half", "offset",   "auto",
-                                    "window",     "0.4",       "fail_if",  "max(mse_y)>9",
-                                    "log_fmt",    "jsonl",     "log_path", log_path,
-                                    NULL };
+    const char *const options[] = {
+        "renditions",   "late|half",  is_aligned ? "align" : "offset",
+        "auto",         "score_rate", is_aligned ? "reference" : "distorted",
+        "window",       "0.4",        "fail_if",
+        "min(mse_y)>9", "log_fmt",    "jsonl",
+        "log_path",     log_path,     NULL
+    };
     static Player player;
     Outcome outcome = { 0 };
 
     player = (Player){ .films = { film(28, 2), film(13, 0), film(30, 0) } };
     player.films[0].error = 3;
+    player.films[0].cut_at = 14;
+    player.films[0].nb_cut = is_aligned ? 2 : 0;
     player.films[1].step = 2;
     player.films[1].description.frame_rate = (VmafxRational){ 25, 2 };
 
@@ -60,9 +65,9 @@ static const char *find_fault(const Outcome *run, const Outcome *clean)
     return NULL;
 }
 
-bool pipeline_survives_faults(const char *log_path)
+bool pipeline_survives_faults(const char *log_path, bool is_aligned)
 {
-    const Outcome clean = play(log_path, 0);
+    const Outcome clean = play(log_path, is_aligned, 0);
     long call = 0, nb_failed = 0;
 
     if (clean.status < 0 || !clean.nb_warnings) {
@@ -70,7 +75,7 @@ bool pipeline_survives_faults(const char *log_path)
         return false;
     }
     do {
-        const Outcome run = play(log_path, ++call);
+        const Outcome run = play(log_path, is_aligned, ++call);
         const char *fault = find_fault(&run, &clean);
 
         if (fault) {

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 
-bool pipeline_survives_faults(const char *log_path);
+/* The ladder runs with offset=auto, or else with align=auto and score_rate=reference. */
+bool pipeline_survives_faults(const char *log_path, bool is_aligned);
 
 #endif /* VMAFX_FAULTS_PIPELINE_H */
