@@ -33,6 +33,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/flat_clip.h \
 	fate-tests/unit/form.c \
 	fate-tests/unit/geometry.c \
+	fate-tests/unit/ladder.c \
 	fate-tests/unit/landscape.c \
 	fate-tests/unit/landscape.h \
 	fate-tests/unit/log.c \
@@ -44,6 +45,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/pipeline_arguments.c \
 	fate-tests/unit/plan.c \
 	fate-tests/unit/properties.c \
+	fate-tests/unit/recovery.c \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/steering.c \
 	fate-tests/unit/survey.c \

@@ -2,16 +2,16 @@
 
 #include "fate-tests/unit/film.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#define PATCH (FILM_SIDE / 16)
 
 typedef struct Drawing {
     Player *player; /* NULL while it is free */
     uint8_t samples[FILM_SIDE * FILM_SIDE];
+    uint8_t *large; /* the samples of a picture that does not fit those */
 } Drawing;
 
-/* They are not allocated, so that the fault tests fail only the engine's allocations. */
+/* The usual size is not allocated, so that the fault tests fail only the engine's allocations. */
 static Drawing drawings[2 * FILM_MAX_FRAMES];
 
 int film_level(int scene, int patch)
@@ -35,25 +35,50 @@ Film film(int nb_frames, int first_scene)
     };
 }
 
+static int timestamp_of(const Film *source, int frame)
+{
+    return frame + (frame >= source->gap_at) * source->nb_gap;
+}
+
+int film_scene(const Film *source, int frame)
+{
+    return source->first_scene + timestamp_of(source, frame) * source->step +
+           (frame >= source->cut_at) * source->nb_cut;
+}
+
 static void release(void *opaque)
 {
     Drawing *drawing = opaque;
 
     drawing->player->nb_held--;
     drawing->player = NULL;
+    if (drawing->large)
+        free(drawing->large);
+    drawing->large = NULL;
     memset(drawing->samples, 0, sizeof(drawing->samples)); /* so that a later read shows */
+}
+
+static void paint(uint8_t *samples, int side, int scene, int error)
+{
+    const int patch = side / 16;
+
+    for (int y = 0; y < side; y++)
+        for (int column = 0; column < 16; column++, samples += patch)
+            memset(samples, error + film_level(scene, y / patch * 16 + column), patch);
 }
 
 VmafxFrame player_draw(Player *player, int input)
 {
     Film *source = &player->films[input];
     const int number = source->nb_pushed++;
-    const int scene =
-        source->first_scene + number * source->step + (number >= source->cut_at) * source->nb_cut;
+    const int scene = film_scene(source, number);
+    const int side =
+        source->description.format.width > FILM_SIDE ? source->description.format.width : FILM_SIDE;
     Drawing *drawing = drawings;
+    uint8_t *samples;
     VmafxFrame frame = {
         .size = sizeof(frame),
-        .pts = number,
+        .pts = timestamp_of(source, number),
         .number = number,
         .type = number % 10 ? VMAFX_FRAME_P : VMAFX_FRAME_I,
         .flags = source->frame_flags,
@@ -62,19 +87,14 @@ VmafxFrame player_draw(Player *player, int input)
     while (drawing->player)
         drawing++;
     drawing->player = player;
-    for (int y = 0; y < FILM_SIDE; y++)
-        for (int x = 0; x < FILM_SIDE; x++)
-            drawing->samples[y * FILM_SIDE + x] =
-                (uint8_t)(source->error + film_level(scene < source->nb_black ? FILM_BLACK : scene,
-                                                     y / PATCH * 16 + x / PATCH));
+    samples = drawing->samples;
+    if (side > FILM_SIDE && !(samples = drawing->large = malloc((size_t)side * side)))
+        abort();
+    paint(samples, side, scene < source->nb_black ? FILM_BLACK : scene, source->error);
     if (++player->nb_held > player->most_held)
         player->most_held = player->nb_held;
-    frame.picture = (VmafxPicture){ { drawing->samples },
-                                    { FILM_SIDE },
-                                    source->description.cuda_context,
-                                    NULL,
-                                    release,
-                                    drawing };
+    frame.picture = (VmafxPicture){ { samples }, { side }, source->description.cuda_context,
+                                    NULL,        release,  drawing };
     return frame;
 }
 

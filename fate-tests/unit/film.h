@@ -20,15 +20,18 @@ typedef struct Film {
     int first_scene, step;
     int nb_black;       /* scenes below this number are black */
     int cut_at, nb_cut; /* so many scenes are left out before this frame, with no gap in time */
+    int gap_at, nb_gap; /* likewise, but with a gap in time */
     int error;          /* is added to every sample, so the mean squared error is its square */
     unsigned frame_flags;
-    VmafxInput description;
+    VmafxInput description; /* the pictures are square, and may be a multiple of FILM_SIDE wide */
 
     int nb_pushed;
 } Film;
 
 /* A grey clip at 25 frames a second. */
 Film film(int nb_frames, int first_scene);
+
+int film_scene(const Film *source, int frame);
 
 typedef struct Player {
     VmafxPipeline *pipeline;

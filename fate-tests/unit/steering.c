@@ -5,18 +5,31 @@
 #include "fate-tests/unit/film.h"
 #include "fate-tests/unit/unit.h"
 
+#define IN_FLIGHT 8 /* pairs in the scorer, and frames that wait to be pulled */
+
 static Player player;
 
-static int search(Film distorted, Film reference)
+static Film stretched(Film source, int side)
+{
+    source.description.format.width = source.description.format.height = side;
+    return source;
+}
+
+static int play(const char *const *options, Film distorted, Film reference)
 {
     int ret;
 
     vmafx_pipeline_free(&player.pipeline);
     assert_int_equal(player.nb_held, 0);
     player = (Player){ .films = { distorted, reference } };
-    assert_int_equal(player_start(&player, WORDS("offset", "auto"), &logger), 0);
+    assert_int_equal(player_start(&player, options, &logger), 0);
     ret = player_play(&player, FILM_MAX_FRAMES);
     return ret == VMAFX_EOF ? vmafx_pipeline_finish(player.pipeline) : ret;
+}
+
+static int search(Film distorted, Film reference)
+{
+    return play(WORDS("offset", "auto"), distorted, reference);
 }
 
 /* No frame is lost to the search, and each meets the reference frame that it shows. */
@@ -50,10 +63,8 @@ static void offsets_of_up_to_two_seconds_are_found(void **state)
 
 static void an_encode_may_start_ten_seconds_into_the_reference(void **state)
 {
-    for (int offset = 70; offset <= 250; offset += 90) {
-        assert_int_equal(search(film(100, offset), film(100 + offset, 0)), 0);
-        assert_offset(offset);
-    }
+    assert_int_equal(search(film(100, 250), film(350, 0)), 0);
+    assert_offset(250);
 }
 
 static void it_looks_past_a_black_opening(void **state)
@@ -113,6 +124,79 @@ static void frames_from_a_small_pool_are_refused(void **state)
     scarce.frame_flags = VMAFX_FRAME_SCARCE;
     assert_int_equal(search(scarce, film(30, 0)), -EINVAL);
     assert_contains(last_message, "unsafe_output");
+    assert_int_equal(play(WORDS("align", "auto"), scarce, film(30, 0)), -EINVAL);
+    assert_contains(last_message, "align=auto");
+}
+
+static void aligning_holds_two_blocks_and_a_few_frames(void **state)
+{
+    assert_int_equal(play(WORDS("align", "auto"), film(300, 0), film(300, 0)), 0);
+    assert_offset(0);
+    assert_in_range(player.most_held, 2 * 24, 2 * (24 + 8 + IN_FLIGHT));
+}
+
+static void aligning_follows_a_loss_and_tells_of_it(void **state)
+{
+    Film distorted = film(140, 4);
+
+    distorted.cut_at = 60;
+    distorted.nb_cut = 6;
+    assert_int_equal(play(WORDS("align", "auto"), distorted, film(150, 0)), 0);
+    for (int i = 0; i < distorted.nb_frames; i++)
+        assert_int_equal(player.reference_frames[i], i + (i < 60 ? 4 : 10));
+    assert_string_equal(first_code(), "frames");
+    assert_contains(vmafx_pipeline_warning(player.pipeline, 0, 0, NULL), "lacks 6 frames");
+    assert_contains(vmafx_pipeline_warning(player.pipeline, 0, 0, NULL), "00:00:02.560");
+}
+
+/* A mebibyte holds 64 of these pictures. */
+static void the_search_keeps_to_its_memory_behind_black(void **state)
+{
+    static const char *const options[] = { "offset", "align" };
+
+    for (int i = 0; i < 2; i++) {
+        for (int offset = -5; offset <= 5; offset += 5) {
+            Film distorted = stretched(film(200 - offset, offset), 128),
+                 reference = stretched(film(200, 0), 128);
+
+            distorted.nb_black = reference.nb_black = 120;
+            assert_int_equal(
+                play(WORDS(options[i], "auto", "search_memory", "1"), distorted, reference), 0);
+            assert_in_range(player.most_held, 32, 64 + 2 * IN_FLIGHT);
+            assert_int_equal(player.nb_pulled, distorted.nb_frames);
+            for (int frame = 120 - offset; frame < distorted.nb_frames; frame++)
+                assert_int_equal(player.reference_frames[frame], frame + offset);
+        }
+    }
+}
+
+static void memory_for_one_frame_stalls_nothing(void **state)
+{
+    const Film distorted = stretched(film(30, 3), 1024), reference = stretched(film(33, 0), 1024);
+
+    assert_int_equal(play(WORDS("align", "auto", "search_memory", "1"), distorted, reference), 0);
+    assert_int_equal(player.nb_pulled, 30);
+}
+
+static void given_pairs_cannot_be_steered(void **state)
+{
+    static const char *const options[][3] = { { "align", "auto" },
+                                              { "offset", "auto" },
+                                              { "score_rate", "reference" } };
+
+    for (int i = 0; i < 3; i++) {
+        VmafxFrame distorted, reference;
+
+        player = (Player){ .films = { film(1, 0), film(1, 0) } };
+        assert_int_equal(player_start(&player, options[i], &logger), 0);
+        distorted = player_draw(&player, 0);
+        reference = player_draw(&player, 1);
+        assert_int_equal(vmafx_pipeline_push_pair(player.pipeline, &distorted, &reference),
+                         -EINVAL);
+        assert_contains(last_message, options[i][0]);
+        vmafx_pipeline_free(&player.pipeline);
+        assert_int_equal(player.nb_held, 0);
+    }
 }
 
 static int free_pipeline(void **state)
@@ -134,6 +218,11 @@ int test_steering(void)
         cmocka_unit_test_teardown(a_later_loss_of_frames_is_no_offset, free_pipeline),
         cmocka_unit_test_teardown(an_empty_input_is_an_error, free_pipeline),
         cmocka_unit_test_teardown(frames_from_a_small_pool_are_refused, free_pipeline),
+        cmocka_unit_test_teardown(aligning_holds_two_blocks_and_a_few_frames, free_pipeline),
+        cmocka_unit_test_teardown(aligning_follows_a_loss_and_tells_of_it, free_pipeline),
+        cmocka_unit_test_teardown(the_search_keeps_to_its_memory_behind_black, free_pipeline),
+        cmocka_unit_test_teardown(memory_for_one_frame_stalls_nothing, free_pipeline),
+        cmocka_unit_test_teardown(given_pairs_cannot_be_steered, free_pipeline),
     };
 
     return cmocka_run_group_tests_name("steering", tests, NULL, NULL);

@@ -23,5 +23,5 @@ int main(void)
             test_form() | test_alignment() | test_properties() | test_scorer() | test_log() |
             test_cores() | test_cut() | test_arguments() | test_tracker() | test_steering() |
             test_pipeline() | test_pipeline_arguments() | test_colour() | test_fields() |
-            test_survey() | test_geometry()) != 0;
+            test_survey() | test_geometry() | test_ladder() | test_recovery()) != 0;
 }
