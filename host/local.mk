@@ -16,6 +16,8 @@ host_libinternal_la_SOURCES = \
 	host/align/alignment.h \
 	host/align/colour.c \
 	host/align/colour.h \
+	host/align/course.c \
+	host/align/course.h \
 	host/align/evidence.c \
 	host/align/evidence.h \
 	host/align/fields.c \
@@ -40,10 +42,10 @@ host_libinternal_la_SOURCES = \
 	host/align/geometry/tile.h \
 	host/align/geometry/variety.c \
 	host/align/geometry/variety.h \
+	host/align/glance.c \
+	host/align/glance.h \
 	host/align/image.c \
 	host/align/image.h \
-	host/align/course.c \
-	host/align/course.h \
 	host/align/outline.c \
 	host/align/outline.h \
 	host/align/path.c \
@@ -144,6 +146,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/scorer_setup.h \
 	host/pipeline/scoring.c \
 	host/pipeline/scoring.h \
+	host/pipeline/scout.c \
+	host/pipeline/scout.h \
 	host/pipeline/shared.h \
 	host/pipeline/snapshot.c \
 	host/pipeline/snapshot.h \
@@ -164,6 +168,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/task_file.c \
 	host/pipeline/task_file.h \
 	host/pipeline/tell_courses.c \
+	host/pipeline/timeline.c \
+	host/pipeline/timeline.h \
 	host/pipeline/warn.h \
 	host/pipeline/warn_counts.c \
 	host/pipeline/warn_options.c \

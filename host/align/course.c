@@ -4,16 +4,6 @@
 
 #define TIE 2 /* nanoseconds, by which the rounding of exact times may be off */
 
-static int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* Whether the encode looks as if a converter had given it a steady rate of its own. */
 static bool is_converted(const VxAim *aim, int64_t reference_step)
 {
@@ -30,8 +20,8 @@ static bool is_converted(const VxAim *aim, int64_t reference_step)
 int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, int64_t next)
 {
     const int64_t step = next - current, halfway = current + step / 2;
-    const int64_t slack = smaller(aim->rounding, smaller(aim->step, step) / 4);
-    const int64_t on_screen = next - larger(aim->period, aim->step) / 2 + TIE;
+    const int64_t slack = vx_min64(aim->rounding, vx_min64(aim->step, step) / 4);
+    const int64_t on_screen = next - vx_max64(aim->period, aim->step) / 2 + TIE;
 
     if (reading == VX_READ_LATE)
         return next + vx_late_allowance(aim);
@@ -40,5 +30,5 @@ int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, i
         return halfway - slack;
     if (reading == VX_READ_MIDDLE || is_converted(aim, step))
         return next - aim->period / 2 + TIE;
-    return larger(halfway + slack, on_screen);
+    return vx_max64(halfway + slack, on_screen);
 }

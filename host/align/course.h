@@ -11,6 +11,16 @@
 
 #include "host/align/alignment.h"
 
+static inline int64_t vx_min64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t vx_max64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* Where a distorted frame lies, before any course shifts it. */
 typedef struct VxAim {
     int64_t position;

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/align/glance.h"
 #include "host/align/readings.h"
 #include "kernels/feature.h"
 
@@ -27,14 +28,6 @@
 /* These are multiples of the usual error. */
 #define RISEN 3
 #define POOR  16
-
-/* What the partners of a window's frames look like beside their neighbours. */
-typedef struct Glance {
-    double doubt;
-    double leads[2];    /* means over the earlier and the later neighbours, in bits */
-    double level, peak; /* the mean and the greatest error */
-    bool is_unmatched;  /* some frame does not look like its partner */
-} Glance;
 
 void vx_tracker_init(VxTracker *tracker, const VxTrackerOptions *options)
 {
@@ -73,43 +66,14 @@ int vx_tracker_add_reference(VxTracker *tracker, const VxTrackedFrame *frame)
     return 0;
 }
 
-/* A distance as a multiple of the frame's noise, which leaves the picture's contrast out of it. */
-static double error_of(const VxFrameWindow *window, int frame, double distance)
-{
-    return distance / vx_window_distorted(window, frame)->outline.noise;
-}
-
-static Glance glance_at(const VxFrameWindow *window, int size)
-{
-    VxWaypoint waypoint = window->start;
-    Glance glance = { 0 };
-
-    for (int i = 0; i < size; i++) {
-        double distance;
-
-        waypoint = vx_window_go_on(window, i, &waypoint);
-        distance = vx_window_distance(window, i, waypoint.partner);
-        for (int side = 0; side < 2; side++) {
-            const double lead = vx_window_lead(window, i, waypoint.partner, side, distance);
-
-            glance.leads[side] += lead / size;
-            glance.doubt += vx_doubt(-lead);
-        }
-        glance.level += error_of(window, i, distance) / size;
-        glance.peak = fmax(glance.peak, error_of(window, i, distance));
-        glance.is_unmatched |= distance > VX_ALIKE;
-    }
-    return glance;
-}
-
-static bool is_certain(const Glance *glance)
+static bool is_certain(const VxGlance *glance)
 {
     return !glance->doubt && !glance->is_unmatched && glance->peak < POOR * glance->level &&
            fmin(glance->leads[0], glance->leads[1]) > CERTAIN;
 }
 
 /* A far jump need not show in the neighbours, but it raises the distances. */
-static bool is_calm(const VxTracker *tracker, const Glance *glance)
+static bool is_calm(const VxTracker *tracker, const VxGlance *glance)
 {
     return glance->doubt < GLANCE_LIMIT && !glance->is_unmatched &&
            glance->peak < RISEN * fmax(tracker->level, 0.5);
@@ -261,8 +225,8 @@ static bool is_poor(const VxTracker *tracker, const VxPathPoint *path, int frame
     const double distance =
         vx_window_distance(&tracker->window, frame, path[frame].waypoint.partner);
 
-    return distance > VX_ALIKE ||
-           (tracker->level && error_of(&tracker->window, frame, distance) > POOR * tracker->level);
+    return distance > VX_ALIKE || (tracker->level && vx_error_of(&tracker->window, frame,
+                                                                 distance) > POOR * tracker->level);
 }
 
 /* The path's last frames are open if they have found no partner yet, or the end of a freeze. */
@@ -294,7 +258,7 @@ static int follow_path(VxTracker *tracker, const VxPathPoint *path, int size, bo
     for (int i = 0; i < count; i++) {
         const double distance = vx_window_distance(window, i, path[i].waypoint.partner);
 
-        sum += error_of(window, i, distance);
+        sum += vx_error_of(window, i, distance);
         is_matched &= distance < VX_ALIKE;
     }
     if (is_matched)
@@ -376,14 +340,14 @@ static bool has_frames(VxTracker *tracker, int *size)
 static int run_stage(VxTracker *tracker, int size, bool is_forced)
 {
     const VxReadings readings = list_readings(tracker);
-    Glance glance;
+    VxGlance glance;
 
     if (tracker->stage == VX_TRACKER_SEARCHES)
         return search(tracker, size, is_forced);
     if (tracker->stage == VX_TRACKER_READS)
         choose_reading(tracker, size);
 
-    glance = glance_at(&tracker->window, size);
+    glance = vx_glance_at(&tracker->window, size);
     if (is_certain(&glance)) {
         tracker->level = glance.level;
     } else if (tracker->stage == VX_TRACKER_GLANCES &&

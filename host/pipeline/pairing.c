@@ -5,44 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MILLISECOND      INT64_C(1000000)
-#define SECOND           (1000 * MILLISECOND)
-#define MAX_SECONDS      9e9 /* that fit 63 bits as nanoseconds */
-#define GUESSED_INTERVAL (40 * MILLISECOND)
-#define MAX_TIME         (INT64_MAX / 4) /* 73 years, which leaves room for sums */
-
 /* A conversion between 24000/1001 and 24 first adds or drops a frame near the 500th. */
 #define FIRST_SLIP 250
-
-static int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t to_time(double nanoseconds)
-{
-    return llround(fmin(nanoseconds, (double)MAX_TIME));
-}
-
-static bool is_known(int64_t timestamp)
-{
-    return timestamp > -MAX_TIME && timestamp < MAX_TIME;
-}
-
-int64_t vx_nanoseconds(int64_t ticks, VmafxRational time_base)
-{
-    const int64_t num = time_base.num, den = time_base.den;
-    int64_t rest, seconds, fraction;
-
-    if (ticks == VMAFX_NO_TIME || den <= 0 ||
-        fabs((double)ticks * (double)num / (double)den) > MAX_SECONDS)
-        return VMAFX_NO_TIME;
-    /* Whole seconds are split off in two steps, so that no product exceeds 63 bits. */
-    rest = ticks % den * num;
-    seconds = ticks / den * num + rest / den;
-    fraction = rest % den * SECOND;
-    return seconds * SECOND + (fraction + (fraction < 0 ? -den : den) / 2) / den;
-}
 
 static VxRates compare_rates(double a, double b)
 {
@@ -59,23 +23,14 @@ static VxRates compare_rates(double a, double b)
     return VX_RATES_UNRELATED;
 }
 
-static VxTimeline make_timeline(VxClock clock)
-{
-    return (VxTimeline){
-        .period = clock.rate ? 1e9 / clock.rate : 0,
-        /* Containers round to a millisecond at worst. A longer tick is a frame rate, and exact. */
-        .rounding = clock.tick > MILLISECOND ? 1 : clock.tick + 1,
-    };
-}
-
 void vx_pairing_init(VxPairing *pairing, VxPairMode mode, VxClock distorted, VxClock reference,
                      int offset)
 {
     const VxRates rates = compare_rates(distorted.rate, reference.rate);
 
     *pairing = (VxPairing){
-        .distorted = make_timeline(distorted),
-        .reference = make_timeline(reference),
+        .distorted = vx_timeline_make(distorted),
+        .reference = vx_timeline_make(reference),
         .rates = rates,
     };
     if (mode == VX_PAIR_INDEX)
@@ -94,7 +49,7 @@ void vx_pairing_set_offset(VxPairing *pairing, int offset)
     else if (pairing->placing != VX_BY_TIME || pairing->rates == VX_RATES_EQUAL)
         pairing->distorted.nb_leading = -(int64_t)offset;
     else
-        pairing->distorted.lead = to_time(-(double)offset * pairing->reference.period);
+        pairing->distorted.lead = vx_round_time(-(double)offset * pairing->reference.period);
 }
 
 void vx_pairing_steer(VxPairing *pairing, const VxCourse *course)
@@ -114,92 +69,25 @@ static void follow_courses(VxPairing *pairing)
 {
     const VxAlignment *alignment = pairing->alignment;
 
-    while (alignment && pairing->nb_followed < smaller(alignment->nb_courses, VX_MAX_COURSES) &&
+    while (alignment && pairing->nb_followed < vx_min64(alignment->nb_courses, VX_MAX_COURSES) &&
            alignment->courses[pairing->nb_followed].first_frame <= pairing->distorted.nb_frames)
         vx_pairing_steer(pairing, &alignment->courses[pairing->nb_followed++]);
 }
 
-static bool resume(VxTimeline *line, int64_t origin)
-{
-    line->has_origin = is_known(origin);
-    line->origin = line->has_origin ? origin : 0;
-    return line->has_origin;
-}
-
 void vx_pairing_resume(VxPairing *pairing, const int64_t origins[2])
 {
-    pairing->is_resumed = resume(&pairing->distorted, origins[0]);
-    pairing->is_resumed |= resume(&pairing->reference, origins[1]);
-}
-
-static int64_t interval_of(const VxTimeline *line)
-{
-    return line->interval ? line->interval : GUESSED_INTERVAL;
-}
-
-static void advance(VxTimeline *line, int64_t timestamp, int64_t duration)
-{
-    const bool known = is_known(timestamp);
-    int64_t time = line->nb_frames ? line->time + interval_of(line) : 0;
-
-    if (known && line->has_origin && timestamp - line->origin >= line->time) {
-        time = timestamp - line->origin;
-    } else {
-        /* The frame follows the last one, and later timestamps count from it. */
-        line->nb_guessed += !known || line->has_origin;
-        line->has_origin |= known;
-        if (known)
-            line->origin = timestamp - time;
-    }
-
-    /* Filters often leave durations stale, so the last step counts for more. */
-    time = smaller(time, MAX_TIME);
-    if (line->nb_frames && time > line->time)
-        line->interval = time - line->time;
-    else if (!line->interval && duration > 0)
-        line->interval = smaller(duration, MAX_TIME);
-    line->time = time;
-    line->nb_frames++;
-}
-
-static void add_frame(VxTimeline *line, VxPlacing placing, int64_t timestamp, int64_t duration)
-{
-    const int64_t before = line->time;
-
-    advance(line, timestamp, duration);
-    if (line->nb_leading && line->nb_frames <= line->nb_leading + 1)
-        line->lead = line->time;
-    if (placing == VX_BY_TIME) {
-        line->position = line->time - line->lead;
-    } else if (line->nb_frames > line->nb_leading + 1) {
-        const double steps =
-            placing == VX_BY_INDEX ? 1 : round((double)(line->time - before) / line->period);
-
-        line->position =
-            smaller(line->position + to_time(fmax(steps, 1) * VX_COUNTED_STEP), MAX_TIME);
-    } else if (line->time && !line->nb_leading) { /* the first frame after a break */
-        line->position = to_time(round((double)line->time / line->period) * VX_COUNTED_STEP);
-    }
-}
-
-/* An encoder's frames lie exactly on the grid of their rate, until a container rounds them. */
-static void undo_rounding(VxTimeline *line)
-{
-    const int64_t error =
-        line->time - to_time(round((double)line->time / line->period) * line->period);
-
-    if (llabs(error) <= line->rounding)
-        line->position -= error;
+    pairing->is_resumed = vx_timeline_resume(&pairing->distorted, origins[0]);
+    pairing->is_resumed |= vx_timeline_resume(&pairing->reference, origins[1]);
 }
 
 static int64_t step_of(const VxPairing *pairing, const VxTimeline *line)
 {
-    return pairing->placing == VX_BY_TIME ? interval_of(line) : VX_COUNTED_STEP;
+    return pairing->placing == VX_BY_TIME ? vx_timeline_interval(line) : VX_COUNTED_STEP;
 }
 
 static int64_t period_of(const VxPairing *pairing, const VxTimeline *line)
 {
-    return pairing->placing == VX_BY_TIME && line->period ? to_time(line->period)
+    return pairing->placing == VX_BY_TIME && line->period ? vx_round_time(line->period)
                                                           : step_of(pairing, line);
 }
 
@@ -227,8 +115,9 @@ int64_t vx_pairing_reference_period(const VxPairing *pairing)
 
 int64_t vx_pairing_clock_shift(const VxPairing *pairing, int64_t distorted, int64_t reference)
 {
-    if (pairing->offset || pairing->placing == VX_BY_INDEX || !is_known(distorted) ||
-        !is_known(reference) || llabs(distorted - reference) <= vx_pairing_aim(pairing).rounding)
+    if (pairing->offset || pairing->placing == VX_BY_INDEX || !vx_is_timestamp(distorted) ||
+        !vx_is_timestamp(reference) ||
+        llabs(distorted - reference) <= vx_pairing_aim(pairing).rounding)
         return 0;
     if (pairing->placing == VX_BY_TIME)
         return distorted - reference;
@@ -280,10 +169,11 @@ void vx_pairing_add(VxPairing *pairing, VxTimeline *line, int64_t timestamp, int
 {
     if (line == &pairing->distorted)
         follow_courses(pairing);
-    add_frame(line, pairing->placing, timestamp, line->period ? to_time(line->period) : duration);
+    vx_timeline_add(line, pairing->placing, timestamp,
+                    line->period ? vx_round_time(line->period) : duration);
     if (line == &pairing->distorted) {
         if (do_rates_differ(pairing))
-            undo_rounding(line);
+            vx_timeline_undo_rounding(line);
         expect_losses(pairing);
         pairing->has_distorted = true;
     } else if (!pairing->nb_references++) {
@@ -294,12 +184,12 @@ void vx_pairing_add(VxPairing *pairing, VxTimeline *line, int64_t timestamp, int
 
 static int64_t shorter_step(const VxPairing *pairing)
 {
-    return smaller(step_of(pairing, &pairing->distorted), step_of(pairing, &pairing->reference));
+    return vx_min64(step_of(pairing, &pairing->distorted), step_of(pairing, &pairing->reference));
 }
 
 static int64_t slack_of(const VxPairing *pairing)
 {
-    return smaller(vx_pairing_aim(pairing).rounding, shorter_step(pairing) / 4);
+    return vx_min64(vx_pairing_aim(pairing).rounding, shorter_step(pairing) / 4);
 }
 
 /* Whether the other input's frame at this position lies mostly after the timeline's end. */

@@ -9,20 +9,11 @@
 #ifndef VMAFX_HOST_PIPELINE_PAIRING_H
 #define VMAFX_HOST_PIPELINE_PAIRING_H
 
-#include "host/align/course.h"
+#include "host/pipeline/timeline.h"
 
-#define VX_COUNTED_STEP INT64_C(40000000) /* one frame on the axis, where frames are counted */
-#define VX_MAX_GAPS     8
+#define VX_MAX_GAPS 8
 
 typedef enum VxPairMode { VX_PAIR_AUTO, VX_PAIR_TIMESTAMP, VX_PAIR_INDEX } VxPairMode;
-
-typedef struct VxClock {
-    int64_t tick; /* the unit of an input's timestamps */
-    double rate;  /* frames a second as labelled, or 0 */
-} VxClock;
-
-/* Rounds to the nearest. What is not known, or does not fit, becomes VMAFX_NO_TIME. */
-int64_t vx_nanoseconds(int64_t ticks, VmafxRational time_base);
 
 /* How the two inputs' labelled frame rates relate. */
 typedef enum VxRates {
@@ -32,29 +23,6 @@ typedef enum VxRates {
     VX_RATES_MULTIPLE, /* one is a whole multiple of the other */
     VX_RATES_UNRELATED,
 } VxRates;
-
-/* What decides a frame's position on the axis that the two inputs share. */
-typedef enum VxPlacing {
-    VX_BY_TIME,
-    VX_BY_PERIODS, /* like by index, except that a gap in the timestamps counts as frames */
-    VX_BY_INDEX,
-} VxPlacing;
-
-/* Turns an input's timestamps into times that start at 0 and never go back. */
-typedef struct VxTimeline {
-    double period;    /* one frame at the labelled rate, or 0 */
-    int64_t rounding; /* how far the container may have rounded a timestamp */
-    int64_t nb_frames;
-    int64_t time, interval; /* of the last frame; the interval is 0 while unknown */
-    int64_t origin;         /* the timestamp of time 0 */
-    int64_t nb_guessed;     /* frames whose timestamp was missing or went back */
-    bool has_origin, ended;
-
-    /* Where the last frame lies on the axis that the inputs share. */
-    int64_t position;
-    int64_t nb_leading; /* frames that the offset leaves out */
-    int64_t lead;       /* their duration */
-} VxTimeline;
 
 /* Frames that one input has and the other lacks. The first few places are listed. */
 typedef struct VxGaps {

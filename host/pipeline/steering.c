@@ -2,8 +2,6 @@
 
 #include "host/pipeline/steering.h"
 
-#include <math.h>
-
 #include "host/pipeline/warn.h"
 #include "host/util/message.h"
 
@@ -90,12 +88,8 @@ static void start_tracking(VxRendition *rendition, VxSteeringPhase phase, VxTrac
     options.keeps_freezes = rendition->pairing.holds_distorted;
     options.offset = vx_max(rendition->pairing.offset, 0);
     steering->phase = phase;
-    steering->scout = rendition->pairing;
+    vx_scout_init(&steering->scout, rendition);
     vx_tracker_init(&steering->tracker, &options);
-    vx_fingerprinter_init(&steering->distorted_prints, rendition->fitted_distorted,
-                          &rendition->backend, &rendition->logger);
-    vx_fingerprinter_init(&steering->reference_prints, rendition->fitted_reference,
-                          &rendition->backend, &rendition->logger);
     vx_review_init(&steering->review, rendition->pairing.offset,
                    vx_pairing_reference_period(&rendition->pairing));
 }
@@ -200,50 +194,8 @@ static int review_search(VxRendition *rendition)
     return 0;
 }
 
-/* One input as steering sees it. */
-typedef struct Side {
-    const VxFrameQueue *queue;
-    VxTimeline *line;
-    VxFingerprinter *prints;
-    int (*add)(VxTracker *, const VxTrackedFrame *);
-    bool *has_ended;
-    VxRenditionState wants;
-} Side;
-
-static Side side_of(VxRendition *rendition, VxTrackerNeed need)
-{
-    VxSteering *steering = &rendition->steering;
-
-    if (need == VX_TRACKER_NEEDS_DISTORTED)
-        return (Side){ &rendition->distorted_queue,        &steering->scout.distorted,
-                       &steering->distorted_prints,        vx_tracker_add_distorted,
-                       &steering->tracker.distorted_ended, VX_WANTS_DISTORTED };
-    return (Side){ &rendition->reference_queue,        &steering->scout.reference,
-                   &steering->reference_prints,        vx_tracker_add_reference,
-                   &steering->tracker.reference_ended, VX_WANTS_REFERENCE };
-}
-
-static VxFrame *next_unseen(const Side *side)
-{
-    return vx_frame_queue_get(side->queue, side->line->nb_frames);
-}
-
-static int look_at_next(VxPairing *scout, const Side *side)
-{
-    VxFrame *frame = next_unseen(side);
-    VxTrackedFrame place = { .number = side->line->nb_frames };
-
-    vx_pairing_add(scout, side->line, frame->time, frame->duration);
-    place.time = (double)side->line->time / 1e9;
-    if (side->line == &scout->distorted)
-        place.aim = vx_pairing_aim(scout);
-    else
-        place.aim.position = side->line->position;
-    return vx_fingerprinter_send(side->prints, frame, &place);
-}
-
 /* With no room for the frame that it needs, the tracker must decide on those that it has. */
-static int do_without(VxRendition *rendition, const Side *side)
+static int do_without(VxRendition *rendition, VxRenditionState wants)
 {
     const int count = vx_tracker_decide(&rendition->steering.tracker, true);
 
@@ -252,34 +204,26 @@ static int do_without(VxRendition *rendition, const Side *side)
     if (rendition->steering.phase == VX_STEERING_SEARCHES)
         return count ? review_search(rendition) : end_search(rendition, true);
     if (!count)
-        rendition->state = side->wants;
+        rendition->state = wants;
     return 0;
 }
 
-static int feed_tracker(VxRendition *rendition, const Side *side)
+static int feed_tracker(VxRendition *rendition)
 {
     VxSteering *steering = &rendition->steering;
-    const size_t nb_wanted = steering->phase == VX_STEERING_STEERS ? 1 + PREFETCH : 1;
-    const VxTrackedFrame *frame;
-    int ret;
+    const VxRenditionState wants = steering->tracker.need == VX_TRACKER_NEEDS_DISTORTED
+                                       ? VX_WANTS_DISTORTED
+                                       : VX_WANTS_REFERENCE;
+    const bool is_crowded = vx_rendition_is_crowded(rendition);
+    const int nb_spare = steering->phase == VX_STEERING_STEERS && !is_crowded ? PREFETCH : 0;
+    const int ret = vx_scout_feed(&steering->scout, &steering->tracker, nb_spare);
 
-    while (side->prints->results.count < nb_wanted && next_unseen(side))
-        if ((ret = look_at_next(&steering->scout, side)) < 0)
-            return ret;
-    if (side->prints->results.count < nb_wanted && !side->queue->ended &&
-        !vx_rendition_is_crowded(rendition)) {
-        rendition->state = side->wants;
-        return 0;
-    }
-
-    ret = vx_fingerprinter_receive(side->prints, INT64_MAX, &frame);
-    if (ret >= 0)
-        return side->add(&steering->tracker, frame) < 0 ? vx_log_out_of_memory(&rendition->logger)
-                                                        : 0;
     if (ret != -EAGAIN)
         return ret;
-    *side->has_ended = side->queue->ended;
-    return side->queue->ended ? 0 : do_without(rendition, side);
+    if (is_crowded)
+        return do_without(rendition, wants);
+    rendition->state = wants;
+    return 0;
 }
 
 static int track(VxRendition *rendition)
@@ -287,7 +231,6 @@ static int track(VxRendition *rendition)
     VxTracker *tracker = &rendition->steering.tracker;
     const bool is_searching = rendition->steering.phase == VX_STEERING_SEARCHES;
     const int count = vx_tracker_decide(tracker, false);
-    Side side;
 
     if (count < 0)
         return vx_log_out_of_memory(&rendition->logger);
@@ -295,8 +238,7 @@ static int track(VxRendition *rendition)
         return is_searching ? review_search(rendition) : 0;
     if (tracker->need == VX_TRACKER_IS_DONE) /* only a search sees the end before pairing does */
         return end_search(rendition, false);
-    side = side_of(rendition, tracker->need);
-    return feed_tracker(rendition, &side);
+    return feed_tracker(rendition);
 }
 
 int vx_steering_advance(VxRendition *rendition)
@@ -390,12 +332,10 @@ int vx_steering_guide(VxRendition *rendition)
 /* After a forced decision, pairing may need reference frames that the tracker has not asked for. */
 int vx_steering_keep_up(VxRendition *rendition)
 {
-    const Side side = side_of(rendition, VX_TRACKER_NEEDS_REFERENCE);
-
-    if (rendition->steering.phase != VX_STEERING_STEERS || rendition->pairing.distorted.ended ||
-        side.line->nb_frames > rendition->pairing.reference.nb_frames || !next_unseen(&side))
+    if (rendition->steering.phase != VX_STEERING_STEERS || rendition->pairing.distorted.ended)
         return 0;
-    return look_at_next(&rendition->steering.scout, &side);
+    return vx_scout_see_reference(&rendition->steering.scout,
+                                  rendition->pairing.reference.nb_frames);
 }
 
 int vx_steering_conclude(VxRendition *rendition)
@@ -409,7 +349,6 @@ int vx_steering_conclude(VxRendition *rendition)
 
 void vx_steering_free(VxSteering *steering)
 {
-    vx_fingerprinter_close(&steering->distorted_prints);
-    vx_fingerprinter_close(&steering->reference_prints);
+    vx_scout_free(&steering->scout);
     vx_tracker_free(&steering->tracker);
 }

@@ -13,8 +13,7 @@
 #define VMAFX_HOST_PIPELINE_STEERING_H
 
 #include "host/align/review.h"
-#include "host/pipeline/fingerprinter.h"
-#include "host/pipeline/pairing.h"
+#include "host/pipeline/scout.h"
 
 typedef enum VxSteeringPhase {
     VX_STEERING_OFF,
@@ -26,8 +25,7 @@ typedef enum VxSteeringPhase {
 
 typedef struct VxSteering {
     VxSteeringPhase phase;
-    VxPairing scout; /* only its timelines are used, which run ahead of pairing's */
-    VxFingerprinter distorted_prints, reference_prints;
+    VxScout scout;
     VxTracker tracker;
     VxReview review;
     bool seeks_offset; /* memory has cut the search of offset=auto short, so steering goes on with

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/pipeline/scout.h"
+
+#include "host/pipeline/rendition.h"
+#include "host/util/message.h"
+
+void vx_scout_init(VxScout *scout, VxRendition *rendition)
+{
+    scout->pairing = rendition->pairing;
+    scout->distorted.queue = &rendition->distorted_queue;
+    scout->reference.queue = &rendition->reference_queue;
+    vx_fingerprinter_init(&scout->distorted.prints, rendition->fitted_distorted,
+                          &rendition->backend, &rendition->logger);
+    vx_fingerprinter_init(&scout->reference.prints, rendition->fitted_reference,
+                          &rendition->backend, &rendition->logger);
+}
+
+static VxTimeline *line_of(VxScout *scout, const VxScoutedInput *input)
+{
+    return input == &scout->distorted ? &scout->pairing.distorted : &scout->pairing.reference;
+}
+
+static VxFrame *next_unseen(VxScout *scout, const VxScoutedInput *input)
+{
+    return vx_frame_queue_get(input->queue, line_of(scout, input)->nb_frames);
+}
+
+static int look_at_next(VxScout *scout, VxScoutedInput *input)
+{
+    VxFrame *frame = next_unseen(scout, input);
+    VxTimeline *line = line_of(scout, input);
+    VxTrackedFrame place = { .number = line->nb_frames };
+
+    vx_pairing_add(&scout->pairing, line, frame->time, frame->duration);
+    place.time = (double)line->time / 1e9;
+    if (input == &scout->distorted)
+        place.aim = vx_pairing_aim(&scout->pairing);
+    else
+        place.aim.position = line->position;
+    return vx_fingerprinter_send(&input->prints, frame, &place);
+}
+
+int vx_scout_feed(VxScout *scout, VxTracker *tracker, int nb_spare)
+{
+    const bool is_distorted = tracker->need == VX_TRACKER_NEEDS_DISTORTED;
+    VxScoutedInput *input = is_distorted ? &scout->distorted : &scout->reference;
+    const VxFifo *results = &input->prints.results;
+    const VxTrackedFrame *frame;
+    int ret;
+
+    while (results->count <= (size_t)nb_spare && next_unseen(scout, input))
+        if ((ret = look_at_next(scout, input)) < 0)
+            return ret;
+    if (results->count <= (size_t)nb_spare && !input->queue->ended)
+        return -EAGAIN;
+    if (!results->count) {
+        tracker->distorted_ended |= is_distorted;
+        tracker->reference_ended |= !is_distorted;
+        return 0;
+    }
+
+    if ((ret = vx_fingerprinter_receive(&input->prints, INT64_MAX, &frame)) < 0)
+        return ret;
+    ret = is_distorted ? vx_tracker_add_distorted(tracker, frame)
+                       : vx_tracker_add_reference(tracker, frame);
+    return ret < 0 ? vx_log_out_of_memory(input->prints.logger) : 0;
+}
+
+int vx_scout_see_reference(VxScout *scout, int64_t number)
+{
+    if (scout->pairing.reference.nb_frames > number || !next_unseen(scout, &scout->reference))
+        return 0;
+    return look_at_next(scout, &scout->reference);
+}
+
+void vx_scout_free(VxScout *scout)
+{
+    vx_fingerprinter_close(&scout->distorted.prints);
+    vx_fingerprinter_close(&scout->reference.prints);
+}
