@@ -212,7 +212,7 @@ int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *
 {
     const int last = vx_window_last_reference(window);
     const size_t width = vx_min(area.behind + area.ahead, last) + 1;
-    Node *nodes = malloc(sizeof(Node) * width * area.size);
+    Node *nodes = calloc(width * area.size, sizeof(Node));
     const Node start = { .waypoint = window->start }, *parents = &start, *best;
     VxWaypoint course = window->start;
     int nb_parents = 1;
@@ -235,7 +235,7 @@ int vx_path_search(const VxFrameWindow *window, VxSearchArea area, VxPathPoint *
     for (int i = 1; i < nb_parents; i++)
         if (parents[i].cost < best->cost)
             best = &parents[i];
-    for (int i = area.size - 1; i >= 0; i--, best = best->parent)
+    for (int i = area.size - 1; i >= 0 && best; i--, best = best->parent)
         path[i] = (VxPathPoint){ best->waypoint, best->doubt };
     free(nodes);
     return 0;

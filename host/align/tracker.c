@@ -93,8 +93,7 @@ static int find_offset(const VxFrameWindow *window, const VxAim *aim, const VxWa
     int partner = 0;
 
     if (gap >= 0)
-        return (int)fmax((double)(vx_window_reference(window, 0)->number - 1 - gap / step),
-                         -MAX_FAR);
+        return (int)vx_max64(vx_window_reference(window, 0)->number - 1 - gap / step, -MAX_FAR);
     while (partner < last &&
            course->shift > vx_window_turning_point(window, aim, course->reading, partner))
         partner++;

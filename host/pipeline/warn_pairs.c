@@ -98,16 +98,20 @@ static int explain_drift(VxRendition *rendition, const VxReview *review)
                                  "from frame %" PRId64 " on, the timestamps pair some of the "
                                  "wrong frames, so the scores are too low; set align=auto",
                                  review->move.frame);
-    return vx_rendition_warn(
-        rendition, VX_CODE_FRAMES,
-        "the frame rate was converted from %s to %s, %s; from frame %" PRId64
-        " on, the scores are too low; set %salign=auto",
-        vx_rate_text(&rates[0], rendition->reference),
-        vx_rate_text(&rates[1], rendition->distorted),
-        pairing->placing == VX_BY_TIME
-            ? "and other frames were kept than the timestamps say, as by ffmpeg's -r"
-            : "by dropping or repeating frames, but they are paired in order",
-        review->move.frame, pairing->placing == VX_BY_INDEX ? "pair=auto and " : "");
+    vx_rate_text(&rates[0], rendition->reference);
+    vx_rate_text(&rates[1], rendition->distorted);
+    if (pairing->placing == VX_BY_TIME)
+        return vx_rendition_warn(
+            rendition, VX_CODE_FRAMES,
+            "the frame rate was converted from %s to %s, and other frames were kept than the "
+            "timestamps say, as by ffmpeg's -r, so the scores are too low; set align=auto",
+            rates[0].text, rates[1].text);
+    return vx_rendition_warn(rendition, VX_CODE_FRAMES,
+                             "the frame rate was converted from %s to %s, by dropping or repeating "
+                             "frames, but they are paired in order; from frame %" PRId64
+                             " on, the scores are too low; set %salign=auto",
+                             rates[0].text, rates[1].text, review->move.frame,
+                             pairing->placing == VX_BY_INDEX ? "pair=auto and " : "");
 }
 
 static int explain_fault(VxRendition *rendition, const VxReview *review)
