@@ -2,6 +2,8 @@
 
 #include "host/align/course.h"
 
+#include <stdlib.h>
+
 #define TIE 2 /* nanoseconds, by which the rounding of exact times may be off */
 
 /* Whether the encode looks as if a converter had given it a steady rate of its own. */
@@ -30,5 +32,8 @@ int64_t vx_turning_point(const VxAim *aim, VxReading reading, int64_t current, i
         return halfway - slack;
     if (reading == VX_READ_MIDDLE || is_converted(aim, step))
         return next - aim->period / 2 + TIE;
+    /* A steady encode of a jittery reference was converted, unless it has the very timestamp. */
+    if (!aim->rates_differ && llabs(aim->step - aim->period) <= slack && step < aim->period - slack)
+        return vx_max64(current + slack, on_screen);
     return vx_max64(halfway + slack, on_screen);
 }
