@@ -106,17 +106,19 @@ static void update_offset(VxTracker *tracker, const VxWaypoint *waypoint, double
     const VxFrameWindow *window = &tracker->window;
     const VxAim *aim = &vx_window_distorted(window, 0)->aim;
     const bool is_first = window->start.partner < 0;
+    const double error = vx_error_of(window, 0, distance);
 
     if (is_first)
-        tracker->is_start_matched = distance < VX_ALIKE;
+        tracker->first_error = error;
     if (tracker->course.cause <= VX_CAUSE_PHASE && !tracker->options.shift)
         return;
     if (waypoint->reading == VX_READ_LATE ||
         (!is_first && waypoint->partner == vx_window_partner_in_order(window, 0, &window->start)))
         return;
     tracker->offset = find_offset(window, aim, waypoint);
-    tracker->is_lag = aim->rates_differ && tracker->is_start_matched && waypoint->shift < 0 &&
-                      waypoint->shift > -2 * aim->period && !tracker->options.shift;
+    tracker->is_lag = aim->rates_differ && tracker->first_error < RISEN * error &&
+                      waypoint->shift < 0 && waypoint->shift > -2 * aim->period &&
+                      !tracker->options.shift;
 }
 
 /* Each neighbour has its own sum, since a source may show each of its pictures twice. */

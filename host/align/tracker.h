@@ -68,7 +68,8 @@ typedef struct VxTracker {
     VxCourse course;
     double level;       /* the usual error of a frame beside its partner, or 0 */
     double sureness[2]; /* bits against the partners' earlier and later neighbours */
-    bool is_confirmed, is_lag, is_start_matched;
+    bool is_confirmed, is_lag;
+    double first_error; /* of the first frame; -r has kept that, whatever follows */
     int offset;
 } VxTracker;
 
