@@ -90,16 +90,23 @@ static int add_warning(Merger *merger, const VxWarning *warning, VxError *error)
     return add_once(&merger->stats.warnings, warning, error);
 }
 
-/* Parts that measure the fit each by itself may give one misfit in slightly different numbers. */
-static bool repeats_misfit(const VxWarnings *list, const VxWarning *warning)
+static bool is_misfit(const VxWarning *warning)
 {
     static const char *const codes[] = { VX_CODE_CROP,     VX_CODE_RANGE,    VX_CODE_MATRIX,
                                          VX_CODE_ROTATION, VX_CODE_TRANSFER, VX_CODE_DEPTH };
 
     for (int i = 0; i < VX_COUNT(codes); i++)
-        for (int k = 0; k < list->count && !strcmp(warning->code, codes[i]); k++)
-            if (!strcmp(list->items[k].code, codes[i]))
-                return true;
+        if (!strcmp(warning->code, codes[i]))
+            return true;
+    return false;
+}
+
+/* Parts that measure the fit each by itself may give one misfit in slightly different numbers. */
+static bool repeats_misfit(const VxWarnings *list, const VxWarning *warning)
+{
+    for (int i = 0; i < list->count && is_misfit(warning); i++)
+        if (!strcmp(list->items[i].code, warning->code))
+            return true;
     return false;
 }
 
@@ -150,14 +157,13 @@ static int gather_warnings(Merger *merger, VxError *error)
 {
     const VxWarning *mismatch = find_first(merger, VX_FINDING_MISMATCH);
     const VxWarnings *last = &merger->last->stats.warnings;
-    const VxWarning *own = vx_warnings_find(last, VX_FINDING_MISMATCH);
     int ret = 0;
 
     for (const VxPart *part = merger->first; part < merger->last && ret >= 0; part++)
         ret = add_plain_warnings(merger, part, error);
-    for (const VxWarning *item = last->items; own && item < own && ret >= 0; item++)
-        if (is_plain(merger, item))
-            ret = add_warning(merger, item, error);
+    for (int i = 0; i < last->count && mismatch && ret >= 0; i++)
+        if (is_misfit(&last->items[i]) && is_plain(merger, &last->items[i]))
+            ret = add_warning(merger, &last->items[i], error);
     if (ret >= 0)
         ret = add_warning(merger, mismatch, error);
     if (ret >= 0)
