@@ -174,3 +174,13 @@ int player_play(Player *player, int nb_frames)
             ret = push_wanted(player);
     return ret;
 }
+
+int player_reset(Player *player)
+{
+    int nb_held;
+
+    vmafx_pipeline_free(&player->pipeline);
+    nb_held = player->nb_held;
+    *player = (Player){ 0 };
+    return nb_held;
+}

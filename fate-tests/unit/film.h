@@ -60,4 +60,7 @@ int player_pull(Player *player, bool wait);
 /* Pushes and pulls until so many frames are pulled. Returns 0, VMAFX_EOF or an error. */
 int player_play(Player *player, int nb_frames);
 
+/* Frees the pipeline and clears the player. Returns the pictures that were still held. */
+int player_reset(Player *player);
+
 #endif /* VMAFX_UNIT_FILM_H */

@@ -11,12 +11,7 @@ static Player player;
 
 static int reset(void **state)
 {
-    int nb_held;
-
-    vmafx_pipeline_free(&player.pipeline);
-    nb_held = player.nb_held;
-    player = (Player){ 0 };
-    return nb_held;
+    return player_reset(&player);
 }
 
 /* Every `step`-th frame from `first` on, with the right timestamps. */

@@ -52,12 +52,7 @@ static double pooled(int rendition, const char *metric, const char *pool)
 /* Every test ends with this, which fails if a picture was released never or twice. */
 static int reset(void **state)
 {
-    int nb_held;
-
-    vmafx_pipeline_free(&player.pipeline);
-    nb_held = player.nb_held;
-    player = (Player){ 0 };
-    return nb_held;
+    return player_reset(&player);
 }
 
 static void frames_come_back_in_order_with_their_scores(void **state)

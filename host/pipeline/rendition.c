@@ -46,9 +46,7 @@ void vx_rendition_close(VxRendition *rendition)
     vx_content_check_free(&rendition->content);
     vx_frame_queue_free(&rendition->distorted_queue);
     vx_frame_queue_free(&rendition->reference_queue);
-    vx_warnings_free(&rendition->stats.warnings);
-    vx_warnings_free(&rendition->stats.adjustments);
-    vx_warnings_free(&rendition->stats.choices);
+    vx_stats_free(&rendition->stats);
 }
 
 int vx_rendition_reach(const VxRendition *rendition)

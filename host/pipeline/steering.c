@@ -14,9 +14,9 @@
 #define STEADY_IN_ORDER 250 /* ffmpeg's -r keeps every frame for a while */
 #define READING_SECONDS 30
 
-#define MAX_CLOCK_LEAD                                                                             \
-    (10 * INT64_C(1000000000)) /* of an encode that starts after its reference                     \
-                                */
+/* How long after its reference an encode may start on a shared clock, in nanoseconds. */
+#define MAX_CLOCK_LEAD (10 * INT64_C(1000000000))
+
 #define PREFETCH 8 /* frames, so that a GPU has taken their prints when they are needed */
 
 static bool is_aligning(const VxRendition *rendition)
