@@ -128,6 +128,7 @@ cuda_sources = \
 	kernels/vif/vif.cu
 EXTRA_DIST += $(cuda_sources) \
 	kernels/adm/adm_restore.cuh \
+	kernels/adm/adm_sums.cuh \
 	kernels/adm/adm_wavelet.cuh \
 	kernels/cambi/cambi_rate.cuh \
 	kernels/cuda/ptx.cuh \

@@ -7,8 +7,7 @@
  */
 
 #include "kernels/adm/adm_restore.cuh"
-
-constexpr int WARPS = ADM_THREADS / VX_WARP;
+#include "kernels/adm/adm_sums.cuh"
 
 static_assert(ADM_WARP_COLUMNS == COLUMNS * (VX_WARP - 2));
 
@@ -44,54 +43,44 @@ struct Waiting {
     int32_t spread; /* of itself and its left and right neighbours */
 };
 
-/* Completes the row that was waiting, adds its cubes, and makes row y wait in its place. */
-template <int SCALE>
+/* Zero for a column that is not pooled, and above every magnitude for one that is. */
+using Caps = uint32_t[COLUMNS];
+
+/*
+ * Completes the row that was waiting, gives its cubes, and makes row y wait in its place. An EASY
+ * warp pools nothing at the band's edges.
+ */
+template <int SCALE, bool EASY>
 __device__ __forceinline__ void mask_row(uint64_t *sums, Waiting (&waiting)[COLUMNS],
                                          const Weighted (&row)[COLUMNS], const AdmScale &scale,
-                                         int x, int y, const bool (&pooled)[COLUMNS])
+                                         int x, int y, const Caps &caps)
 {
     const int32_t around[COLUMNS + 2] = { from_left(row[COLUMNS - 1].spread), row[0].spread,
                                           row[1].spread, from_right(row[0].spread) };
+    uint32_t excess[ADM_BANDS][COLUMNS];
 
 #pragma unroll
     for (int i = 0; i < COLUMNS; i++) {
-        const int32_t right = x + i == scale.width - 1 ? around[i + 1] : around[i + 2];
-        const int32_t spread = (x + i == 0 ? right : around[i]) + around[i + 1] + right;
+        const int32_t right = !EASY && x + i == scale.width - 1 ? around[i + 1] : around[i + 2];
+        const int32_t spread = (!EASY && x + i == 0 ? right : around[i]) + around[i + 1] + right;
         /* Row 1 also stands in above row 0, and the last row below itself. */
-        const int32_t below = y == scale.height ? waiting[i].spread : y == 1 ? 2 * spread : spread;
+        const int32_t next = !EASY && y == 1 ? 2 * spread : spread;
+        const int32_t threshold =
+            waiting[i].threshold + (!EASY && y == scale.height ? waiting[i].spread : next);
 
 #pragma unroll
         for (int band = 0; band < ADM_BANDS; band++) {
-            const int32_t excess =
-                adm_excess(SCALE, band, waiting[i].signal[band], waiting[i].threshold + below);
-
-            sums[band] += adm_cube(scale.masked_cube[band], pooled[i] ? excess : 0);
+            excess[band][i] =
+                min((uint32_t)adm_excess(SCALE, band, waiting[i].signal[band], threshold), caps[i]);
             waiting[i].signal[band] = row[i].signal[band];
         }
-        waiting[i].threshold = (y ? waiting[i].spread : 0) + spread + row[i].centre;
+        waiting[i].threshold = (EASY || y ? waiting[i].spread : 0) + spread + row[i].centre;
         waiting[i].spread = spread;
     }
-}
-
-/* Three lanes add up each sum, through shared memory. Lane 3i gets the total of sum i. */
-template <int COUNT> __device__ __forceinline__ uint64_t add_lanes(const uint64_t (&sums)[COUNT])
-{
-    constexpr int LANES = VX_WARP - 2, PART = LANES / 3;
-    __shared__ alignas(16) uint64_t values[WARPS][COUNT * LANES];
-    uint64_t *own = values[threadIdx.x / VX_WARP], total = 0;
-    const int lane = lane_index();
-
-    __syncwarp();
-    if (lane > 0 && lane <= LANES)
+    /* Only one band of one scale is cubed in a way of its own, and knowing that saves registers. */
 #pragma unroll
-        for (int i = 0; i < COUNT; i++)
-            own[i * LANES + lane - 1] = sums[i];
-    __syncwarp();
-    if (lane < 3 * COUNT)
-#pragma unroll
-        for (int i = 0; i < PART; i++)
-            total += own[lane * PART + i];
-    return total + from_right(total) + __shfl_down_sync(ALL_LANES, total, 2);
+    for (int band = 0; band < ADM_BANDS; band++)
+        sums[band] = add_cubes(scale.masked_cube[SCALE || band != ADM_D ? 0 : band], excess[band]);
 }
 
 template <int SCALE, int MASKS, bool EASY, int BYTES>
@@ -100,53 +89,44 @@ __device__ __forceinline__ void walk(const AdmKernelArgs &args, const Source<BYT
 {
     constexpr int SUMS = ADM_BANDS * (1 + MASKS);
     const AdmScale &scale = args.scale;
-    const int index = SCALE < 2 ? SCALE : scale.index, lane = lane_index(), frame = blockIdx.z;
+    const int index = SCALE < 2 ? SCALE : scale.index, lane = lane_index();
     const VxRange share = vx_range_intersect(rows, scale.rows), weighed = vx_range_grow(share, 1);
     const bool stores = index < ADM_SCALES - 1 && lane > 0 && lane < VX_WARP - 1 && x < scale.width;
-    const bool pooled[COLUMNS] = { vx_range_has(scale.columns, x),
-                                   vx_range_has(scale.columns, x + 1) };
-    uint64_t *partials = adm_partials(&args.partials, frame, lane / 3, blockIdx.x);
+    const Caps caps = { vx_range_has(scale.columns, x) ? UINT32_MAX : 0,
+                        vx_range_has(scale.columns, x + 1) ? UINT32_MAX : 0 };
     Wavelet<SCALE, BYTES, EASY> ref(sources[0], rows.begin - 1), dis(sources[1], rows.begin - 1);
+    Approximation<SCALE> next_ref(args.next_ref.frame[blockIdx.z], x, rows.begin - 1);
+    Approximation<SCALE> next_dis(args.next_dis.frame[blockIdx.z], x, rows.begin - 1);
     Waiting waiting[MASKS][COLUMNS] = {};
+    RowSums<SUMS> row_sums(args, share);
 
+#pragma unroll 1
     for (int y = rows.begin - 1; y <= rows.end; y++) {
-        Coefficients o[COLUMNS], t[COLUMNS];
-        Weighted weighted[MASKS][COLUMNS];
-        uint64_t sums[SUMS] = {};
+        Row o, t;
+        int32_t restored[MASKS][COLUMNS][ADM_BANDS];
+        uint64_t sums[SUMS];
 
-        ref.step(o, y, adm_horizontal_shift(index));
-        dis.step(t, y, adm_horizontal_shift(index));
-        if (stores && vx_range_has(rows, y)) {
-            store_approximation<SCALE>(args.next_ref.frame[frame], x, y, o);
-            store_approximation<SCALE>(args.next_dis.frame[frame], x, y, t);
-        }
+        ref.step(o, adm_horizontal_shift(index), args.horizontal_bias);
+        dis.step(t, adm_horizontal_shift(index), args.horizontal_bias);
+        next_ref.add_row(o, stores && vx_range_has(rows, y));
+        next_dis.add_row(t, stores && vx_range_has(rows, y));
         if (!vx_range_has(weighed, y))
             continue;
 
+        restore_row<SCALE>(restored, o, t, args.masks);
 #pragma unroll
-        for (int i = 0; i < COLUMNS; i++) {
-            int32_t restored[MASKS][ADM_BANDS];
-
-            restore_bands<SCALE>(restored, o[i], t[i], args.masks);
-#pragma unroll
-            for (int mask = 0; mask < MASKS; mask++)
-                weighted[mask][i] = weigh<SCALE>(restored[mask], t[i], args.masks[mask], index);
-#pragma unroll
-            for (int band = 0; band < ADM_BANDS; band++)
-                sums[band] += adm_cube(SCALE ? scale.reference_cube : AdmCube{},
-                                       pooled[i] ? abs(o[i].band[band]) : 0);
-        }
+        for (int band = 0; band < ADM_BANDS; band++)
+            sums[band] = add_cubes(SCALE ? scale.reference_cube : AdmCube{},
+                                   { min((uint32_t)abs(o[0].band[band]), caps[0]),
+                                     min((uint32_t)abs(o[1].band[band]), caps[1]) });
 #pragma unroll
         for (int mask = 0; mask < MASKS; mask++)
-            mask_row<SCALE>(sums + ADM_BANDS * (1 + mask), waiting[mask], weighted[mask], scale, x,
-                            y, pooled);
-
-        /* The masked sums lag one row behind, since a threshold needs the row below. */
-        const uint64_t total = add_lanes(sums);
-        const int row = lane < 3 * ADM_BANDS ? y : y - 1;
-
-        if (lane < 3 * SUMS && lane % 3 == 0 && vx_range_has(share, row))
-            partials[row - scale.rows.begin] = total;
+            mask_row<SCALE, EASY>(
+                sums + ADM_BANDS * (1 + mask), waiting[mask],
+                { weigh<SCALE>(restored[mask][0], t[0], args.masks[mask], index),
+                  weigh<SCALE>(restored[mask][1], t[1], args.masks[mask], index) },
+                scale, x, y, caps);
+        row_sums.add_row(sums, y);
     }
 }
 
@@ -180,30 +160,27 @@ __device__ __forceinline__ void measure(const AdmKernelArgs &args)
         measure<scale, bytes, 2>(args);                                                            \
     }
 
-MEASURE_KERNELS(adm_8bit, 0, 1, 5)
+MEASURE_KERNELS(adm_8bit, 0, 1, 4)
 MEASURE_KERNELS(adm_16bit, 0, 2, 5)
 MEASURE_KERNELS(adm_scale1, 1, 2, 4)
 MEASURE_KERNELS(adm_later, 2, 4, 4)
 
-/* A block takes one sum of one scale. Each row is rounded only once it is whole. */
+/* A block takes some rows of one sum of one scale. Each row is rounded only once it is whole. */
 KERNEL(adm_pool, AdmPoolArgs, ADM_THREADS, 4)
 {
-    const AdmScale &scale = args.scales[blockIdx.y];
-    const AdmPartials &partials = args.partials[blockIdx.y];
+    const int index = blockIdx.y % ADM_SCALES;
+    const int y = blockIdx.y / ADM_SCALES * ADM_THREADS + threadIdx.x;
+    const AdmScale &scale = args.scales[index];
+    const AdmPartials &partials = args.partials[index];
     const bool of_reference = blockIdx.x < ADM_BANDS;
-    const AdmCube cube = of_reference ? scale.reference_cube : scale.masked_cube[0];
-    uint64_t sum = 0;
+    const AdmCube &cube = of_reference ? scale.reference_cube : scale.masked_cube[0];
+    uint64_t row = 0;
 
     if (of_reference && args.first_mask)
         return;
-    for (int y = threadIdx.x; y < partials.rows; y += ADM_THREADS) {
-        uint64_t row = 0;
-
-        for (int i = 0; i < partials.warp_columns; i++)
-            row += adm_partials(&partials, blockIdx.z, blockIdx.x, i)[y];
-        sum += vx_round_shift_unsigned(row, cube.row_shift);
-    }
-    add_to_total(args.sums.frame[blockIdx.z] + blockIdx.y * ADM_NB_SUMS +
-                     args.first_mask * ADM_BANDS + blockIdx.x,
-                 sum);
+    for (int i = 0; i < partials.warp_columns && y < partials.rows; i++)
+        row += adm_partials(&partials, blockIdx.z, blockIdx.x, i)[y];
+    add_to_total(args.sums.frame[blockIdx.z] + index * ADM_NB_SUMS + args.first_mask * ADM_BANDS +
+                     blockIdx.x,
+                 vx_round_shift_unsigned(row, cube.row_shift));
 }

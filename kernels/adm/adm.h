@@ -28,7 +28,8 @@ enum { ADM_LOW, ADM_HIGH };
 
 /* How magnitudes are cubed and added. Each row's sum is rounded before the rows are added. */
 typedef struct AdmCube {
-    uint32_t square_bias;
+    uint64_t square_bias, term_bias;
+    uint32_t term_fraction; /* a mask of the bits that term_shift drops */
     uint8_t square_shift, term_shift, row_shift;
 } AdmCube;
 
@@ -167,12 +168,14 @@ VX_INLINE int32_t adm_excess(int scale, int band, int32_t signal, int32_t thresh
     return vx_max(signal - threshold * (1 << adm_threshold_shift(scale, band)), 0);
 }
 
+VX_INLINE uint32_t adm_square(AdmCube cube, uint32_t value)
+{
+    return (uint32_t)(((uint64_t)value * value + cube.square_bias) >> (cube.square_shift & 31));
+}
+
 VX_INLINE uint64_t adm_cube(AdmCube cube, uint32_t value)
 {
-    const uint32_t square =
-        (uint32_t)(((uint64_t)value * value + cube.square_bias) >> cube.square_shift);
-
-    return vx_round_shift_unsigned((uint64_t)square * value, cube.term_shift);
+    return ((uint64_t)adm_square(cube, value) * value + cube.term_bias) >> cube.term_shift;
 }
 
 /* CPU kernels: each does some columns of one padded row */
@@ -244,6 +247,7 @@ typedef struct AdmKernelArgs {
     AdmScale scale;
     VxRange columns, rows; /* the area to transform; its first column is even */
     int warp_rows;
+    int64_t horizontal_bias; /* for rounding; as a literal, it would cost extra instructions */
     AdmMask masks[ADM_KERNEL_MASKS];
     AdmPartials partials;
 } AdmKernelArgs;

@@ -19,6 +19,18 @@ static VxRange pooled(int length)
     return vx_range(margin, length - margin);
 }
 
+static AdmCube describe_cube(uint32_t square_bias, int square_shift, int term_shift, int row_shift)
+{
+    return (AdmCube){
+        .square_bias = square_bias,
+        .term_bias = 1u << term_shift >> 1,
+        .term_fraction = (1u << term_shift) - 1,
+        .square_shift = square_shift,
+        .term_shift = term_shift,
+        .row_shift = row_shift,
+    };
+}
+
 static AdmScale describe_scale(const VxSetup *setup, int index)
 {
     const int width = vx_ceil_div(setup->width, 2 << index);
@@ -35,7 +47,7 @@ static AdmScale describe_scale(const VxSetup *setup, int index)
 
     if (index)
         scale.reference_cube =
-            (AdmCube){ 1u << square_shift, square_shift, ceil_log2(columns), ceil_log2(rows) };
+            describe_cube(1u << square_shift, square_shift, ceil_log2(columns), ceil_log2(rows));
     else
         scale.reference_cube.row_shift = vx_max(ceil_log2((int64_t)columns * rows) - 20, 0);
 
@@ -43,8 +55,8 @@ static AdmScale describe_scale(const VxSetup *setup, int index)
         const uint8_t shift = index || band == ADM_D ? 30 : 29;
         const int spare_bits = index ? 0 : 33 - shift;
 
-        scale.masked_cube[band] =
-            (AdmCube){ 1u << (shift - 1), shift, ceil_log2(width) - spare_bits, ceil_log2(height) };
+        scale.masked_cube[band] = describe_cube(1u << (shift - 1), shift,
+                                                ceil_log2(width) - spare_bits, ceil_log2(height));
     }
     return scale;
 }
@@ -293,6 +305,7 @@ static void plan_launch(AdmKernelArgs *args, VxArena *arena, const VxPass *pass,
     args->scale = *scale;
     args->columns = vx_range(adm->columns[index].begin & ~1, adm->columns[index].end);
     args->rows = rows[index];
+    args->horizontal_bias = 1 << adm_horizontal_shift(index) >> 1;
     /* A warp transforms two rows more than it pools, but small bands need many warps. */
     args->warp_rows = vx_clamp(scale->height / 16, 6, 32);
     if (index + 1 < ADM_SCALES) {
@@ -319,7 +332,7 @@ static int launch_masks(const VxPass *pass, const VxBatch *batch, int first)
     const VxLaunch pool = {
         .kernel = ADM_NB_CUDA_KERNELS - 1,
         .blocks_x = ADM_BANDS * (1 + nb_masks),
-        .blocks_y = ADM_SCALES,
+        .blocks_y = ADM_SCALES * vx_ceil_div(vx_range_length(adm->scales[0].rows), ADM_THREADS),
         .threads = ADM_THREADS,
         .args = &pool_args,
     };

@@ -44,7 +44,7 @@ static __device__ __forceinline__ void convert_rows(const ConvertKernelArgs &arg
     unsigned others[CONVERT_TERMS - 1][COLUMNS] = {};
 
     for (int y = top; y < min(top + CONVERT_THREAD_ROWS, first.height); y++) {
-        const auto row = reader.template read<false>(y);
+        const auto row = reader.read(y);
         unsigned out[COLUMNS];
 
         /* `top` is a multiple of any vertical subsampling, so the first row reads the others. */

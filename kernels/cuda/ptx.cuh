@@ -16,6 +16,15 @@ __device__ __forceinline__ float fast_reciprocal(float value)
     return result;
 }
 
+/* The result is accurate to about 20 bits. */
+__device__ __forceinline__ double rough_reciprocal(double value)
+{
+    double result;
+
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(result) : "d"(value));
+    return result;
+}
+
 /* Adds rows * pitch in one instruction. The compiler would use a 64-bit multiplication. */
 __device__ __forceinline__ const uint8_t *offset_rows(const uint8_t *start, int rows, int pitch)
 {
@@ -24,9 +33,20 @@ __device__ __forceinline__ const uint8_t *offset_rows(const uint8_t *start, int 
     return start;
 }
 
-/* sum + two signed 16-bit taps times bytes 0 and 1, or 2 and 3, of unsigned samples. */
-__device__ __forceinline__ int32_t dot_two(uint32_t taps, uint32_t samples, int half, int32_t sum)
+/* A conditional addition. The compiler would select the term first, in another instruction. */
+__device__ __forceinline__ void add_if(uint32_t &sum, bool condition, uint32_t term)
 {
+    asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, %2; }"
+        : "+r"(sum)
+        : "r"((uint32_t)condition), "r"(term));
+}
+
+/* sum + two signed 16-bit taps times bytes 0 and 1, or 2 and 3, of unsigned samples. */
+__device__ __forceinline__ int32_t dot_two(int first_tap, int second_tap, uint32_t samples,
+                                           int half, int32_t sum)
+{
+    const uint32_t taps = (first_tap & 0xffff) | (uint32_t)second_tap << 16;
+
     if (half)
         asm("dp2a.hi.s32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(taps), "r"(samples), "r"(sum));
     else

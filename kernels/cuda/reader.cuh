@@ -49,16 +49,14 @@ template <int BYTES, int COUNT> struct Reader {
     {
     }
 
-    /* Whether the whole warp can read these rows with EASY set, the fast path without borders. */
+    /* Whether the whole warp can read these rows with an EASY cursor. */
     __device__ __forceinline__ bool is_easy(int first, int last) const
     {
         return __all_sync(ALL_LANES, direct) && first >= 0 && last < plane.height;
     }
 
-    template <bool EASY> __device__ __forceinline__ Row read(int y) const
+    __device__ __forceinline__ Row read(int y) const
     {
-        if constexpr (EASY)
-            return normalise(plane, load(offset_rows(start, y, (int)plane.pitch)));
         return direct ? read_direct(y) : gather(y);
     }
 
@@ -106,6 +104,34 @@ template <int BYTES, int COUNT> struct Reader {
             row.word[i * BYTES / 4] |= value << 8 * (i * BYTES % 4);
         }
         return row;
+    }
+};
+
+/*
+ * Goes down a reader's columns, `stride` rows at a time. EASY is the fast path, for direct loads of
+ * rows inside the plane. OWN says that a kernel wrote the plane, so its samples are already scaled.
+ */
+template <int BYTES, int COUNT, bool EASY, bool OWN = false> struct Cursor {
+    using Source = Reader<BYTES, COUNT>;
+
+    const Source &reader;
+    const int stride;
+    int y;
+    const uint8_t *address;
+
+    __device__ __forceinline__ Cursor(const Source &reader, int y, int stride = 1)
+        : reader(reader), stride(stride), y(y),
+          address(offset_rows(reader.start, y, (int)reader.plane.pitch))
+    {
+    }
+
+    __device__ __forceinline__ Samples<BYTES, COUNT> next()
+    {
+        const Samples<BYTES, COUNT> row = EASY ? Source::load(address) : reader.read(y);
+
+        y += stride;
+        address += stride * reader.plane.pitch;
+        return EASY && !OWN ? Source::normalise(reader.plane, row) : row;
     }
 };
 

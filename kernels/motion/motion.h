@@ -11,12 +11,17 @@
 #define MOTION_RADIUS 2
 #define MOTION_TAPS   (2 * MOTION_RADIUS + 1)
 
+/* The blur's taps, which add up to 65536. */
+enum { MOTION_OUTER = 3571, MOTION_INNER = 16004, MOTION_CENTRE = 26386 };
+
 /*
- * One pass of the blur (3571, 16004, 26386, 16004, 3571) / 65536, rounded, over 17-bit values.
- * The whole sum would need 33 bits; halved in this way it rounds the same.
+ * One pass of the blur, rounded, over 17-bit values. The whole sum would need 33 bits; halved in
+ * this way it rounds the same.
  */
 #define MOTION_BLUR(a, b, c, d, e)                                                                 \
-    ((((3571 * ((a) + (e))) >> 1) + 8002 * ((b) + (d)) + 13193 * (c) + 16384) >> 15)
+    ((((MOTION_OUTER * ((a) + (e)) + 32768) >> 1) + MOTION_INNER / 2 * ((b) + (d)) +               \
+      MOTION_CENTRE / 2 * (c)) >>                                                                  \
+     15)
 
 /* CPU kernels, on padded rows */
 

@@ -5,7 +5,7 @@
 #include "kernels/simd/vec.h"
 #include "kernels/motion/motion.h"
 
-enum { OUTER = 3571, INNER = 16004, CENTRE = 26386 };
+enum { OUTER = MOTION_OUTER, INNER = MOTION_INNER, CENTRE = MOTION_CENTRE };
 
 void VEC_NAME(vx_motion_subtract)(MotionRow dst, const uint16_t *older, const uint16_t *newer,
                                   int width, bool all_even)

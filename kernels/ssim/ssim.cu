@@ -31,7 +31,7 @@ template <int BYTES> __device__ __forceinline__ void reduce(const SsimKernelArgs
     if (reader.x < ssim_box_start(&reduction, end)) {
 #pragma unroll 4
         for (int k = 0; k < reduction.factor; k++) {
-            const auto row = reader.template read<false>(ssim_box_start(&reduction, y) + k);
+            const auto row = reader.read(ssim_box_start(&reduction, y) + k);
 
 #pragma unroll
             for (int i = 0; i < COLUMNS; i++)

@@ -55,14 +55,13 @@ template <int BYTES> struct Walker {
     Pairs<4> product[PRODUCTS][2];
     Pairs<2> reduced[2]; /* every other row */
 
-    __device__ __forceinline__ Filtered step(const Tile<BYTES> (&tiles)[2], int x, int y)
+    /* The FIRST step only fills the window, and has no result. */
+    template <bool FIRST>
+    __device__ __forceinline__ Filtered step(const uint8_t *ref, const uint8_t *dis)
     {
-        const LaneSamples<BYTES> samples[2] = {
-            { &tiles[0].rows[y][x * BYTES], Tile<BYTES>::PITCH },
-            { &tiles[1].rows[y][x * BYTES], Tile<BYTES>::PITCH },
-        };
+        const LaneSamples<BYTES> samples[2] = { ref, dis };
         Quad means[2][2];
-        Filtered out;
+        Filtered out = {};
 
 #pragma unroll
         for (int side = 0; side < 2; side++) {
@@ -73,10 +72,11 @@ template <int BYTES> struct Walker {
             reduced[side] =
                 regroup<BYTES, 2, BYTES>(reducer.filter(patch.part[0][0], patch.part[0][1]),
                                          reducer.filter(patch.part[1][0], patch.part[1][1]));
-            out.reduced[side] = reducer.filter(earlier, reduced[side].bytes());
             filter_down<BYTES, BYTES, BYTES>(mean[side], window, patch);
+            if (!FIRST)
+                out.reduced[side] = reducer.filter(earlier, reduced[side].bytes());
 #pragma unroll
-            for (int half = 0; half < 2; half++)
+            for (int half = 0; half < 2 && !FIRST; half++)
                 means[side][half] = window.filter<0>(before[half], mean[side][half].bytes());
         }
 #pragma unroll
@@ -87,7 +87,7 @@ template <int BYTES> struct Walker {
             filter_down<BYTES, BYTES == 1 ? 0 : 2, 0>(product[k], window,
                                                       multiply(samples[p], samples[q]));
 #pragma unroll
-            for (int half = 0; half < 2; half++) {
+            for (int half = 0; half < 2 && !FIRST; half++) {
                 const Quad moments = window.filter<2>(before[half], product[k][half].bytes());
                 Statistics &to = out.half[half];
 
@@ -145,12 +145,15 @@ template <int BYTES, int LIMITS> __device__ __forceinline__ void measure(const V
     const int next_rows = args.level < VIF_LEVELS - 1 ? height / 2 - next_y : 0;
     uint8_t *next_sample = (uint8_t *)(plane_row<uint16_t>(next, next_y) + left / 2 + lane / 4);
 
-#pragma unroll 1
-    for (int x = -STEP; x < end; x += STEP) {
-        Filtered filtered = walker.step(tiles, x + STEP, row);
+    const uint8_t *samples = tiles[0].rows[row + LaneSamples<BYTES>::row_of_lane()];
 
-        if (x < 0) /* that step only filled the window */
-            continue;
+    walker.template step<true>(samples, samples + sizeof(tiles[0]));
+#pragma unroll 1
+    for (int x = 0; x < end; x += STEP) {
+        samples += STEP * BYTES;
+
+        Filtered filtered = walker.template step<false>(samples, samples + sizeof(tiles[0]));
+
 #pragma unroll
         for (int side = 0; side < 2; side++) {
             uint8_t *sample = next_sample + x + side * to_distorted;

@@ -93,7 +93,7 @@ int vx_vif_cuda_launch(const VxSetup *setup, const VifLimits *limits, const VxBa
 
     for (int i = 0; i < limits->count; i++) {
         if (limits->gain[i] > 1) {
-            args.cap_bits[i] = INT32_MAX;
+            args.headroom[i] = INT32_MAX;
             args.safe_gain = fminf(args.safe_gain, (float)limits->gain[i] * (1 - 0x1p-20f));
         }
     }

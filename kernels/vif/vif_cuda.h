@@ -46,8 +46,8 @@ typedef struct VifKernelArgs {
     const VifConstants *constants;
     int level;
     VifLimits limits;
-    int32_t cap_bits[VIF_MAX_LIMITS]; /* a | cap_bits bounds the signal: 0 for a limit of 1 */
-    float safe_gain;                  /* below every limit other than 1 */
+    uint32_t headroom[VIF_MAX_LIMITS]; /* a + headroom bounds the signal: 0 for a limit of 1 */
+    float safe_gain;                   /* below every limit other than 1 */
 } VifKernelArgs;
 
 #ifndef __CUDACC__

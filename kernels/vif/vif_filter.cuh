@@ -127,14 +127,19 @@ template <int N> struct Patch {
 template <int BYTES> struct LaneSamples {
     Quad words[BYTES];
 
-    __device__ __forceinline__ LaneSamples(const uint8_t *start, int pitch)
+    /* Each lane names one of the patch's rows, and gets samples of others. */
+    static __device__ __forceinline__ int row_of_lane()
     {
         const int lane = lane_index();
-        const int row = BYTES == 1 ? (lane & 17) + 2 * (lane & 6) + (lane & 8) / 4 : lane;
 
+        return BYTES == 1 ? (lane & 17) + 2 * (lane & 6) + (lane & 8) / 4 : lane;
+    }
+
+    __device__ __forceinline__ LaneSamples(const uint8_t *row)
+    {
 #pragma unroll
         for (int set = 0; set < BYTES; set++)
-            words[set] = load_transposed(start + row * pitch + 16 * set);
+            words[set] = load_transposed(row + 16 * set);
     }
 
     __device__ __forceinline__ Bytes<BYTES> bytes(int set, int half) const

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Turns the pixels' statistics into VIF's sums. Only rare cases need binary64. */
+/* Turns the pixels' statistics into VIF's sums. */
 
 #ifndef VMAFX_KERNELS_VIF_INFORMATION_CUH
 #define VMAFX_KERNELS_VIF_INFORMATION_CUH
@@ -16,15 +16,33 @@ __device__ __forceinline__ uint32_t logarithm(const VifLogSteps &steps, int32_t 
 }
 
 /*
- * vif_channel() without binary64. In real numbers, the unlimited signal and the part of t that the
- * gain explains are both c^2 / a. Epsilon and rounding move them by less than
- * 1.4e-5 gain^2 + 2^-18, so unless c^2 / a is that close to a whole number, its floor settles both.
+ * vif_channel() without its division. In real numbers, the unlimited signal and the part of t that
+ * the gain explains are both c^2 / a. Epsilon and rounding move them by less than 1.4e-5 gain^2 +
+ * 2^-18, so unless c^2 / a is that close to a whole number, its floor settles both.
  */
 struct Quotient {
     int32_t floor;
     bool sure;
 };
 
+#if __CUDA_ARCH__ == 900
+/*
+ * Hopper is as fast at binary64 as at integers. Epsilon lowers both parts by more than 2^-48 of
+ * their size, so a gain that is about 2^-49 too small still gives an upper bound.
+ */
+__device__ __forceinline__ Quotient explained_variance(int32_t a, int32_t c, double safe_gain)
+{
+    constexpr double ROUNDER = 0x1p52; /* adding it leaves the whole part in the low word */
+    const double inverse = rough_reciprocal(a), rough = c * inverse;
+    const double error = fma(-(double)a, inverse, 1 - 0x1p-49);
+    const double gain = fma(rough, fma(error, error, error), rough);
+    const double least = fma(gain, fma(gain, -0x1p-16, (double)c), -0x1p-21);
+    const int32_t most = __double2loint(__fma_rd(gain, c, ROUNDER));
+
+    return { most, most == __double2loint(__dadd_rd(least, ROUNDER)) && gain < safe_gain };
+}
+#else
+/* Most GPUs are slow at binary64, so the exact remainder corrects an estimate in binary32. */
 __device__ __forceinline__ Quotient explained_variance(int32_t a, int32_t c, float safe_gain)
 {
     constexpr float ROUNDER = 0x1.8p13f; /* adding it leaves 1024ths in the low bits */
@@ -39,6 +57,7 @@ __device__ __forceinline__ Quotient explained_variance(int32_t a, int32_t c, flo
 
     return { first - excess + (remainder >> 31), far && gain < safe_gain };
 }
+#endif
 
 __device__ __noinline__ VifChannel channel_exactly(int32_t a, int32_t c, int32_t t, double limit)
 {
@@ -75,8 +94,9 @@ __device__ __forceinline__ void add_textured(Totals<LIMITS> &totals, const Stati
 
 #pragma unroll
     for (int i = 0; i < 4; i++) {
+        add_if(totals.textured, in.a[i] >= VIF_NOISE, 1);
         a[i] = max(in.a[i], VIF_NOISE);
-        c[i] = in.a[i] >= VIF_NOISE && in.c[i] > 0 && in.t[i] > 0 ? in.c[i] : NO_COVARIANCE;
+        c[i] = in.a[i] >= VIF_NOISE && min(in.c[i], in.t[i]) > 0 ? in.c[i] : NO_COVARIANCE;
 
         const Quotient explained = explained_variance(a[i], c[i], args.safe_gain);
 
@@ -84,7 +104,7 @@ __device__ __forceinline__ void add_textured(Totals<LIMITS> &totals, const Stati
         noise[i] = max(in.t[i] - explained.floor + (VIF_NOISE - 1), VIF_NOISE);
 #pragma unroll
         for (int j = 0; j < LIMITS; j++)
-            signal[i][j] = min(explained.floor, a[i] | args.cap_bits[j]);
+            signal[i][j] = min((uint32_t)explained.floor, a[i] + args.headroom[j]);
     }
     if (!sure) {
 #pragma unroll
@@ -101,7 +121,6 @@ __device__ __forceinline__ void add_textured(Totals<LIMITS> &totals, const Stati
 
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-        totals.textured += (uint32_t)(VIF_NOISE - 1 - in.a[i]) >> 31;
         totals.reference += logarithm(steps, a[i] + VIF_NOISE);
         floors += logarithm(steps, noise[i]);
 #pragma unroll
@@ -120,9 +139,12 @@ __device__ __forceinline__ void add_pixels(Totals<LIMITS> &totals, const Statist
 {
 #pragma unroll
     for (int i = 0; i < 4; i += 2) {
-        const auto flat = [&](int k) { return in.a[k] < VIF_NOISE ? max(in.t[k], 0) : 0; };
+        uint32_t flat = 0; /* two variances fit */
 
-        totals.flat_variance += (uint32_t)flat(i) + (uint32_t)flat(i + 1);
+#pragma unroll
+        for (int k = i; k < i + 2; k++)
+            add_if(flat, in.a[k] < VIF_NOISE, max(in.t[k], 0));
+        totals.flat_variance += flat;
     }
     if (__any_sync(ALL_LANES, max(max(in.a[0], in.a[1]), max(in.a[2], in.a[3])) >= VIF_NOISE))
         add_textured(totals, in, steps, args);

@@ -41,9 +41,17 @@ template <int BYTES> struct alignas(16) Tile {
             return;
         }
         /* All loads start before the first is waited for. */
+        if (top >= BORDER && top - BORDER + LOADS * ROWS_AT_ONCE <= plane.height) {
+            Cursor<BYTES, CHUNK, true> cursor(reader, top - BORDER + first, ROWS_AT_ONCE);
+
 #pragma unroll
-        for (int i = 0; i < LOADS; i++)
-            chunks[i] = reader.read_direct(top - BORDER + first + i * ROWS_AT_ONCE);
+            for (int i = 0; i < LOADS; i++)
+                chunks[i] = cursor.next();
+        } else {
+#pragma unroll
+            for (int i = 0; i < LOADS; i++)
+                chunks[i] = reader.read_direct(top - BORDER + first + i * ROWS_AT_ONCE);
+        }
 #pragma unroll
         for (int i = 0; i < LOADS; i++)
             if (first + i * ROWS_AT_ONCE < HEIGHT)
