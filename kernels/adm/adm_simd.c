@@ -210,24 +210,22 @@ VX_INLINE VecI32 restore(VecI32 o, VecI32 t)
     return vec_mul_shift(ratio, o, 1 << 14, 15);
 }
 
-/* A faster restore(), for |o| up to ADM_EXACT_RATIO. */
-VX_INLINE VecI32 restore_small(VecI32 o, VecI32 t)
+/* Clamps t between 0 and the limit. */
+VX_INLINE VecI32 clamp_towards(VecI32 limit, VecI32 t)
 {
-    return vec_min(vec_max(t, vec_min(o, vec_splat(0))), vec_max(o, vec_splat(0)));
+    return vec_min(vec_max(t, vec_min(limit, vec_splat(0))), vec_max(limit, vec_splat(0)));
 }
 
 /*
  * Applies a whole-number gain limit to the restored part of aligned coefficients. The result has
  * the sign of t, or is 0.
  */
-VX_INLINE VecI32 amplify(VecI32 restored, VecI32 t, const AdmMask *mask, bool first_scale)
+VX_INLINE VecI32 amplify(VecI32 restored, VecI32 t, const AdmMask *mask)
 {
-    const VecI32 gain = vec_splat((int32_t)mask->whole_gain);
-    VecI32 amplified;
+    const VecI32 amplified =
+        vec_min_unsigned(vec_abs(restored), vec_splat((int32_t)mask->gain_cap)) *
+        (int32_t)mask->whole_gain;
 
-    if (first_scale)
-        return restore_small(vec_dot2(vec_splat(0), restored, gain), t);
-    amplified = vec_min_unsigned(vec_abs(restored), vec_splat((int32_t)mask->gain_cap)) * gain;
     return vec_times_sign(vec_min_unsigned(amplified, vec_abs(t)), restored);
 }
 
@@ -241,10 +239,9 @@ VX_INLINE Weighted weigh_first_scale(int band, VecI32 weight, VecI32 measured, V
     const VecI32 product = weight * masking;
     const VecI32 masker =
         vec_abs(band == ADM_D ? (product + 65535) >> 17 : (product + 16384) >> 15);
-    const VecI32 share = vec_dot2(vec_splat(0), masker, vec_taps(ADM_THIRTIETH_Q17, 0));
+    const VecI32 share = vec_dot2(vec_splat(2048), masker, vec_taps(ADM_THIRTIETH_Q17, 0));
 
-    return (Weighted){ vec_abs(weight * measured), (share + 2048) >> 12,
-                       (share + 1024) << 5 >> 16 };
+    return (Weighted){ vec_abs(weight * measured), share >> 12, (share - 1024) << 5 >> 16 };
 }
 
 VX_INLINE Weighted weigh_later_scale(VecI32 weight, VecI32 measured, VecI32 masking)
@@ -261,7 +258,7 @@ VX_INLINE Weighted weigh_later_scale(VecI32 weight, VecI32 measured, VecI32 mask
 /* The results of decoupling, which are the same for all masks. */
 typedef struct Decoupled {
     VecI32 t[ADM_BANDS], restored[ADM_BANDS], aligned;
-    bool small;
+    bool is_exact; /* all |o| are within ADM_EXACT_RATIO; `restored` is then o, which bounds t */
 } Decoupled;
 
 VX_INLINE Decoupled decouple(const AdmWeighing *row, int x, bool first_scale, bool amplifies)
@@ -271,24 +268,26 @@ VX_INLINE Decoupled decouple(const AdmWeighing *row, int x, bool first_scale, bo
 
 #pragma GCC unroll 3
     for (int band = 0; band < ADM_BANDS; band++) {
-        o[band] = vec_load(row->ref.band[band] + x);
+        out.restored[band] = o[band] = vec_load(row->ref.band[band] + x);
         out.t[band] = vec_load(row->dis.band[band] + x);
         largest = vec_max(largest, vec_abs(o[band]));
     }
-    out.small = first_scale && !vec_any(largest > ADM_EXACT_RATIO);
-    out.aligned = out.small && !amplifies ? vec_splat(0) : find_aligned(o, out.t);
+    out.is_exact = first_scale && !vec_any(ADM_EXACT_RATIO - largest);
+    out.aligned = out.is_exact && !amplifies ? vec_splat(0) : find_aligned(o, out.t);
+    if (out.is_exact)
+        return out;
 #pragma GCC unroll 3
     for (int band = 0; band < ADM_BANDS; band++)
-        out.restored[band] =
-            out.small ? restore_small(o[band], out.t[band]) : restore(o[band], out.t[band]);
+        out.restored[band] = restore(o[band], out.t[band]);
     return out;
 }
 
 VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, const AdmMask *mask,
                           int scale, bool first_scale)
 {
-    /* Few coefficients are aligned, so most vectors skip the amplification. */
-    const bool amplifies = !(in->small && mask->whole_gain == 1) && vec_any(in->aligned);
+    const VecI32 gain = vec_select(in->aligned, vec_splat((int32_t)mask->whole_gain), vec_splat(1));
+    /* Few coefficients are aligned, so many vectors skip the amplification. */
+    const bool amplifies = !in->is_exact && vec_any(in->aligned);
     VecI32 spread = { 0 }, own = { 0 };
 
 #pragma GCC unroll 3
@@ -297,8 +296,10 @@ VX_INLINE void weigh_mask(const AdmWeighted *dst, int x, const Decoupled *in, co
         VecI32 restored = in->restored[band], measured;
         Weighted part;
 
-        if (amplifies)
-            restored = vec_select(in->aligned, amplify(restored, t, mask, first_scale), restored);
+        if (in->is_exact)
+            restored = clamp_towards(vec_dot2(vec_splat(0), restored, gain), t);
+        else if (amplifies)
+            restored = vec_select(in->aligned, amplify(restored, t, mask), restored);
         measured = mask->additive ? t - restored : restored;
         part = first_scale ? weigh_first_scale(band, weight, measured, t - measured)
                            : weigh_later_scale(weight, measured, t - measured);
@@ -341,8 +342,7 @@ VX_INLINE VecU64 cube_even_lanes(AdmCube cube, VecI32 value)
     const VecU64 square = vec_shift_right64(vec_mul_even_unsigned(value, value) + cube.square_bias,
                                             cube.square_shift);
 
-    return vec_shift_right64(vec_mul_even_unsigned((VecI32)square, value) +
-                                 ((uint64_t)1 << cube.term_shift >> 1),
+    return vec_shift_right64(vec_mul_even_unsigned((VecI32)square, value) + cube.term_bias,
                              cube.term_shift);
 }
 

@@ -85,9 +85,10 @@ VX_INLINE VecI32 vec_select(VecI32 mask, VecI32 if_set, VecI32 if_clear)
     return (VecI32)_mm256_blendv_ps((__m256)if_clear, (__m256)if_set, (__m256)mask);
 }
 
-VX_INLINE bool vec_any(VecI32 mask)
+/* Whether any lane is negative, as the set lanes of a mask are. */
+VX_INLINE bool vec_any(VecI32 value)
 {
-    return _mm256_movemask_ps((__m256)mask) != 0;
+    return _mm256_movemask_ps((__m256)value) != 0;
 }
 
 VX_INLINE VecI32 vec_min(VecI32 a, VecI32 b)
@@ -197,6 +198,12 @@ VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm256_or_si256(_mm256_subs_epu16((__m256i)a, (__m256i)b),
                                    _mm256_subs_epu16((__m256i)b, (__m256i)a));
+}
+
+/* Rounds up. */
+VX_INLINE VecU16 vec_mean_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm256_avg_epu16((__m256i)a, (__m256i)b);
 }
 
 VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)

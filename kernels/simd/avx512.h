@@ -67,9 +67,9 @@ VX_INLINE VecI32 vec_select(VecI32 mask, VecI32 if_set, VecI32 if_clear)
     return (mask & if_set) | (~mask & if_clear);
 }
 
-VX_INLINE bool vec_any(VecI32 mask)
+VX_INLINE bool vec_any(VecI32 value)
 {
-    return _mm512_movepi32_mask((__m512i)mask) != 0;
+    return _mm512_movepi32_mask((__m512i)value) != 0;
 }
 
 VX_INLINE VecI32 vec_min(VecI32 a, VecI32 b)
@@ -177,6 +177,11 @@ VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return (VecU16)_mm512_subs_epu16((__m512i)a, (__m512i)b) |
            (VecU16)_mm512_subs_epu16((__m512i)b, (__m512i)a);
+}
+
+VX_INLINE VecU16 vec_mean_words(VecU16 a, VecU16 b)
+{
+    return (VecU16)_mm512_avg_epu16((__m512i)a, (__m512i)b);
 }
 
 VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)

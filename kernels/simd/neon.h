@@ -69,9 +69,9 @@ VX_INLINE VecI32 vec_select(VecI32 mask, VecI32 if_set, VecI32 if_clear)
     return vbslq_s32((VecU32)mask, if_set, if_clear);
 }
 
-VX_INLINE bool vec_any(VecI32 mask)
+VX_INLINE bool vec_any(VecI32 value)
 {
-    return vmaxvq_u32((VecU32)mask) != 0;
+    return vminvq_s32(value) < 0;
 }
 
 VX_INLINE VecI32 vec_min(VecI32 a, VecI32 b)
@@ -169,6 +169,11 @@ VX_INLINE VecU16 vec_mul_high_signed_words(VecU16 a, VecU16 b)
 VX_INLINE VecU16 vec_distance_words(VecU16 a, VecU16 b)
 {
     return vabdq_u16(a, b);
+}
+
+VX_INLINE VecU16 vec_mean_words(VecU16 a, VecU16 b)
+{
+    return vrhaddq_u16(a, b);
 }
 
 VX_INLINE VecU16 vec_min_words(VecU16 a, VecU16 b)

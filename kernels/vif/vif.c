@@ -96,6 +96,11 @@ static void plan_strip(Pyramid *pyramid)
     }
 }
 
+static bool is_8bit(const Pyramid *pyramid, int index)
+{
+    return index == 0 && pyramid->pass->setup->depth == 8;
+}
+
 /* Measures the next band if its windows are complete. */
 static bool measure_band(Pyramid *pyramid, int index)
 {
@@ -114,7 +119,7 @@ static bool measure_band(Pyramid *pyramid, int index)
         .width = setup->width >> index,
         .nb_rows = nb_rows,
         .nb_rungs = task->nb_rungs,
-        .is_8bit = index == 0 && setup->depth == 8,
+        .is_8bit = is_8bit(pyramid, index),
         .limits = &vif->limits,
         .log_table = vif->log_table,
         .temp = pyramid->temp,
@@ -140,7 +145,8 @@ static void make_row(const Pyramid *pyramid, int index, int side, int y)
     if (index) {
         for (int k = 0; k <= 2 * radius; k++)
             window[k] = vx_ring_row(&pyramid->levels[index - 1].rings[side], 2 * y - radius + k);
-        vif->reduce(dst, window, width >> (index - 1), index, pyramid->row);
+        vif->reduce(dst, window, width >> (index - 1), index, is_8bit(pyramid, index - 1),
+                    pyramid->row);
     } else {
         vif->fetch_row(dst, vx_task_picture(pyramid->task, side), y);
     }

@@ -128,9 +128,12 @@ typedef struct VifBand {
 
 typedef void VifMeasure(const VifBand *band);
 
-/* Makes a row of `level` from the rows under its window, which are as wide as temp. */
+/*
+ * Makes a row of `level` from the rows under its window, which are as wide as temp. is_8bit is as
+ * for a band of those rows.
+ */
 typedef void VifReduce(uint16_t *dst, const uint16_t *const *rows, int width, int level,
-                       uint16_t *temp);
+                       bool is_8bit, uint16_t *temp);
 
 VifMeasure VX_VERSIONS(vx_vif_measure);
 VifReduce VX_VERSIONS(vx_vif_reduce);

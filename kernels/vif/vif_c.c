@@ -119,12 +119,13 @@ void vx_vif_measure_c(const VifBand *band)
     }
 }
 
-void vx_vif_reduce_c(uint16_t *dst, const uint16_t *const *rows, int width, int level,
+void vx_vif_reduce_c(uint16_t *dst, const uint16_t *const *rows, int width, int level, bool is_8bit,
                      uint16_t *temp)
 {
     const int radius = vif_radius(level);
     uint32_t taps[2 * VIF_MAX_RADIUS + 1];
 
+    (void)is_8bit;
     window(level, taps);
     for (int x = -radius; x < width + radius; x++) {
         uint32_t sum = 0;

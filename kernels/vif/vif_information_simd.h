@@ -12,6 +12,8 @@
 #define ROW_VECTORS  (TILE_WIDTH / VEC_LANES)
 #define TILE_VECTORS (VIF_BAND_ROWS * ROW_VECTORS)
 
+_Static_assert(TILE_VECTORS / 2 <= 64, "a tile has more chunks than a mask has bits");
+
 /* This many vectors of logarithms are computed together. One alone would stall the processor. */
 #define LOG_GROUP 8
 
@@ -185,12 +187,14 @@ VX_INLINE int find_channels(Channels *out, Totals *totals, const Reference *refe
                             const Statistics *in, int count, const VifLimits *limits, bool is_plain)
 {
     const Shortcut shortcut = find_shortcut(limits);
-    struct {
-        uint8_t from, to;
-    } unsure[TILE_VECTORS / 2];
+    /*
+     * These have a bit for each chunk. A list would be stored at addresses that depend on the
+     * pixels, and in a sandbox the processor lets no later load overtake such a store.
+     */
+    uint64_t listed = 0, unsure = 0;
     VecU64 flat_variance = { 0 };
     VecI32 nb_textured = { 0 };
-    int kept = 0, nb_unsure = 0;
+    int kept = 0;
 
     /* In a loop of their own, these long chains of operations overlap best. */
     for (int i = 0; i < count; i += 2)
@@ -203,7 +207,7 @@ VX_INLINE int find_channels(Channels *out, Totals *totals, const Reference *refe
         for (int phase = EVEN; phase <= ODD; phase++)
             flat += vec_max(in[i + phase].t, vec_splat(0)) & (a[phase] < VIF_NOISE);
         flat_variance += vec_widen_pairs(flat);
-        if (!vec_any(vec_max(a[EVEN], a[ODD]) >= VIF_NOISE))
+        if (!vec_any(VIF_NOISE - 1 - vec_max(a[EVEN], a[ODD])))
             continue;
 #pragma GCC unroll 2
         for (int phase = EVEN; phase <= ODD; phase++) {
@@ -211,17 +215,19 @@ VX_INLINE int find_channels(Channels *out, Totals *totals, const Reference *refe
             doubt |= find_channel(out, kept + phase, a[phase], &in[i + phase],
                                   out->explained[i + phase], &shortcut, is_plain);
         }
-        unsure[nb_unsure].from = i;
-        unsure[nb_unsure].to = kept;
-        nb_unsure += vec_any(doubt < 0);
+        listed |= (uint64_t)1 << i / 2;
+        unsure |= (uint64_t)vec_any(doubt) << i / 2;
         kept += 2;
     }
     totals->of[VIF_SUM_FLAT_VARIANCE] += flat_variance;
     totals->of[VIF_SUM_TEXTURED] += vec_widen_pairs(nb_textured);
-    for (int i = 0; i < 2 * nb_unsure; i++) {
-        const int from = unsure[i / 2].from + i % 2;
+    for (; unsure; unsure &= unsure - 1) {
+        const int chunk = __builtin_ctzll(unsure);
+        const int place = __builtin_popcountll(listed & (((uint64_t)1 << chunk) - 1));
 
-        find_channel_exactly(out, unsure[i / 2].to + i % 2, reference + from, in + from, limits);
+        for (int phase = EVEN; phase <= ODD; phase++)
+            find_channel_exactly(out, 2 * place + phase, &reference[2 * chunk + phase],
+                                 &in[2 * chunk + phase], limits);
     }
     return kept;
 }

@@ -331,29 +331,46 @@ void VEC_NAME(vx_vif_measure)(const VifBand *band)
     }
 }
 
+/* The vertical pass of a reduction, for one chunk. */
+VX_INLINE VecI32 reduce_chunk(const uint16_t *const *rows, int x, int level, bool is_8bit)
+{
+    const int radius = vif_radius(level), shift = tap_shift(level);
+    /* The mean of two 8-bit samples is exact, so rows that share a tap are taken together. */
+    const int count = is_8bit ? radius + 1 : 2 * radius + 1;
+    VecI32 sums[] = { vec_splat(LIMB_BIAS >> shift), vec_splat(LIMB_BIAS >> shift) };
+    VecU16 limbs[VIF_MAX_RADIUS + 1];
+    int taps[VIF_MAX_RADIUS + 2] = { 0 };
+
+#pragma GCC unroll 9
+    for (int k = 0; k < count; k++) {
+        const bool is_shared = is_8bit && k < radius;
+        VecU16 row = (VecU16)vec_load(rows[k] + x);
+
+        if (is_shared)
+            row = vec_mean_words(row, (VecU16)vec_load(rows[2 * radius - k] + x));
+        limbs[k] = (VecU16)to_limbs(row);
+        taps[k] = vif_tap(level, k - radius) << is_shared >> shift;
+    }
+#pragma GCC unroll 10
+    for (int i = 0; i <= count; i++) {
+        const int k = i & ~1, half = i % 2;
+
+        sums[half] = vec_dot2(sums[half], vec_zip(limbs[k], limbs[vx_min(k + 1, count - 1)], half),
+                              vec_taps(taps[k], taps[k + 1]));
+    }
+    return vec_unzip_high_words(sums[0] << shift, sums[1] << shift);
+}
+
 VX_INLINE void reduce_row(uint16_t *dst, const uint16_t *const *src, int width, int level,
-                          uint16_t *temp)
+                          bool is_8bit, uint16_t *temp)
 {
     const int radius = vif_radius(level), shift = tap_shift(level);
     const VecI32 start = vec_splat(LIMB_BIAS >> shift);
-    const uint16_t *rows[VIF_MAX_RADIUS + 2];
+    const uint16_t *rows[VIF_MAX_RADIUS + 1];
 
-    for (int k = 0; k <= 2 * radius + 1; k++)
-        rows[k] = src[vx_min(k, 2 * radius)];
-
-    for (int x = -VEC_WORDS; x < width + radius; x += VEC_WORDS) {
-        VecI32 first = start, second = start;
-
-#pragma GCC unroll 5
-        for (int k = 0; k <= 2 * radius; k += 2) {
-            const VecU16 top = (VecU16)to_limbs((VecU16)vec_load(rows[k] + x));
-            const VecU16 bottom = (VecU16)to_limbs((VecU16)vec_load(rows[k + 1] + x));
-
-            first = vec_dot2(first, vec_zip(top, bottom, 0), tap_pair(level, k / 2, EVEN));
-            second = vec_dot2(second, vec_zip(top, bottom, 1), tap_pair(level, k / 2, EVEN));
-        }
-        vec_store(temp + x, vec_unzip_high_words(first << shift, second << shift));
-    }
+    memcpy(rows, src, (2 * radius + 1) * sizeof(*rows));
+    for (int x = -VEC_WORDS; x < width + radius; x += VEC_WORDS)
+        vec_store(temp + x, reduce_chunk(rows, x, level, is_8bit));
 
     for (int x = 0; x < width / 2; x += VEC_WORDS) {
         const uint16_t *window = temp + (2 * x - radius);
@@ -371,12 +388,14 @@ VX_INLINE void reduce_row(uint16_t *dst, const uint16_t *const *src, int width, 
 }
 
 void VEC_NAME(vx_vif_reduce)(uint16_t *dst, const uint16_t *const *rows, int width, int level,
-                             uint16_t *temp)
+                             bool is_8bit, uint16_t *temp)
 {
-    if (level == 1)
-        reduce_row(dst, rows, width, 1, temp);
+    if (is_8bit)
+        reduce_row(dst, rows, width, 1, true, temp);
+    else if (level == 1)
+        reduce_row(dst, rows, width, 1, false, temp);
     else if (level == 2)
-        reduce_row(dst, rows, width, 2, temp);
+        reduce_row(dst, rows, width, 2, false, temp);
     else
-        reduce_row(dst, rows, width, 3, temp);
+        reduce_row(dst, rows, width, 3, false, temp);
 }
