@@ -13,7 +13,6 @@
 
 #include "host/backend/cuda/driver.h"
 
-#define CAPABILITY_MAJOR  75
 #define NO_BINARY_FOR_GPU 209
 
 static int answer(const char *function, void *first_argument, void *second_argument)
@@ -24,6 +23,9 @@ static int answer(const char *function, void *first_argument, void *second_argum
         return (int)strtol(error, NULL, 10);
     if (!strcmp(function, "cuDeviceGetName"))
         memcpy(first_argument, "False", sizeof("False"));
+    if (!strcmp(function, "cuDeviceGetAttribute"))
+        *(int *)first_argument =
+            (int)(intptr_t)second_argument == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 7 : 5;
     if (!strncmp(function, "cuGetError", strlen("cuGetError")))
         *(const char **)second_argument = "false error";
     return strcmp(function, "cuModuleLoadData") != 0 ? 0 : NO_BINARY_FOR_GPU;
@@ -42,12 +44,6 @@ DEFINE(cuGetErrorName, "", unused)
 int cuDeviceGetCount(int *count)
 {
     *count = 1;
-    return 0;
-}
-
-int cuDeviceGetAttribute(int *value, int attribute, int device)
-{
-    *value = attribute == CAPABILITY_MAJOR ? 7 : 5;
     return 0;
 }
 

@@ -80,6 +80,13 @@ static int get_name(char *name)
     return attempt();
 }
 
+/* The engine asks only for the number of multiprocessors. */
+static int get_attribute(int *value)
+{
+    *value = 100;
+    return attempt();
+}
+
 static int get_error_string(void)
 {
     return 0;
@@ -113,6 +120,7 @@ void *stand_in_symbol(const char *name)
         void *function;
     } functions[] = {
         { "cuGetErrorString", get_error_string },
+        { "cuDeviceGetAttribute", get_attribute },
         { "cuDeviceGetName", get_name },
         { "cuDevicePrimaryCtxRetain", retain_context },
         { "cuDevicePrimaryCtxRelease", let_go },

@@ -109,7 +109,9 @@ static int load_modules(VxCudaBackend *cuda, VxError *error)
     int ret;
 
     if ((ret = VX_CU(cuda->driver, error, cuCtxGetDevice, &cuda->device)) < 0 ||
-        (ret = VX_CU(cuda->driver, error, cuDeviceGetName, name, sizeof(name), cuda->device)) < 0)
+        (ret = VX_CU(cuda->driver, error, cuDeviceGetName, name, sizeof(name), cuda->device)) < 0 ||
+        (ret = VX_CU(cuda->driver, error, cuDeviceGetAttribute, &cuda->nb_multiprocessors,
+                     CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, cuda->device)) < 0)
         return ret;
     snprintf(cuda->base.description, sizeof(cuda->base.description), "CUDA (%s)", name);
 

@@ -21,7 +21,7 @@ typedef struct VxCudaBackend {
     VmafxLogger logger;
     VxCudaDriver *driver;
     CUcontext context;
-    int device;
+    int device, nb_multiprocessors;
     bool owns_context;
     bool skips_self_test;
     int nb_threads;

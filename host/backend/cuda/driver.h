@@ -21,6 +21,9 @@ enum {
     CUDA_ERROR_STUB_LIBRARY = 34,
     CUDA_ERROR_NO_DEVICE = 100,
     CUDA_ERROR_NOT_READY = 600,
+    CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
     CU_EVENT_BLOCKING_SYNC = 1,
     CU_EVENT_DISABLE_TIMING = 2,
     CU_MEMORYTYPE_HOST = 1,
@@ -45,6 +48,7 @@ typedef struct VxCudaCopy2D {
     X(cuInit,                    "",    (unsigned))                                                \
     X(cuGetErrorString,          "",    (int, const char **))                                      \
     X(cuDeviceGet,               "",    (int *, int))                                              \
+    X(cuDeviceGetAttribute,      "",    (int *, int, int))                                         \
     X(cuDeviceGetName,           "",    (char *, int, int))                                        \
     X(cuDevicePrimaryCtxRetain,  "",    (CUcontext *, int))                                        \
     X(cuDevicePrimaryCtxRelease, "_v2", (int))                                                     \

@@ -64,30 +64,34 @@ static void release_copy(VxCudaIntake *intake, VxCudaCopy **held)
     *held = NULL;
 }
 
-static int take_copy(const VxCudaBackend *cuda, VxCudaCopy **held, size_t size, VxError *error)
+/* Returns NULL for lack of memory. A new copy has none on the device yet. */
+static VxCudaCopy *take_copy(VxCudaIntake *intake, size_t size)
 {
-    VxCudaCopy **link = &cuda->intake->spare;
+    VxCudaCopy **link = &intake->spare, *copy;
 
     while (*link && (*link)->size != size)
         link = &(*link)->next_spare;
-    if ((*held = *link))
-        *link = (*held)->next_spare;
-    else if (!(*held = calloc(1, sizeof(**held))))
-        return vx_fail_memory(error);
-    (*held)->intake = cuda->intake;
-    (*held)->size = size;
-    (*held)->nb_holders = 1;
-    return (*held)->memory ? 0 : VX_CU(cuda->driver, error, cuMemAlloc, &(*held)->memory, size);
+    if ((copy = *link))
+        *link = copy->next_spare;
+    else if (!(copy = calloc(1, sizeof(*copy))))
+        return NULL;
+    copy->intake = intake;
+    copy->size = size;
+    copy->nb_holders = 1;
+    return copy;
 }
 
 static int make_copy(const VxCudaBackend *cuda, VxCudaCopy **held, const VmafxPicture *picture,
                      const VxLayout *layout, VxError *error)
 {
     VxCudaIntake *intake = cuda->intake;
-    int ret = take_copy(cuda, held, layout->size, error);
-    VxCudaCopy *copy = *held;
+    VxCudaCopy *copy = *held = take_copy(intake, layout->size);
+    int ret;
 
-    if (ret < 0 || !copy)
+    if (!copy)
+        return vx_fail_memory(error);
+    if (!copy->memory &&
+        (ret = VX_CU(cuda->driver, error, cuMemAlloc, &copy->memory, copy->size)) < 0)
         return ret;
     copy->picture = *picture;
     if (!picture->cuda_context)

@@ -13,10 +13,13 @@
 /* One stream runs, one fills the gaps between that one's kernels, and one is being refilled. */
 #define NB_STREAMS 3
 
-/* A batch has enough pixels to fill a large GPU, unless that would take too much memory. */
-#define BATCH_PIXELS  (16 * 1920 * 1080)
-#define BATCH_BYTES   (72 << 20)
-#define BATCH_SCRATCH (128 << 20)
+/*
+ * A batch has enough pixels to fill the GPU, unless that would take too much memory. These limits
+ * are for each of its multiprocessors.
+ */
+#define BATCH_PIXELS  (512 << 10)
+#define BATCH_BYTES   (1100 << 10)
+#define BATCH_SCRATCH (1100 << 10)
 
 /*
  * An idle GPU gets an incomplete batch after this many seconds, so that live input is not delayed.
@@ -138,16 +141,25 @@ static bool is_due(const CudaQueue *queue)
             vx_clock() - queue->last_start >= IDLE_TIMEOUT);
 }
 
-static int choose_batch_size(const VxPlan *plan)
+static int count_fitting(const CudaQueue *queue, size_t limit, size_t size)
+{
+    const size_t count = limit * queue->cuda->nb_multiprocessors / size;
+
+    return count < VX_MAX_BATCH ? (int)count : VX_MAX_BATCH;
+}
+
+static int choose_batch_size(const CudaQueue *queue, const VxPlan *plan)
 {
     const size_t pair_size =
         plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->prepared_size;
-    int count = vx_min(BATCH_PIXELS / (plan->setup.width * plan->setup.height),
-                       (int)(BATCH_BYTES / pair_size));
+    int count =
+        vx_min(count_fitting(queue, BATCH_PIXELS, (size_t)plan->setup.width * plan->setup.height),
+               count_fitting(queue, BATCH_BYTES, pair_size));
 
     for (int i = 0; i < plan->nb_passes; i++)
-        count = vx_min(count, (int)(BATCH_SCRATCH / (plan->passes[i].cuda_scratch + 1)));
-    return vx_clamp(vx_min(count, plan->max_depth / NB_STREAMS), 1, VX_MAX_BATCH);
+        count =
+            vx_min(count, count_fitting(queue, BATCH_SCRATCH, plan->passes[i].cuda_scratch + 1));
+    return vx_max(vx_min(count, plan->max_depth / NB_STREAMS), 1);
 }
 
 static int open_steps(CudaQueue *queue, VxError *error)
@@ -174,7 +186,7 @@ int vx_cuda_open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resu
         return vx_fail_memory(error);
     *result = &queue->base;
     queue->cuda = (VxCudaBackend *)backend;
-    queue->batch_size = choose_batch_size(plan);
+    queue->batch_size = choose_batch_size(queue, plan);
     queue->base.plan = plan;
     queue->base.backend = "cuda";
     queue->base.depth = vx_min(NB_STREAMS * queue->batch_size, plan->max_depth);

@@ -17,8 +17,6 @@
 /* The driver does not spread streams evenly, so filling the engines takes more than one each. */
 #define STREAMS_PER_ENGINE 1.4
 
-enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* CUdevice_attribute */
-
 /*
  * The driver does not report the number of NVDEC engines. This takes that of NVIDIA's data-centre
  * GPU with the same compute capability.
@@ -36,16 +34,15 @@ static int count_engines(int major, int minor)
 
 static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *error)
 {
-    const void *const symbols[] = { dlsym(driver->library, "cuDeviceGetCount"),
-                                    dlsym(driver->library, "cuDeviceGetAttribute") };
-    int (*get_count)(int *), (*get_attribute)(int *, int, int);
+    const void *const symbol = dlsym(driver->library, "cuDeviceGetCount");
+    int (*get_count)(int *);
     int count = 0, device, major, minor;
 
-    memcpy(&get_count, &symbols[0], sizeof(get_count));
-    memcpy(&get_attribute, &symbols[1], sizeof(get_attribute));
-    if (!get_count || !get_attribute || get_count(&count) || !count ||
-        driver->cuDeviceGet(&device, 0) || get_attribute(&major, CAPABILITY_MAJOR, device) ||
-        get_attribute(&minor, CAPABILITY_MINOR, device))
+    memcpy(&get_count, &symbol, sizeof(get_count));
+    if (!get_count || get_count(&count) || !count || driver->cuDeviceGet(&device, 0) ||
+        driver->cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                                     device) ||
+        driver->cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))
         return vx_fail(error, "the NVIDIA driver finds no GPU");
     machine->nb_gpus = count;
     machine->nb_engines = count_engines(major, minor);
