@@ -23,7 +23,7 @@ typedef struct StretchesContext {
     const AVClass *class;
     char *url, *format, *list_path;
     AVDictionary *format_options;
-    int nb_threads, uses_nvdec, exports_grain, seeks_bytes;
+    int nb_threads, uses_nvdec, exports_grain, is_gray, seeks_bytes;
 
     FILE *list;
     AVFormatContext *demuxer;
@@ -85,6 +85,7 @@ static int open_decoder(StretchesContext *s, AVBufferRef *device)
     s->decoder->pkt_timebase = s->stream->time_base;
     s->decoder->thread_count = s->nb_threads;
     s->decoder->flags |= AV_CODEC_FLAG_UNALIGNED; /* so that a crop is exact */
+    s->decoder->flags |= s->is_gray ? AV_CODEC_FLAG_GRAY : 0;
     s->decoder->export_side_data = s->exports_grain ? AV_CODEC_EXPORT_DATA_FILM_GRAIN : 0;
     return avcodec_open2(s->decoder, codec, NULL);
 }
@@ -249,6 +250,7 @@ static const AVOption vmafx_stretches_options[] = {
     { OPTION("n_threads", nb_threads, INT, "decoding threads"), .max = INT_MAX },
     { OPTION("nvdec", uses_nvdec, BOOL, "decode on the graph's CUDA device"), .max = 1 },
     { OPTION("export_grain", exports_grain, BOOL, "export film grain, not apply it"), .max = 1 },
+    { OPTION("gray", is_gray, BOOL, "let the decoder leave out chroma"), .max = 1 },
     { NULL },
 };
 

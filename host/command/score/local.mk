@@ -13,6 +13,8 @@ host_vmafx_SOURCES += \
 	host/command/score/deinterlacing.h \
 	host/command/score/filter_options.c \
 	host/command/score/filter_options.h \
+	host/command/score/grey_decoding.c \
+	host/command/score/grey_decoding.h \
 	host/command/score/joining.c \
 	host/command/score/joining.h \
 	host/command/score/likeness.c \

@@ -7,6 +7,7 @@
 
 #include "host/command/console.h"
 #include "host/command/score/deinterlacing.h"
+#include "host/command/score/grey_decoding.h"
 #include "host/command/score/slate.h"
 #include "host/command/score/trial.h"
 
@@ -31,6 +32,9 @@ static bool needs_trial(const VxTitle *title, bool is_for_parts)
         return true;
     for (int i = 0; i < title->nb_renditions && is_for_parts; i++)
         if (has_two_readings(&title->inputs[i], vx_title_reference(title)))
+            return true;
+    for (int i = 0; i <= title->nb_renditions && is_for_parts; i++)
+        if (vx_may_decode_grey(title, i))
             return true;
     return is_for_parts && options->offset.frames == VX_OFFSET_AUTO;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "host/command/score/chain.h"
+#include "host/command/score/grey_decoding.h"
 #include "host/command/score/probe.h"
 
 #define MOST_THREADS  16 /* of a decoder, as FFmpeg advises */
@@ -72,6 +73,8 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
                              "-hwaccel cuda -hwaccel_device gpu -hwaccel_output_format cuda");
     if (exports_grain(task->title->options, &input->stream, uses_nvdec))
         vx_strings_add_words(arguments, "-export_side_data film_grain");
+    if (vx_task_decodes_grey(task, index))
+        vx_strings_add_words(arguments, "-flags +gray");
 
     if (input->is_raw && span->first) { /* -ss would read every frame up to there */
         vx_strings_add_words(arguments, "-skip_initial_bytes");
@@ -158,6 +161,7 @@ static void add_stretches(Graph *graph, const VxPartTask *task, int index, const
     set_number(graph, "n_threads", count_decoder_threads(task, uses_nvdec));
     set_number(graph, "export_grain",
                exports_grain(task->title->options, &input->stream, uses_nvdec));
+    set_number(graph, "gray", vx_task_decodes_grey(task, index));
     graph->text = vx_strings_add(&graph->strings, "%s[%s];", graph->text, pad);
 }
 

@@ -34,6 +34,9 @@ typedef struct VxPartTask {
  */
 VxInputSet vx_task_first_group(const VxPartTask *task, VxInputSet renditions);
 
+/* What the filter is told of the trials' results. It measures the rest itself. */
+VxAlignment vx_task_alignment(const VxPartTask *task, int rendition);
+
 /* Where ffmpeg is to seek to for the span, in microseconds. */
 int64_t vx_seek_time(const VxInput *input, const VxSpan *span);
 

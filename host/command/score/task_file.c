@@ -23,8 +23,9 @@ const char *vx_task_list_path(VxStrings *strings, const char *folder, int input)
  * One pass measures everything by itself, as the filter does without the command. But a fit that
  * the filter finds too late for the first frames is given to it, and so corrects them all.
  */
-static VxAlignment alignment_of(const VxPartTask *task, const VxRenditionMatch *match)
+VxAlignment vx_task_alignment(const VxPartTask *task, int rendition)
 {
+    const VxRenditionMatch *match = &task->matches[rendition];
     const bool is_late =
         match->alignment.is_fit_late && task->title->options->align == VX_ALIGN_AUTO;
     VxAlignment alignment = match->alignment;
@@ -41,8 +42,8 @@ static VxTaskInput describe_input(const VxPartTask *task, int input)
     const VxTitle *title = task->title;
     const VxStream *stream = &title->inputs[input].stream;
     const VxSpan *span = &task->spans[input];
-    const VxRenditionMatch *match =
-        input < title->nb_renditions ? &task->matches[input] : &(VxRenditionMatch){ 0 };
+    const bool is_rendition = input < title->nb_renditions;
+    const VxAlignment none = { 0 };
 
     return (VxTaskInput){
         .span = {
@@ -50,12 +51,12 @@ static VxTaskInput describe_input(const VxPartTask *task, int input)
             .stop = span->stop,
             .begin = span->begin,
             .end = span->end,
-            .offset = match->offset,
+            .offset = is_rendition ? task->matches[input].offset : 0,
             .time_base_num = stream->time_base_num,
             .time_base_den = stream->time_base_den,
             .nb_timestamps = task->is_listed ? stream->nb_frames : 0,
         },
-        .alignment = alignment_of(task, match),
+        .alignment = is_rendition ? vx_task_alignment(task, input) : none,
         .timestamps = stream->timestamps,
     };
 }
