@@ -17,6 +17,9 @@
 /* The driver does not spread streams evenly, so filling the engines takes more than one each. */
 #define STREAMS_PER_ENGINE 1.4
 
+/* A sample's decoders also run dry at the end of every stretch. */
+#define SAMPLED_STREAMS_PER_ENGINE 2
+
 /*
  * The driver does not report the number of NVDEC engines. This takes that of NVIDIA's data-centre
  * GPU with the same compute capability.
@@ -145,8 +148,10 @@ VxWorkers vx_choose_workers(const VxMachine *machine, const VxTitle *title)
 
         if (workers.nvdec_inputs) {
             const double busy = count_busy_engines(title, workers.nvdec_inputs);
+            const double streams =
+                options->margin ? SAMPLED_STREAMS_PER_ENGINE : STREAMS_PER_ENGINE;
 
-            per_gpu = (int)ceil(STREAMS_PER_ENGINE * machine->nb_engines / busy);
+            per_gpu = (int)ceil(streams * machine->nb_engines / busy);
             most = cores;
         }
         workers.count = vx_min(gpus * per_gpu, vx_max(most, gpus));
