@@ -54,9 +54,10 @@ static AdmScale describe_scale(const VxSetup *setup, int index)
     for (int band = 0; band < ADM_BANDS; band++) {
         const uint8_t shift = index || band == ADM_D ? 30 : 29;
         const int spare_bits = index ? 0 : 33 - shift;
+        const int term_shift = vx_max(ceil_log2(width) - spare_bits, 0);
 
-        scale.masked_cube[band] = describe_cube(1u << (shift - 1), shift,
-                                                ceil_log2(width) - spare_bits, ceil_log2(height));
+        scale.masked_cube[band] =
+            describe_cube(1u << (shift - 1), shift, term_shift, ceil_log2(height));
     }
     return scale;
 }
