@@ -30,13 +30,15 @@ static bool needs_trial(const VxTitle *title, bool is_for_parts)
 
     if (options->align == VX_ALIGN_AUTO)
         return true;
-    for (int i = 0; i < title->nb_renditions && is_for_parts; i++)
+    if (!is_for_parts)
+        return false;
+    for (int i = 0; i < title->nb_renditions; i++)
         if (has_two_readings(&title->inputs[i], vx_title_reference(title)))
             return true;
-    for (int i = 0; i <= title->nb_renditions && is_for_parts; i++)
+    for (int i = 0; i <= title->nb_renditions; i++)
         if (vx_may_decode_grey(title, i))
             return true;
-    return is_for_parts && options->offset.frames == VX_OFFSET_AUTO;
+    return options->offset.frames == VX_OFFSET_AUTO;
 }
 
 /* One rendition, while its corrections are sought. The trial is always that of the correction. */
