@@ -104,6 +104,8 @@ host_libinternal_la_SOURCES = \
 	host/log/log.h \
 	host/log/part.c \
 	host/log/part.h \
+	host/log/stored.c \
+	host/log/stored.h \
 	host/log/xml.c \
 	host/model/catalogue.c \
 	host/model/catalogue.h \
@@ -195,9 +197,13 @@ host_libinternal_la_SOURCES = \
 	host/results/metric_name.h \
 	host/results/pool.c \
 	host/results/pool.h \
+	host/results/prediction.c \
+	host/results/prediction.h \
 	host/results/results.c \
 	host/results/results.h \
 	host/results/stats.h \
+	host/results/store.c \
+	host/results/store.h \
 	host/results/strict.c \
 	host/results/strict.h \
 	host/results/subsampling.c \
@@ -218,6 +224,8 @@ host_libinternal_la_SOURCES = \
 	host/score/picture.h \
 	host/score/plan.c \
 	host/score/plan.h \
+	host/score/recorder.c \
+	host/score/recorder.h \
 	host/score/request.c \
 	host/score/request.h \
 	host/score/scorer.c \

@@ -52,7 +52,11 @@ typedef struct VxOption {
 } VxOption;
 
 enum {
-    VX_OUTPUT_LATE = 1 << 0,       /* logged after the other features' outputs, as libvmaf does */
+    /*
+     * Only these outputs read later frames: the next one, and the clip's frame pass->lag. They are
+     * logged after the other features' outputs, as libvmaf does.
+     */
+    VX_OUTPUT_LATE = 1 << 0,
     VX_OUTPUT_ON_REQUEST = 1 << 1, /* costly: left out unless a model or `feature` asks */
     /* One value for the whole clip, such as APSNR. Each frame only adds its share. */
     VX_OUTPUT_AGGREGATE = 1 << 2,
@@ -72,7 +76,8 @@ typedef struct VxSetup {
     int depth;                       /* bits per sample, the higher of the two inputs' */
     int chroma_width, chroma_height; /* rounded down, as libvmaf does */
     int log2_chroma_w, log2_chroma_h;
-    int nb_in_colour; /* how many of the two inputs have chroma */
+    int whole_chroma_width, whole_chroma_height; /* as stored, which is usually rounded up */
+    int nb_in_colour;                            /* how many of the two inputs have chroma */
     unsigned cpu_flags;
 } VxSetup;
 
@@ -209,7 +214,7 @@ struct VxFeature {
 
     /*
      * Writes the instance's outputs, by their index in the table. Called for each frame that the
-     * pass covers, in order.
+     * pass covers, in order. A preview calls it ahead of that, as if the clip ended there.
      */
     void (*finish)(VxInstance *instance, const VxHistory *history, double *values);
 };

@@ -101,6 +101,9 @@ bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height
     do
         choose_formats(trial, steps, random);
     while (is_refused(trial, metrics) && ++tries < MAX_TRIES);
+    /* Steps read whole planes, and the smallest pictures would have no chroma left. */
+    trial->form.chroma_rounds_down = !steps && vx_min(width, height) >= 4 && scene % 2 &&
+                                     !memcmp(&formats[0], &formats[1], sizeof(*formats));
 
     for (int input = 0; input < VX_NB_INPUTS; input++) {
         trial->in_place[input] = random_between(random, 0, 3);

@@ -211,18 +211,17 @@ static const VxBackendOps auto_ops = {
     .close = close_backend,
 };
 
-int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
-                            const VmafxCudaOptions *cuda, const VmafxLogger *logger)
+int vx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu, VxThreadPool *pool,
+                         const VmafxCudaOptions *cuda, const VmafxLogger *logger)
 {
     AutoBackend *automatic;
     VxError error;
     int ret;
 
-    VX_REQUIRE(logger, backend != NULL);
     *backend = NULL;
     if (!(automatic = calloc(1, sizeof(*automatic))))
         return vx_log_error(logger, vx_fail_memory(&error), &error);
-    if ((ret = vmafx_backend_open_cpu(&automatic->cpu, cpu, logger)) < 0) {
+    if ((ret = vx_backend_open_cpu(&automatic->cpu, cpu, pool, logger)) < 0) {
         free(automatic);
         return ret;
     }
@@ -234,4 +233,11 @@ int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
         automatic->logger = *logger;
     *backend = &automatic->base;
     return 0;
+}
+
+int vmafx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu,
+                            const VmafxCudaOptions *cuda, const VmafxLogger *logger)
+{
+    VX_REQUIRE(logger, backend != NULL);
+    return vx_backend_open_auto(backend, cpu, NULL, cuda, logger);
 }

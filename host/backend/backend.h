@@ -5,6 +5,7 @@
 #ifndef VMAFX_HOST_BACKEND_BACKEND_H
 #define VMAFX_HOST_BACKEND_BACKEND_H
 
+#include "host/backend/threads.h"
 #include "host/score/plan.h"
 
 /* The message, with a reason, where "auto" does not use a GPU. */
@@ -76,6 +77,12 @@ struct VmafxBackend {
     unsigned cpu_flags;
     char description[160];
 };
+
+/* These work as the public functions do, but take their threads from a pool unless that is NULL. */
+int vx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options, VxThreadPool *pool,
+                        const VmafxLogger *logger);
+int vx_backend_open_auto(VmafxBackend **backend, const VmafxCpuOptions *cpu, VxThreadPool *pool,
+                         const VmafxCudaOptions *cuda, const VmafxLogger *logger);
 
 static inline int vx_queue_slots(const VxQueue *queue)
 {

@@ -187,15 +187,14 @@ static unsigned usable_flags(unsigned disabled)
     return flags;
 }
 
-int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
-                           const VmafxLogger *logger)
+int vx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options, VxThreadPool *pool,
+                        const VmafxLogger *logger)
 {
     static const VmafxCpuOptions defaults = { 0 };
     CpuBackend *cpu;
     VxError error;
     int ret;
 
-    VX_REQUIRE(logger, backend != NULL);
     *backend = NULL;
     if (!options)
         options = &defaults;
@@ -204,7 +203,8 @@ int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *option
 
     cpu->workers.nb_threads =
         vx_min(options->nb_threads > 0 ? options->nb_threads : vx_count_cores(), MAX_THREADS);
-    if ((ret = vx_threads_start(&cpu->workers.threads, cpu->workers.nb_threads, &error)) < 0) {
+    ret = vx_threads_start(&cpu->workers.threads, pool, cpu->workers.nb_threads, &error);
+    if (ret < 0) {
         free(cpu);
         return vx_log_error(logger, ret, &error);
     }
@@ -215,4 +215,11 @@ int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *option
              cpu->workers.nb_threads > 1 ? "s" : "");
     *backend = &cpu->base;
     return 0;
+}
+
+int vmafx_backend_open_cpu(VmafxBackend **backend, const VmafxCpuOptions *options,
+                           const VmafxLogger *logger)
+{
+    VX_REQUIRE(logger, backend != NULL);
+    return vx_backend_open_cpu(backend, options, NULL, logger);
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Threads that run numbered tasks, first come first served. */
+/*
+ * Threads that run numbered tasks. They belong to a pool, which may have many users. Each user's
+ * tasks run in the order in which they came, and the users take turns.
+ */
 
 #ifndef VMAFX_HOST_BACKEND_THREADS_H
 #define VMAFX_HOST_BACKEND_THREADS_H
@@ -8,12 +11,14 @@
 #include "kernels/feature.h"
 #include "kernels/strip.h"
 
-typedef struct VxThreads VxThreads;
+typedef struct VxThreadPool VxThreadPool;
+typedef struct VxThreads VxThreads; /* one user of a pool */
 
 /* The most pieces of work that one may wait for, and the most that may wait for one. */
 #define VX_MAX_AWAITED VX_MAX_RUNGS
 
 typedef struct VxWork {
+    /* `thread` is below the user's nb_threads, and differs among the tasks that run at once. */
     void (*run)(struct VxWork *work, int task, int thread);
     int nb_tasks;
     /* Work that was submitted earlier and must finish before this starts. Entries may be NULL. */
@@ -26,8 +31,17 @@ typedef struct VxWork {
     struct VxWork *next;
 } VxWork;
 
-/* If nb_threads is 1, no thread is started and work runs on the caller's. */
-int vx_threads_start(VxThreads **threads, int nb_threads, VxError *error);
+/* A pool starts threads when its users need them, and keeps them. NULL means a lack of memory. */
+VxThreadPool *vx_thread_pool_alloc(int max_threads);
+
+/* The pool must have no users. */
+void vx_thread_pool_free(VxThreadPool *pool);
+
+/*
+ * Adds a user that runs up to nb_threads tasks at once. With a NULL pool it gets one of its own. If
+ * nb_threads is 1, no thread is started and work runs on the caller's.
+ */
+int vx_threads_start(VxThreads **threads, VxThreadPool *pool, int nb_threads, VxError *error);
 
 void vx_threads_submit(VxThreads *threads, VxWork *work);
 

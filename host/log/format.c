@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define LIBVMAF_PRECISION 6
-
 const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS] = {
     { "min", { VMAFX_POOL_MIN, 0 } },       { "max", { VMAFX_POOL_MAX, 0 } },
     { "mean", { VMAFX_POOL_MEAN, 0 } },     { "harmonic_mean", { VMAFX_POOL_HARMONIC_MEAN, 0 } },
@@ -19,7 +17,7 @@ static bool has_hidden_fraction(double value)
 {
     double fraction = fabs(value - trunc(value));
 
-    for (int i = 0; i < LIBVMAF_PRECISION; i++)
+    for (int i = 0; i < VX_LIBVMAF_PRECISION; i++)
         fraction *= 10;
     return fraction > 0 && fraction < 1;
 }
@@ -27,7 +25,7 @@ static bool has_hidden_fraction(double value)
 const char *vx_score_text(VxWriter *writer, double value)
 {
     /* libvmaf gives such values 16 decimals. */
-    const bool longer = writer->precision == LIBVMAF_PRECISION && has_hidden_fraction(value);
+    const bool longer = writer->precision == VX_LIBVMAF_PRECISION && has_hidden_fraction(value);
 
     if (isnan(value))
         return "nan";
@@ -37,7 +35,8 @@ const char *vx_score_text(VxWriter *writer, double value)
 void vmafx_score_text(char text[VMAFX_SCORE_TEXT_SIZE], double score)
 {
     VxNumberText number;
-    const char *digits = isnan(score) ? "nan" : vx_format_fixed(&number, score, LIBVMAF_PRECISION);
+    const char *digits =
+        isnan(score) ? "nan" : vx_format_fixed(&number, score, VX_LIBVMAF_PRECISION);
 
     _Static_assert(sizeof(number) <= VMAFX_SCORE_TEXT_SIZE, "the text must fit");
     if (text)

@@ -12,6 +12,8 @@
 #include "host/util/number.h"
 #include "host/util/utf8.h"
 
+#define VX_LIBVMAF_PRECISION 6 /* decimals */
+
 /* Write errors stick to the file, and are checked by the caller. */
 typedef struct VxWriter {
     FILE *file;
@@ -19,6 +21,8 @@ typedef struct VxWriter {
     int precision;
     bool is_plain; /* frames and pools get only the keys that libvmaf writes */
     const VxResults *results;
+    const bool
+        *lacks;     /* by metric, whether this frame has no value or the tail no pools; or NULL */
     int depth;      /* the number of open JSON objects and arrays */
     int flat_depth; /* from this depth on, entries stay on one line; 0 for none */
     bool has_entry; /* the innermost object or array is not empty */
@@ -26,7 +30,8 @@ typedef struct VxWriter {
 } VxWriter;
 
 typedef struct VxLogEnd {
-    const VxStats *stats;
+    const char *version;
+    const VxStats *stats; /* NULL leaves out all that vmafx adds to libvmaf's layout */
     const VmafxVerdict *verdicts;
     int nb_verdicts;
     double fps;
@@ -58,6 +63,11 @@ typedef struct VxLoggedPool {
 #define VX_NB_LIBVMAF_POOLS 4
 #define VX_NB_MODEL_POOLS   7
 extern const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS];
+
+static inline bool vx_writer_lacks(const VxWriter *writer, int metric)
+{
+    return writer->lacks && writer->lacks[metric];
+}
 
 /* Returns a score as text, which is valid until the next call. */
 const char *vx_score_text(VxWriter *writer, double value);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "config.h"
 #include "host/log/description.h"
 #include "host/log/json_writer.h"
 #include "host/util/files.h"
@@ -18,7 +17,7 @@
 
 static void put_version(VxWriter *writer, const VxLogEnd *end)
 {
-    vx_json_string(writer, "version", "vmafx " PACKAGE_VERSION);
+    vx_json_string(writer, "version", end->version);
     vx_json_fixed(writer, "fps", end->fps, 2);
 }
 
@@ -27,7 +26,8 @@ static void put_frame(VxWriter *writer, const VmafxScores *scores)
     vx_json_integer(writer, "frameNum", scores->origin.frame);
     vx_json_open(writer, "metrics", '{');
     for (int i = 0; i < writer->results->nb_metrics; i++)
-        vx_json_score(writer, writer->results->metrics[i].name, scores->values[i]);
+        if (!vx_writer_lacks(writer, i))
+            vx_json_score(writer, writer->results->metrics[i].name, scores->values[i]);
     vx_json_close(writer, '}');
     if (writer->is_plain)
         return;
@@ -51,7 +51,7 @@ static void put_pools(VxWriter *writer, const VxWindow *window)
             vx_json_open_flat(writer, results->metrics[i].name);
         else
             vx_json_open(writer, results->metrics[i].name, '{');
-        for (int k = 0; k < nb_pools; k++)
+        for (int k = 0; k < nb_pools && !vx_writer_lacks(writer, i); k++)
             vx_json_score(writer, vx_logged_pools[k].name,
                           vx_series_pool(series, vx_logged_pools[k].pool));
         vx_json_close(writer, '}');
@@ -129,6 +129,8 @@ static void put_results(VxWriter *writer, const VxLogEnd *end)
 {
     put_pools(writer, NULL);
     put_aggregates(writer);
+    if (!end->stats)
+        return;
     vx_json_open(writer, "vmafx", '{');
     vx_json_integer(writer, "format", FORMAT_VERSION);
     vx_describe_run(writer, end->stats);

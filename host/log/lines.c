@@ -19,12 +19,18 @@ static void write_csv_head(VxWriter *writer, const VxLogEnd *end)
     fputc('\n', writer->file);
 }
 
+/* A missing value leaves its field empty, unless no value follows. libvmaf shifts the columns. */
 static void write_csv_frame(VxWriter *writer, const VmafxScores *scores, bool first)
 {
+    int count = writer->results->nb_metrics;
+
     (void)first;
+    while (count && vx_writer_lacks(writer, count - 1))
+        count--;
     fprintf(writer->file, "%" PRId64 ",", scores->origin.frame);
-    for (int i = 0; i < writer->results->nb_metrics; i++)
-        fprintf(writer->file, "%s,", vx_score_text(writer, scores->values[i]));
+    for (int i = 0; i < count; i++)
+        fprintf(writer->file, "%s,",
+                vx_writer_lacks(writer, i) ? "" : vx_score_text(writer, scores->values[i]));
     fputc('\n', writer->file);
 }
 
@@ -35,6 +41,8 @@ static void write_sub_frame(VxWriter *writer, const VmafxScores *scores, bool fi
     (void)first;
     fprintf(writer->file, "{%" PRId64 "}{%" PRId64 "}frame: %" PRId64 "|", frame, frame + 1, frame);
     for (int i = 0; i < writer->results->nb_metrics; i++) {
+        if (vx_writer_lacks(writer, i))
+            continue;
         for (const char *c = writer->results->metrics[i].name; *c; c++)
             fputc(strchr("\r\n", *c) ? ' ' : *c, writer->file);
         fprintf(writer->file, ": %s|", vx_score_text(writer, scores->values[i]));

@@ -54,11 +54,11 @@ static void write_head(VxWriter *writer, const VxLogEnd *end)
     const VmafxFormat *reference = &results->reference.format;
 
     fprintf(writer->file,
-            "<VMAF version=\"vmafx %s\">\n"
+            "<VMAF version=\"%s\">\n"
             "  <params qualityWidth=\"%d\" qualityHeight=\"%d\" />\n"
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
-            vmafx_version(), results->width ? results->width : reference->width,
+            end->version, results->width ? results->width : reference->width,
             results->height ? results->height : reference->height,
             vx_format_fixed(&writer->number, end->fps, 2));
 }
@@ -68,7 +68,8 @@ static void write_frame(VxWriter *writer, const VmafxScores *scores, bool first)
     (void)first;
     fprintf(writer->file, "    <frame frameNum=\"%" PRId64 "\" ", scores->origin.frame);
     for (int i = 0; i < writer->results->nb_metrics; i++)
-        put_score(writer, writer->results->metrics[i].name, scores->values[i]);
+        if (!vx_writer_lacks(writer, i))
+            put_score(writer, writer->results->metrics[i].name, scores->values[i]);
     fputs("/>\n", writer->file);
 }
 
@@ -131,7 +132,7 @@ static void write_tail(VxWriter *writer, const VxLogEnd *end)
         fputs("    <metric name=\"", writer->file);
         vx_put_xml_text(writer->file, results->metrics[i].name);
         fputs("\" ", writer->file);
-        for (int k = 0; k < VX_NB_LIBVMAF_POOLS; k++)
+        for (int k = 0; k < VX_NB_LIBVMAF_POOLS && !vx_writer_lacks(writer, i); k++)
             put_score(writer, vx_logged_pools[k].name,
                       vx_series_pool(&results->series[i], vx_logged_pools[k].pool));
         fputs("/>\n", writer->file);
@@ -141,7 +142,8 @@ static void write_tail(VxWriter *writer, const VxLogEnd *end)
         put_score(writer, results->metrics[results->nb_metrics + i].name,
                   vx_results_aggregate(results, i));
     fputs("/>\n", writer->file);
-    write_vmafx_element(writer, end);
+    if (end->stats)
+        write_vmafx_element(writer, end);
     fputs("</VMAF>\n", writer->file);
 }
 

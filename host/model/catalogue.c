@@ -2,6 +2,7 @@
 
 #include "host/model/catalogue.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "host/util/embedded.h"
@@ -70,6 +71,19 @@ VxModelScreen vx_model_screen(const char *source)
                 .counterpart = is_built_in(models[i].counterpart) ? models[i].counterpart : NULL,
             };
     return (VxModelScreen){ 0 };
+}
+
+const char *vx_model_integer_twin(const char *source)
+{
+    for (int i = 0; i < VX_COUNT(models); i++) {
+        const char *name = models[i].info.name;
+        char float_name[64];
+
+        snprintf(float_name, sizeof(float_name), "vmaf_float_%s", name + strlen("vmaf_"));
+        if (has_name(source, float_name) && is_built_in(name))
+            return name;
+    }
+    return NULL;
 }
 
 const VmafxModelInfo *vmafx_builtin_model(int index)

@@ -13,4 +13,7 @@ typedef struct VxModelScreen {
 /* `source` is a model's name or path. A file is known by its name, such as vmaf_4k_v0.6.1.json. */
 VxModelScreen vx_model_screen(const char *source);
 
+/* For one of the vmaf_float_* models, returns the built-in one with integer features, or NULL. */
+const char *vx_model_integer_twin(const char *source);
+
 #endif /* VMAFX_HOST_MODEL_CATALOGUE_H */

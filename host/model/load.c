@@ -11,6 +11,7 @@
 #include "host/util/embedded.h"
 #include "host/util/json_text.h"
 #include "host/util/message.h"
+#include "host/model/catalogue.h"
 #include "host/model/model.h"
 #include "host/util/sha256.h"
 
@@ -25,10 +26,13 @@ static int load_text(VxModel *model, const char *text, size_t size, VxError *err
 static int load_builtin(VxModel *model, const char *version, VxError *error)
 {
     const VxEmbedded *file = vx_embedded_find(vx_embedded_models, version);
+    const char *twin;
     char known[400] = "";
 
     if (file)
         return load_text(model, file->data, file->size, error);
+    if ((twin = vx_model_integer_twin(version)))
+        return vx_fail(error, "vmafx has no floating-point models; use its integer twin, %s", twin);
     for (file = vx_embedded_models; file->name; file++)
         vx_list_append(known, sizeof(known), file->name);
     return vx_fail(error, "not a built-in model; give the path of a model file%s%s",

@@ -3,9 +3,14 @@
 #include "host/model/model.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host/util/number.h"
+
+const char *const vx_statistic_suffixes[VX_NB_STATISTICS] = { "_bagging", "_stddev", "_ci_p95_lo",
+                                                              "_ci_p95_hi" };
 
 /* Applies the piecewise linear map. Its first and last segments extend beyond their knots. */
 static double follow_knots(const VxTransform *transform, double score)
@@ -73,6 +78,16 @@ double vx_model_adjust(const VxModel *model, double score)
     if (model->clip && score < model->clip_low)
         return model->clip_low;
     return model->clip && score > model->clip_high ? model->clip_high : score;
+}
+
+char *vx_suffixed_name(const char *name, const char *suffix)
+{
+    const size_t size = strlen(name) + strlen(suffix) + 1;
+    char *result = malloc(size);
+
+    if (result)
+        snprintf(result, size, "%s%s", name, suffix);
+    return result;
 }
 
 static double percentile(const double *sorted, int count, double percent)

@@ -76,7 +76,14 @@ double vx_model_adjust(const VxModel *model, double score);
 /* The statistics of the scores of a collection's other members. */
 enum { VX_BAGGING, VX_DEVIATION, VX_INTERVAL_LOW, VX_INTERVAL_HIGH, VX_NB_STATISTICS };
 
-/* Computes those statistics from the members' regression results, which it sorts in place. */
+/* What follows a collection's name in the names of those statistics, and of member 1 and on. */
+extern const char *const vx_statistic_suffixes[VX_NB_STATISTICS];
+#define VX_MEMBER_SUFFIX "_%04d"
+
+/* Returns both texts as one, which the caller frees, or NULL for lack of memory. */
+char *vx_suffixed_name(const char *name, const char *suffix);
+
+/* Computes the statistics from the members' regression results, which it sorts in place. */
 void vx_model_statistics(const VxModel *model, double *results, double out[VX_NB_STATISTICS]);
 
 void vx_model_free(VxModel *model);

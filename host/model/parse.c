@@ -9,8 +9,12 @@
 
 #include "host/util/json_text.h"
 #include "host/util/message.h"
+#include "host/model/catalogue.h"
 #include "host/model/model.h"
 #include "host/util/number.h"
+
+#define LACKS_FLOAT                                                                                \
+    "it needs the floating-point feature '%s', and vmafx has only the integer ones; "
 
 /* A key that is null counts as absent. */
 static json_t *member(const json_t *object, const char *key)
@@ -38,29 +42,33 @@ static double number_at(const json_t *array, size_t index)
     return json_number_value(json_array_get(array, index));
 }
 
-static int find_input(VxModelInput *input, const char *name, VxError *error)
+/* `source` is the model's path, or NULL. */
+static int refuse_input(const char *name, const char *source, VxError *error)
 {
-    for (int i = 0; vx_features[i]; i++) {
-        const VxFeature *feature = vx_features[i];
+    const VxOutput *twin = vx_find_integer_twin(name);
+    const char *model = source ? vx_model_integer_twin(source) : NULL;
 
-        for (int k = 0; k < feature->nb_outputs; k++) {
-            const VxOutput *output = &feature->outputs[k];
+    if (!twin)
+        return vx_fail(error, "it needs the feature '%s', which vmafx does not have", name);
+    if (model)
+        return vx_fail(error, LACKS_FLOAT "use its integer twin, version=%s", name, model);
+    return vx_fail(error,
+                   LACKS_FLOAT "use a built-in model, or put their names, such as '%s', in its "
+                               "feature_names, which changes the scores slightly",
+                   name, vx_output_key(twin));
+}
 
-            if (output->flags & VX_OUTPUT_AGGREGATE ||
-                strcmp(name, output->model_name ? output->model_name : output->name) != 0)
-                continue;
-            input->request = vx_request(feature);
-            input->request.model_inputs = 1u << k;
-            input->output = k;
-            return 0;
-        }
-    }
-    if (!strncmp(name, "VMAF_feature_", strlen("VMAF_feature_")))
-        return vx_fail(error,
-                       "it needs the floating-point feature '%s', and vmafx has only the "
-                       "integer features; use the model without 'float' in its name",
-                       name);
-    return vx_fail(error, "it needs the feature '%s', which vmafx does not have", name);
+static int find_input(VxModelInput *input, const char *name, const char *source, VxError *error)
+{
+    const VxFeature *feature;
+    const VxOutput *output = vx_find_output(name, &feature);
+
+    if (!output)
+        return refuse_input(name, source, error);
+    input->output = (int)(output - feature->outputs);
+    input->request = vx_request(feature);
+    input->request.model_inputs = 1u << input->output;
+    return 0;
 }
 
 static int parse_input_options(VxRequest *request, json_t *options, VxError *error)
@@ -105,7 +113,7 @@ static int parse_inputs(VxModel *model, const json_t *dict, VxError *error)
 
         if (!name)
             return vx_fail(error, "feature_names must hold strings");
-        if ((ret = find_input(input, name, error)) < 0)
+        if ((ret = find_input(input, name, model->source, error)) < 0)
             return ret;
         if (options &&
             (ret = parse_input_options(&input->request, json_array_get(options, i), error)) < 0)

@@ -41,8 +41,13 @@ static VxForm choose_form(const VxRendition *rendition)
 {
     const VxScoreSize size = vx_score_size(rendition);
 
-    return (VxForm){ size.width, size.height, rendition->applied.from, rendition->applied.to,
-                     rendition->applied.is_clipped };
+    return (VxForm){
+        .width = size.width,
+        .height = size.height,
+        .from = rendition->applied.from,
+        .to = rendition->applied.to,
+        .is_clipped = rendition->applied.is_clipped,
+    };
 }
 
 /* A log has the input's own size, also where the scorer reads only a region of it. */

@@ -56,7 +56,8 @@ static bool is_same_space(VxColourSpace a, VxColourSpace b)
 bool vx_forms_are_equal(const VxForm *a, const VxForm *b)
 {
     return a->width == b->width && a->height == b->height && is_same_space(a->from, b->from) &&
-           is_same_space(a->to, b->to) && a->is_clipped == b->is_clipped;
+           is_same_space(a->to, b->to) && a->is_clipped == b->is_clipped &&
+           a->chroma_rounds_down == b->chroma_rounds_down;
 }
 
 static ConvertSpace describe_space(const VxColourSpace *space, int depth)

@@ -16,6 +16,8 @@ typedef struct VxForm {
     int width, height;      /* to which both are scaled */
     VxColourSpace from, to; /* of the reference */
     bool is_clipped;        /* another matrix is reached by way of RGB, which clips the colours */
+    /* At an odd size the pictures lack the last chroma column and row. They must need no steps. */
+    bool chroma_rounds_down;
 } VxForm;
 
 /*

@@ -23,36 +23,29 @@ int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request)
     return i;
 }
 
-static int add_request(const Parser *parser, const VxRequest *request, VxError *error)
+int vx_metrics_append(VmafxMetrics *metrics, const VxRequest *request, VxError *error)
 {
-    VmafxMetrics *metrics = parser->metrics;
-    const int index = vx_metrics_find(metrics, request);
-    VxRequest *grown;
-    int ret;
+    VxRequest *grown = realloc(metrics->requests, (metrics->nb_requests + 1) * sizeof(*grown));
 
-    if (request->feature->check && (ret = request->feature->check(request->options, error)) < 0)
-        return vx_error_context(ret, error, "%s", request->feature->name);
-    if (index < metrics->nb_requests)
-        return vx_tolerate(parser->lenient,
-                           vx_request_merge(&metrics->requests[index], request, error), error);
-    if (!(grown = realloc(metrics->requests, (index + 1) * sizeof(*grown))))
+    if (!grown)
         return vx_fail_memory(error);
     metrics->requests = grown;
     metrics->requests[metrics->nb_requests++] = *request;
     return 0;
 }
 
-/* libvmaf_cuda calls its extractors adm_cuda and so on. */
-static int find_feature(const Parser *parser, const VxFeature **feature, const char *name,
-                        VxError *error)
+static int add_request(const Parser *parser, const VxRequest *request, VxError *error)
 {
-    const char *suffix = strrchr(name, '_');
-    char stem[32];
+    VmafxMetrics *metrics = parser->metrics;
+    const int index = vx_metrics_find(metrics, request);
+    const int ret = vx_request_check(request, error);
 
-    if (!parser->lenient || !suffix || strcmp(suffix, "_cuda") != 0)
-        return vx_find_feature(feature, name, error);
-    snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - name), name);
-    return vx_find_feature(feature, stem, error);
+    if (ret < 0)
+        return ret;
+    if (index == metrics->nb_requests)
+        return vx_metrics_append(metrics, request, error);
+    return vx_tolerate(parser->lenient, vx_request_merge(&metrics->requests[index], request, error),
+                       error);
 }
 
 static int add_feature(void *opaque, const VxItem *item, VxError *error)
@@ -70,7 +63,7 @@ static int add_feature(void *opaque, const VxItem *item, VxError *error)
         return vx_fail(error, "a feature needs a name");
     if (parser->lenient && !strcmp(name, "null"))
         return 0;
-    if ((ret = find_feature(parser, &feature, name, error)) < 0)
+    if ((ret = (parser->lenient ? vx_find_extractor : vx_find_feature)(&feature, name, error)) < 0)
         return ret;
 
     request = vx_request(feature);
@@ -152,8 +145,7 @@ static int name_models(const Parser *parser, VxError *error)
     return 0;
 }
 
-/* libvmaf_cuda always logs integer_motion, which is the output of motion's `debug` option. */
-static int add_debug_motion(VmafxMetrics *metrics, VxError *error)
+int vx_metrics_add_debug_motion(VmafxMetrics *metrics, VxError *error)
 {
     int ret = 0;
 
@@ -172,7 +164,7 @@ static int parse(Parser *parser, const char *models, const char *features, VxErr
     if ((ret = vx_for_each_item(models, add_model, parser, error)) < 0 ||
         (ret = vx_for_each_item(features, add_feature, parser, error)) < 0 ||
         (metrics->dialect == VMAFX_DIALECT_LIBVMAF_CUDA &&
-         (ret = add_debug_motion(metrics, error)) < 0))
+         (ret = vx_metrics_add_debug_motion(metrics, error)) < 0))
         return ret;
     if (!metrics->nb_requests)
         return vx_fail(error, "nothing to measure: there is no model and no feature");

@@ -19,4 +19,10 @@ struct VmafxMetrics {
 /* Returns the index of the request with the same output names, or nb_requests if there is none. */
 int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request);
 
+/* Adds a request whose output names are new. */
+int vx_metrics_append(VmafxMetrics *metrics, const VxRequest *request, VxError *error);
+
+/* libvmaf_cuda always logs integer_motion, which is the output of motion's `debug` option. */
+int vx_metrics_add_debug_motion(VmafxMetrics *metrics, VxError *error);
+
 #endif /* VMAFX_HOST_SCORE_METRICS_H */

@@ -42,6 +42,7 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
 {
     const VmafxFormat *dis = &plan->formats[VX_DISTORTED], *ref = &plan->formats[VX_REFERENCE];
     const VmafxFormat common = common_format(plan);
+    VxPlane chroma;
     int ret;
 
     if ((ret = vx_format_check(dis, error)) < 0 || (ret = vx_format_check(ref, error)) < 0 ||
@@ -52,6 +53,7 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
     if (plan->scale == VMAFX_SCALE_NONE && (ret = check_unscaled(plan, error)) < 0)
         return ret;
 
+    chroma = vx_plane_shape(&common, 1, !plan->form.chroma_rounds_down);
     plan->setup = (VxSetup){
         .width = common.width,
         .height = common.height,
@@ -60,6 +62,8 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
         .chroma_height = common.height >> common.log2_chroma_h,
         .log2_chroma_w = common.log2_chroma_w,
         .log2_chroma_h = common.log2_chroma_h,
+        .whole_chroma_width = chroma.width,
+        .whole_chroma_height = chroma.height,
         .nb_in_colour = (dis->nb_components > 1) + (ref->nb_components > 1),
         .cpu_flags = cpu_flags,
     };
@@ -102,7 +106,7 @@ static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
 }
 
 /* Tries the feature's existing passes in turn. If none suits, it adds one, which always does. */
-static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
+static int join_pass(VxPlan *plan, VxInstance *instance, bool every_frame, VxError *error)
 {
     const VxFeature *feature = instance->feature;
 
@@ -118,6 +122,7 @@ static int join_pass(VxPlan *plan, VxInstance *instance, VxError *error)
             continue;
         instance->pass = pass;
         pass->nb_instances++;
+        pass->every_frame |= every_frame;
         return ret;
     }
 }
@@ -140,7 +145,7 @@ static int add_instance(VxPlan *plan, VxInstance *instance, const VxRequest *req
         return vx_fail_memory(error);
     if ((ret = choose_outputs(instance, request, plan, error)) < 0)
         return ret;
-    return join_pass(plan, instance, error);
+    return join_pass(plan, instance, request->every_frame, error);
 }
 
 static int add_fingerprint(VxPlan *plan, int input, VxError *error)
@@ -225,7 +230,7 @@ static int lay_out(VxPlan *plan, VxError *error)
         plan->nb_sums += pass->nb_sums;
         plan->lag = vx_max(plan->lag, pass->lag);
         nb_planes = vx_max(nb_planes, pass->nb_planes);
-        whole_chroma |= pass->whole_chroma;
+        whole_chroma |= pass->whole_chroma && !plan->form.chroma_rounds_down;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
     if ((ret = add_steps(plan, nb_planes, error)) < 0)

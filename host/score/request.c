@@ -10,6 +10,8 @@
 #include "host/util/message.h"
 #include "host/util/number.h"
 
+#define FLOAT_PREFIX "float_"
+
 static bool is_named(const char *name, const char *first, const char *second)
 {
     return !strcasecmp(name, first) || (second && !strcasecmp(name, second));
@@ -17,6 +19,7 @@ static bool is_named(const char *name, const char *first, const char *second)
 
 int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
 {
+    const char *twin = NULL;
     char known[256] = "";
 
     for (int i = 0; (*feature = vx_features[i]); i++) {
@@ -24,9 +27,58 @@ int vx_find_feature(const VxFeature **feature, const char *name, VxError *error)
             continue;
         if (is_named(name, (*feature)->name, (*feature)->alias))
             return 0;
+        if (!strncmp(name, FLOAT_PREFIX, strlen(FLOAT_PREFIX)) &&
+            !strcmp(name + strlen(FLOAT_PREFIX), (*feature)->name))
+            twin = (*feature)->name;
         vx_list_append(known, sizeof(known), (*feature)->name);
     }
+    if (twin)
+        return vx_fail(error, "unknown feature '%s'; use %s, whose scores differ slightly", name,
+                       twin);
     return vx_fail(error, "unknown feature '%s'; there are %s", name, known);
+}
+
+int vx_find_extractor(const VxFeature **feature, const char *name, VxError *error)
+{
+    const char *suffix = strrchr(name, '_');
+    char stem[32];
+
+    if (!suffix || strcmp(suffix, "_cuda") != 0)
+        return vx_find_feature(feature, name, error);
+    snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - name), name);
+    return vx_find_feature(feature, stem, error);
+}
+
+const VxOutput *vx_find_output(const char *key, const VxFeature **feature)
+{
+    for (int i = 0; (*feature = vx_features[i]); i++) {
+        for (int k = 0; k < (*feature)->nb_outputs; k++) {
+            const VxOutput *output = &(*feature)->outputs[k];
+
+            if (!(output->flags & VX_OUTPUT_AGGREGATE) && !strcmp(key, vx_output_key(output)))
+                return output;
+        }
+    }
+    return NULL;
+}
+
+const VxOutput *vx_find_integer_twin(const char *key)
+{
+    static const char prefix[] = "VMAF_feature_";
+    const char *suffix = strrchr(key, '_');
+    const VxFeature *feature;
+    const VxOutput *twin;
+    char name[VX_MAX_NAME];
+
+    if (strncmp(key, prefix, strlen(prefix)) != 0 || strcmp(suffix, "_score") != 0)
+        return NULL;
+    key += strlen(prefix);
+    snprintf(name, sizeof(name), "VMAF_integer_feature_%s", key);
+    if ((twin = vx_find_output(name, &feature)) ||
+        strncmp(key, "adm_scale", strlen("adm_scale")) != 0)
+        return twin;
+    snprintf(name, sizeof(name), "integer_%.*s", (int)(suffix - key), key);
+    return vx_find_output(name, &feature);
 }
 
 VxRequest vx_request(const VxFeature *feature)
@@ -99,6 +151,14 @@ int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suff
     else
         ret = vx_fail(error, "%s takes no options, but '%s' is set", feature->name, setting->key);
     return vx_ignorable(ret, error);
+}
+
+int vx_request_check(const VxRequest *request, VxError *error)
+{
+    const VxFeature *feature = request->feature;
+    const int ret = feature->check ? feature->check(request->options, error) : 0;
+
+    return vx_error_context(ret, error, "%s", feature->name);
 }
 
 bool vx_request_same_names(const VxRequest *a, const VxRequest *b)

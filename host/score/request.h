@@ -14,10 +14,26 @@ typedef struct VxRequest {
     double options[VX_MAX_OPTIONS];
     uint32_t model_inputs; /* the outputs that models read */
     bool by_user;          /* named in `feature` */
+    bool every_frame;      /* it also measures the frames that subsampling leaves out */
 } VxRequest;
 
 /* Finds a feature by its name or its alias. */
 int vx_find_feature(const VxFeature **feature, const char *name, VxError *error);
+
+/* Also takes the names of libvmaf's CUDA extractors, such as adm_cuda. */
+int vx_find_extractor(const VxFeature **feature, const char *name, VxError *error);
+
+/* Returns the name by which model files and libvmaf's API know the output. */
+static inline const char *vx_output_key(const VxOutput *output)
+{
+    return output->model_name ? output->model_name : output->name;
+}
+
+/* Finds a per-frame output by its key, and sets its feature. Returns NULL if there is none. */
+const VxOutput *vx_find_output(const char *key, const VxFeature **feature);
+
+/* For a key of libvmaf's float_adm, float_motion or float_vif, finds the integer twin, or NULL. */
+const VxOutput *vx_find_integer_twin(const char *key);
 
 /* Returns a request with every option at its default. */
 VxRequest vx_request(const VxFeature *feature);
@@ -28,6 +44,9 @@ VxRequest vx_request(const VxFeature *feature);
  */
 int vx_request_set(VxRequest *request, const VxSetting *setting, bool takes_suffixes,
                    VxError *error);
+
+/* Refuses options that are each in range but wrong together. */
+int vx_request_check(const VxRequest *request, VxError *error);
 
 /* Whether both give their outputs the same names, and so must be one instance. */
 bool vx_request_same_names(const VxRequest *a, const VxRequest *b);

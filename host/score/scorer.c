@@ -127,7 +127,7 @@ bool vmafx_scorer_is_full(const VmafxScorer *scorer)
     return scorer && scorer->sent - scorer->received >= scorer->queue->depth + scorer->plan.lag;
 }
 
-static int check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error)
+int vx_scorer_check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error)
 {
     const VxLayout *layouts = scorer->plan.layouts;
     int ret;
@@ -185,7 +185,7 @@ int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
         return refuse_pair(pair, scorer->failure);
     if (vmafx_scorer_is_full(scorer))
         return -EAGAIN;
-    if ((ret = check_pair(scorer, pair, &error)) < 0)
+    if ((ret = vx_scorer_check_pair(scorer, pair, &error)) < 0)
         return refuse_pair(pair, fail(scorer, ret, &error));
 
     if (!scorer->sent)
@@ -231,10 +231,36 @@ static const VmafxFingerprint *take_fingerprint(VmafxScorer *scorer, const VxJob
                   sizeof(VmafxFingerprint));
 }
 
+/* Fills the table from the frame's sums, and from those of the later frames that were sent. */
+static int finish_frame(VmafxScorer *scorer, int64_t frame, bool wait)
+{
+    const VxJob *around[2 * VX_MAX_LAG + 1];
+    VxError error;
+    int ret;
+
+    while (scorer->collected <= frame + scorer->plan.lag && scorer->collected < scorer->sent)
+        if ((ret = collect_next(scorer, wait, &error)) < 0)
+            return ret == -EAGAIN ? ret : fail(scorer, ret, &error);
+    for (int i = 0; i < VX_COUNT(around); i++)
+        around[i] = job_of(scorer, frame + i - VX_MAX_LAG);
+    vx_table_add_frame(&scorer->table, around);
+    return 0;
+}
+
+int vx_scorer_preview(VmafxScorer *scorer, int64_t frame)
+{
+    return scorer->failure ? scorer->failure : finish_frame(scorer, frame, true);
+}
+
+bool vx_scorer_is_final(const VmafxScorer *scorer, const VxColumn *column, int64_t frame)
+{
+    return !column->is_late || scorer->ended ||
+           (frame + 1 < scorer->sent && column->pass->lag < scorer->sent);
+}
+
 int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
 {
-    const VxJob *around[2 * VX_MAX_LAG + 1], *job;
-    int64_t needed;
+    const VxJob *job;
     VxError error;
     int ret;
 
@@ -244,18 +270,10 @@ int vmafx_scorer_receive(VmafxScorer *scorer, VmafxScores *scores, bool wait)
         return scorer->failure;
 
     job = job_of(scorer, scorer->received);
-    needed = scorer->received + 1 + scorer->plan.lag;
-    if (needed > scorer->sent && scorer->ended)
-        needed = scorer->sent;
-    if (!job || needed > scorer->sent)
+    if (!job || (!scorer->ended && job->frame + scorer->plan.lag >= scorer->sent))
         return -EAGAIN;
-    while (scorer->collected < needed)
-        if ((ret = collect_next(scorer, wait, &error)) < 0)
-            return ret == -EAGAIN ? ret : fail(scorer, ret, &error);
-
-    for (int i = 0; i < VX_COUNT(around); i++)
-        around[i] = job_of(scorer, job->frame + i - VX_MAX_LAG);
-    vx_table_add_frame(&scorer->table, around);
+    if ((ret = finish_frame(scorer, job->frame, wait)) < 0)
+        return ret;
     *scores = (VmafxScores){
         .origin = job->origin,
         .values = job->logged ? scorer->table.values : NULL,

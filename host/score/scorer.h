@@ -34,6 +34,18 @@ struct VmafxScorer {
 int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
                    const VmafxLogger *logger);
 
+/* Makes the checks of vmafx_scorer_send(), without failing the scorer. */
+int vx_scorer_check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error);
+
+/*
+ * Waits for a pair that has been sent but not received, and fills the table as if the clip ended
+ * with the last pair sent. `frame` counts the scorer's pairs from 0.
+ */
+int vx_scorer_preview(VmafxScorer *scorer, int64_t frame);
+
+/* Tells whether a feature's output for that pair will stay as it is, whatever is sent later. */
+bool vx_scorer_is_final(const VmafxScorer *scorer, const VxColumn *column, int64_t frame);
+
 /* The pairs received for each second since the first was sent. */
 double vx_scorer_fps(const VmafxScorer *scorer);
 

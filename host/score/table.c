@@ -14,11 +14,9 @@ static int add_column(VxTable *table, const char *stem, const char *suffix, Vmaf
                       VxError *error)
 {
     VxColumn *column = &table->columns[table->nb_columns];
-    const size_t size = strlen(stem) + strlen(suffix) + 1;
 
-    if (!(column->name = malloc(size)))
+    if (!(column->name = vx_suffixed_name(stem, suffix)))
         return vx_fail_memory(error);
-    snprintf(column->name, size, "%s%s", stem, suffix);
     table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
     for (const VxColumn *other = table->columns; other < column; other++)
         if (!strcmp(other->name, column->name))
@@ -37,15 +35,18 @@ static int add_outputs(VxTable *table, unsigned group, VxError *error)
         const VxTotal *share = table->plan->instances[i].shares;
 
         for (int k = 0; k < request->feature->nb_outputs && ret >= 0; k++) {
+            VxColumn *column = &table->columns[table->nb_columns];
             char name[VX_MAX_NAME];
 
             if (!(table->plan->instances[i].outputs >> k & 1) ||
                 (request->feature->outputs[k].flags & GROUP_FLAGS) != group)
                 continue;
             vx_request_output_name(request, k, name);
-            table->columns[table->nb_columns].output = &table->outputs[i][k];
+            column->output = &table->outputs[i][k];
+            column->pass = table->plan->instances[i].pass;
+            column->is_late = group == VX_OUTPUT_LATE;
             if (group == VX_OUTPUT_AGGREGATE)
-                table->columns[table->nb_columns].share = share++;
+                column->share = share++;
             ret = add_column(table, name, "",
                              request->by_user ? VMAFX_METRIC_FEATURE : VMAFX_METRIC_MODEL_INPUT,
                              error);
@@ -78,8 +79,6 @@ static int count_columns(const VxModel *model)
 
 static int add_model(VxTable *table, const VxModel *model, VxError *error)
 {
-    static const char *const suffixes[VX_NB_STATISTICS] = { "_bagging", "_stddev", "_ci_p95_lo",
-                                                            "_ci_p95_hi" };
     int ret;
 
     wire_model(table, model);
@@ -87,12 +86,13 @@ static int add_model(VxTable *table, const VxModel *model, VxError *error)
     for (int i = 0; i < model->nb_members && ret >= 0; i++) {
         char number[16];
 
-        snprintf(number, sizeof(number), "_%04d", i + 1);
+        snprintf(number, sizeof(number), VX_MEMBER_SUFFIX, i + 1);
         wire_model(table, &model->members[i]);
         ret = add_column(table, model->name, number, VMAFX_METRIC_MEMBER, error);
     }
     for (int i = 0; model->nb_members && i < VX_NB_STATISTICS && ret >= 0; i++)
-        ret = add_column(table, model->name, suffixes[i], VMAFX_METRIC_STATISTIC, error);
+        ret =
+            add_column(table, model->name, vx_statistic_suffixes[i], VMAFX_METRIC_STATISTIC, error);
     return ret;
 }
 

@@ -11,6 +11,8 @@ typedef struct VxColumn {
     char *name;
     const double *output; /* where its feature writes it */
     const VxTotal *share; /* where its feature writes a frame's share, for an aggregate */
+    const VxPass *pass;
+    bool is_late; /* its output has VX_OUTPUT_LATE */
 
     /*
      * A model's column has these in place of `output`. The columns of a collection's members and

@@ -27,18 +27,20 @@ static void take_row(CiedeRow *row, VxArena *arena, const VxSetup *setup)
             row->samples[side][i] = vx_row_take(arena, setup->width, sizeof(uint16_t));
 }
 
-/* Chroma is repeated, not interpolated. */
+/* Chroma is repeated, not interpolated. Past a plane that is rounded down, its edge is repeated. */
 static void fetch_pixels(const VxPass *pass, uint16_t *const *dst, const VxPlane *planes, int y)
 {
     const CiedePass *ciede = pass->priv;
     const VxSetup *setup = pass->setup;
+    const int chroma_y = vx_min(y >> setup->log2_chroma_h, setup->whole_chroma_height - 1);
 
     ciede->fetch_row(dst[0], &planes[0], y);
     for (int i = 1; i < VX_MAX_PLANES; i++) {
         VxPlane whole = planes[i];
 
-        whole.width = vx_ceil_div(setup->width, 1 << setup->log2_chroma_w);
-        ciede->fetch_row(dst[i], &whole, y >> setup->log2_chroma_h);
+        whole.width = setup->whole_chroma_width;
+        ciede->fetch_row(dst[i], &whole, chroma_y);
+        dst[i][whole.width] = dst[i][whole.width - 1];
     }
 }
 
@@ -65,6 +67,8 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
         .sums = batch->sums,
         .log2_chroma_w = setup->log2_chroma_w,
         .log2_chroma_h = setup->log2_chroma_h,
+        .last_chroma_x = setup->whole_chroma_width - 1,
+        .last_chroma_y = setup->whole_chroma_height - 1,
     };
     const VxLaunch launch = {
         .blocks_x = vx_ceil_div(setup->width, CIEDE_THREADS),
@@ -86,6 +90,10 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
     CiedeRow row;
 
     (void)instance;
+    if (!setup->whole_chroma_width || !setup->whole_chroma_height)
+        return vx_fail(error, "%dx%d is too small to have a chroma sample", setup->width,
+                       setup->height);
+
     ciede->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     ciede->sum = VX_SELECT(setup->cpu_flags, vx_ciede_sum);
     take_row(&row, &arena, setup);

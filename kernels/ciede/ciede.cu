@@ -9,12 +9,14 @@
 __device__ __forceinline__ CiedeLab colour_at(const CiedeKernelArgs &args,
                                               const VxBatchPlanes *planes, int x, int y)
 {
+    const int chroma_x = min(x >> args.log2_chroma_w, args.last_chroma_x);
+    const int chroma_y = min(y >> args.log2_chroma_h, args.last_chroma_y);
     int32_t samples[VX_MAX_PLANES];
 
 #pragma unroll
     for (int i = 0; i < VX_MAX_PLANES; i++)
-        samples[i] = vx_plane_sample(&planes[i].frame[blockIdx.z], i ? x >> args.log2_chroma_w : x,
-                                     i ? y >> args.log2_chroma_h : y);
+        samples[i] =
+            vx_plane_sample(&planes[i].frame[blockIdx.z], i ? chroma_x : x, i ? chroma_y : y);
     return ciede_lab(samples);
 }
 

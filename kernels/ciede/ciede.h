@@ -31,6 +31,7 @@ typedef struct CiedeKernelArgs {
     VxBatchPlanes ref[VX_MAX_PLANES], dis[VX_MAX_PLANES];
     VxBatchSums sums;
     int log2_chroma_w, log2_chroma_h;
+    int last_chroma_x, last_chroma_y;
 } CiedeKernelArgs;
 
 #endif /* VMAFX_KERNELS_CIEDE_H */

@@ -5,6 +5,7 @@
 #include "kernels/vif/vif.h"
 
 #include <math.h>
+#include <pthread.h>
 
 #include "kernels/feature.h"
 #include "kernels/vif/vif_cuda.h"
@@ -42,9 +43,11 @@ typedef struct VifPass {
     VxFetchRow *fetch_row;
     VifMeasure *measure;
     VifReduce *reduce;
-    uint16_t log_table[VIF_LOG_ENTRIES];
-    VifConstants cuda_constants;
 } VifPass;
+
+/* These take longer to make than a small picture takes to score, so all passes share them. */
+static uint16_t log_table[VIF_LOG_ENTRIES];
+static VifConstants cuda_constants;
 
 typedef struct VifInstance {
     int limit; /* index into the pass's gain limits */
@@ -121,7 +124,7 @@ static bool measure_band(Pyramid *pyramid, int index)
         .nb_rungs = task->nb_rungs,
         .is_8bit = is_8bit(pyramid, index),
         .limits = &vif->limits,
-        .log_table = vif->log_table,
+        .log_table = log_table,
         .temp = pyramid->temp,
     };
     for (int side = 0; side <= task->nb_rungs; side++)
@@ -193,8 +196,15 @@ static uint32_t available(const double *values, const VxSetup *setup)
     return vx_outputs(0, values[OPTION_DEBUG] ? VX_COUNT(outputs) - 1 : VIF_LEVELS - 1);
 }
 
+static void make_tables(void)
+{
+    vx_vif_log_table(log_table);
+    vx_vif_cuda_constants(&cuda_constants, log_table);
+}
+
 static void init_pass(VxPass *pass)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const VxSetup *setup = pass->setup;
     VifPass *vif = pass->priv;
     VxArena cpu = { 0 };
@@ -203,8 +213,7 @@ static void init_pass(VxPass *pass)
     vif->fetch_row = VX_SELECT(setup->cpu_flags, vx_fetch_row);
     vif->measure = VX_SELECT(setup->cpu_flags, vx_vif_measure);
     vif->reduce = VX_SELECT(setup->cpu_flags, vx_vif_reduce);
-    vx_vif_log_table(vif->log_table);
-    vx_vif_cuda_constants(&vif->cuda_constants, vif->log_table);
+    pthread_once(&once, make_tables);
 
     take_pyramid(&pyramid, &cpu, setup);
 
@@ -214,8 +223,8 @@ static void init_pass(VxPass *pass)
     pass->max_strips = vx_ceil_div(setup->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = cpu.used;
     pass->cuda_scratch = vx_vif_cuda_scratch(setup);
-    pass->cuda_constants = &vif->cuda_constants;
-    pass->cuda_constants_size = sizeof(vif->cuda_constants);
+    pass->cuda_constants = &cuda_constants;
+    pass->cuda_constants_size = sizeof(cuda_constants);
 }
 
 static int join(VxPass *pass, VxInstance *instance, VxError *error)

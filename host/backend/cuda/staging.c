@@ -50,7 +50,7 @@ static int start_threads(VxCudaStaging *staging, VxError *error)
 {
     const int wanted = staging->cuda->nb_threads;
 
-    return vx_threads_start(&staging->threads,
+    return vx_threads_start(&staging->threads, NULL,
                             vx_min(wanted > 0 ? wanted : vx_count_cores(), MAX_THREADS), error);
 }
 
