@@ -21,4 +21,5 @@ AM_DISTCHECK_CONFIGURE_FLAGS = $(if $(wildcard build/models),--with-models=$(abs
 include kernels/local.mk
 include host/local.mk
 include host/command/local.mk
+include host/libvmaf/local.mk
 include fate-tests/local.mk

@@ -11,6 +11,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_SYS_LARGEFILE
 AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 LT_INIT([pic-only])
 
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7])
@@ -75,5 +76,11 @@ AM_CONDITIONAL([HAVE_MODELS], [test "$with_models" != no])
 dnl FFmpeg asks pkg-config for the private libraries only in a wholly static build.
 AS_IF([test "$enable_shared" = no], [AC_SUBST([STATIC_LIBS], ["$JANSSON_LIBS $LIBS"])])
 
-AC_CONFIG_FILES([Makefile host/vmafx-engine.pc])
+AC_SUBST([LIBVMAF_VERSION], [3.2.0])
+AC_DEFINE_UNQUOTED([LIBVMAF_VERSION], ["$LIBVMAF_VERSION"], [The release of libvmaf that we stand in for.])
+AC_ARG_ENABLE([replace-libvmaf], [AS_HELP_STRING([--enable-replace-libvmaf],
+    [install libvmaf and its headers where Netflix's would be, and not in subfolders called vmafx])])
+AS_IF([test "$enable_replace_libvmaf" != yes], [AC_SUBST([LIBVMAF_FOLDER], [/vmafx])])
+
+AC_CONFIG_FILES([Makefile host/vmafx-engine.pc host/libvmaf/libvmaf.pc])
 AC_OUTPUT

@@ -1,0 +1,102 @@
+noinst_LTLIBRARIES += host/libvmaf/liblayer.la
+host_libvmaf_liblayer_la_LIBADD = host/libinternal.la
+host_libvmaf_liblayer_la_SOURCES = \
+	host/libvmaf/context.c \
+	host/libvmaf/context.h \
+	host/libvmaf/cuda_state.c \
+	host/libvmaf/cuda_state.h \
+	host/libvmaf/dictionary.c \
+	host/libvmaf/dictionary.h \
+	host/libvmaf/hardware.c \
+	host/libvmaf/hardware.h \
+	host/libvmaf/messages.c \
+	host/libvmaf/messages.h \
+	host/libvmaf/model.c \
+	host/libvmaf/model.h \
+	host/libvmaf/pairs.c \
+	host/libvmaf/picture.c \
+	host/libvmaf/picture.h \
+	host/libvmaf/requests.c \
+	host/libvmaf/scores.c
+
+libvmaf_headers = \
+	host/libvmaf/include/libvmaf/feature.h \
+	host/libvmaf/include/libvmaf/libvmaf.h \
+	host/libvmaf/include/libvmaf/libvmaf_cuda.h \
+	host/libvmaf/include/libvmaf/model.h \
+	host/libvmaf/include/libvmaf/picture.h \
+	host/libvmaf/include/libvmaf/version.h
+
+noinst_PROGRAMS = host/libvmaf/vmaf
+host_libvmaf_vmaf_LDADD = host/libvmaf/liblayer.la
+host_libvmaf_vmaf_SOURCES = \
+	host/libvmaf/command/clip.c \
+	host/libvmaf/command/clip.h \
+	host/libvmaf/command/console.c \
+	host/libvmaf/command/console.h \
+	host/libvmaf/command/main.c \
+	host/libvmaf/command/options.c \
+	host/libvmaf/command/options.h \
+	host/libvmaf/command/requests.c \
+	host/libvmaf/command/requests.h \
+	host/libvmaf/command/y4m.c \
+	host/libvmaf/command/y4m.h
+
+# Libtool does not link the two libraries: it would make no shared one with --disable-shared, and could
+# not hide the engine in the static one.
+libvmaf_shared = libvmaf.so.$(LIBVMAF_VERSION)
+libvmaf_libraries = host/libvmaf/$(libvmaf_shared) host/libvmaf/libvmaf.a
+noinst_DATA = $(libvmaf_libraries)
+CLEANFILES += $(libvmaf_libraries) host/libvmaf/libvmaf.o
+EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.map
+
+# This takes from the archive what the public functions need, and hides all other symbols.
+host/libvmaf/libvmaf.o: host/libvmaf/liblayer.la $(libvmaf_headers)
+	$(AM_V_CCLD)$(CC) -r -nostdlib -o $@.tmp \
+		$$(sed -n 's/^[a-z].*[ *]\(vmaf_[a-z_]*\)(.*/-u \1/p' $(libvmaf_headers:%=$(srcdir)/%)) \
+		host/libvmaf/.libs/liblayer.a
+	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbol='vmaf_*' $@.tmp && mv $@.tmp $@
+
+host/libvmaf/libvmaf.a: host/libvmaf/libvmaf.o
+	$(AM_V_GEN)rm -f $@ && $(AR) crs $@ $<
+
+# The shared threads outlive the last context, so dlclose() must not unmap their code.
+host/libvmaf/$(libvmaf_shared): host/libvmaf/libvmaf.o host/libvmaf/exports.map
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libvmaf.so.3 -Wl,-z,nodelete \
+		-Wl,--version-script=$(srcdir)/host/libvmaf/exports.map -o $@ $< $(JANSSON_LIBS) $(LIBS)
+
+libvmaf_libdir = $(libdir)$(LIBVMAF_FOLDER)
+libvmaf_includedir = $(includedir)$(LIBVMAF_FOLDER)
+
+# Succeeds unless there is a vmaf command that is not ours, and that we were not asked to replace.
+may_replace_vmaf = test -z "$(LIBVMAF_FOLDER)" || test ! -e "$(DESTDIR)$(bindir)/vmaf" || \
+	grep -qF -e -vmafx- "$(DESTDIR)$(bindir)/vmaf"
+
+.PHONY: install-libvmaf
+install-exec-local: install-libvmaf
+install-libvmaf: $(libvmaf_libraries) host/libvmaf/vmaf
+	$(MKDIR_P) "$(DESTDIR)$(libvmaf_libdir)/pkgconfig" "$(DESTDIR)$(libvmaf_includedir)/libvmaf" \
+		"$(DESTDIR)$(bindir)"
+	$(INSTALL_DATA) $(libvmaf_headers:%=$(srcdir)/%) "$(DESTDIR)$(libvmaf_includedir)/libvmaf"
+	$(INSTALL_DATA) host/libvmaf/libvmaf.a "$(DESTDIR)$(libvmaf_libdir)"
+	$(INSTALL_PROGRAM) host/libvmaf/$(libvmaf_shared) "$(DESTDIR)$(libvmaf_libdir)"
+	ln -sf $(libvmaf_shared) "$(DESTDIR)$(libvmaf_libdir)/libvmaf.so.3"
+	ln -sf libvmaf.so.3 "$(DESTDIR)$(libvmaf_libdir)/libvmaf.so"
+	printf 'libdir=%s\nincludedir=%s\n' "$(libvmaf_libdir)" "$(libvmaf_includedir)" | sed 's/ /\\ /g' | \
+		cat - host/libvmaf/libvmaf.pc >"$(DESTDIR)$(libvmaf_libdir)/pkgconfig/libvmaf.pc"
+	chmod 644 "$(DESTDIR)$(libvmaf_libdir)/pkgconfig/libvmaf.pc"
+	@if $(may_replace_vmaf); then \
+		$(INSTALL_PROGRAM) host/libvmaf/vmaf "$(DESTDIR)$(bindir)"; \
+	else \
+		$(INSTALL_PROGRAM) host/libvmaf/vmaf "$(DESTDIR)$(libvmaf_libdir)" && \
+		echo "Note: $(bindir)/vmaf is another program and stays; ours is $(libvmaf_libdir)/vmaf"; \
+	fi
+
+uninstall-local:
+	if $(may_replace_vmaf); then rm -f "$(DESTDIR)$(bindir)/vmaf"; fi
+	for file in $(libvmaf_shared) libvmaf.so.3 libvmaf.so libvmaf.a pkgconfig/libvmaf.pc vmaf; do \
+		rm -f "$(DESTDIR)$(libvmaf_libdir)/$$file"; \
+	done
+	for file in $(notdir $(libvmaf_headers)); do \
+		rm -f "$(DESTDIR)$(libvmaf_includedir)/libvmaf/$$file"; \
+	done
