@@ -17,7 +17,7 @@ endif
 # cmocka gives every test a parameter, whether it needs one or not.
 fate_tests_unit_unit_CFLAGS = $(AM_CFLAGS) -Wno-unused-parameter $(CMOCKA_CFLAGS) \
 	-DFUZZ_SEEDS='"$(abs_srcdir)/fate-tests/fuzz/seeds"'
-fate_tests_unit_unit_LDADD = host/libinternal.la $(CMOCKA_LIBS)
+fate_tests_unit_unit_LDADD = host/libvmaf/liblayer.la $(CMOCKA_LIBS)
 fate_tests_unit_unit_SOURCES = \
 	fate-tests/fuzz/parsers.c \
 	fate-tests/fuzz/parsers.h \
@@ -39,6 +39,11 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/ladder.c \
 	fate-tests/unit/landscape.c \
 	fate-tests/unit/landscape.h \
+	fate-tests/unit/libvmaf_caller.c \
+	fate-tests/unit/libvmaf_caller.h \
+	fate-tests/unit/libvmaf_objects.c \
+	fate-tests/unit/libvmaf_process.c \
+	fate-tests/unit/libvmaf_scores.c \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \
@@ -61,7 +66,8 @@ fate_tests_unit_unit_SOURCES = \
 	host/command/score/cut.c \
 	host/command/score/packets.c \
 	host/command/score/pair_map.c \
-	host/command/text.c
+	host/command/text.c \
+	$(clip_sources)
 
 if HAVE_LINKER_WRAP
 check_PROGRAMS += fate-tests/faults/faults
@@ -69,12 +75,14 @@ endif
 wrapped = malloc calloc aligned_alloc realloc strdup strndup free pthread_create clock_gettime \
 	dlopen dlsym dlclose vx_features
 fate_tests_faults_faults_LDFLAGS = $(wrapped:%=-Wl,--wrap=%)
-fate_tests_faults_faults_LDADD = host/libinternal.la
+fate_tests_faults_faults_LDADD = host/libvmaf/liblayer.la
 fate_tests_faults_faults_SOURCES = \
 	fate-tests/faults/cpu_feature.c \
 	fate-tests/faults/faults.c \
 	fate-tests/faults/inject.c \
 	fate-tests/faults/inject.h \
+	fate-tests/faults/libvmaf.c \
+	fate-tests/faults/libvmaf.h \
 	fate-tests/faults/pipeline.c \
 	fate-tests/faults/pipeline.h \
 	fate-tests/faults/stand_in.c \
@@ -90,8 +98,8 @@ fate_tests_margin_margin_SOURCES = \
 # See scripts/fuzz.
 EXTRA_PROGRAMS += fate-tests/fuzz/parsers fate-tests/fuzz/results
 fate_tests_fuzz_parsers_LDFLAGS = -fsanitize=fuzzer
-fate_tests_fuzz_parsers_LDADD = host/libinternal.la
-fate_tests_fuzz_parsers_SOURCES = fate-tests/fuzz/parsers.c host/command/score/packets.c
+fate_tests_fuzz_parsers_LDADD = host/libvmaf/liblayer.la
+fate_tests_fuzz_parsers_SOURCES = fate-tests/fuzz/parsers.c host/command/score/packets.c $(clip_sources)
 
 # This target runs the whole command, and libFuzzer has a main() of its own.
 fate_tests_fuzz_results_CPPFLAGS = $(AM_CPPFLAGS) -Dmain=vx_main
@@ -114,6 +122,7 @@ EXTRA_DIST += \
 	fate-tests/gpu.bats \
 	fate-tests/has-gpu \
 	fate-tests/helpers.sh \
+	fate-tests/libvmaf \
 	fate-tests/manual.bats \
 	fate-tests/ref \
 	fate-tests/release \

@@ -5,12 +5,29 @@
 
 load ../../fate-tests/common
 
-@test "the programs load no library from the checkout" {
+@test "nothing refers to a library in the checkout" {
     ldd "$FFMPEG" >libraries
-    ldd "$VMAFX" >>libraries
+    ldd "$VMAFX" "${FFMPEG%/*}/vmaf" >>libraries
+    sed "s|${FFMPEG%/bin/*}||" "${FFMPEG%/bin/*}/lib/vmafx/pkgconfig/libvmaf.pc" >>libraries
     lacks libraries "$TOP/"
 }
 
 @test "the man page is installed" {
     cmp "$TOP/doc/vmafx.1" "${FFMPEG%/bin/*}/share/man/man1/vmafx.1"
+}
+
+@test "another vmaf command is neither replaced nor uninstalled, and ours is" {
+    mkdir -p theirs/bin
+    echo Netflix | tee theirs/bin/vmaf >before
+    for prefix in "$PWD/theirs" "$PWD/ours" "$PWD/ours"; do
+        make -s -C "$TOP" install-libvmaf prefix="$prefix" libdir="$prefix/lib"
+    done
+    theirs/lib/vmafx/vmaf --version
+    ours/bin/vmaf --version
+    [ ! -e ours/lib/vmafx/vmaf ]
+    for prefix in "$PWD/theirs" "$PWD/ours"; do
+        make -s -C "$TOP" uninstall-local prefix="$prefix" libdir="$prefix/lib"
+    done
+    [ "$(find theirs ours ! -type d)" = theirs/bin/vmaf ]
+    cmp before theirs/bin/vmaf
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
-# The installed engine. PREFIX holds the shared library, and build/ holds the static one.
+# The installed engine. PREFIX holds the shared library, and build/ holds the static one. The build in PREFIX
+# is a packager's, with --enable-replace-libvmaf.
 
 load ../../fate-tests/common
 
@@ -39,4 +40,11 @@ example_scores() {
 
 @test "the example scores with the static library" {
     example_scores "$TOP/build"
+}
+
+@test "a packager's libvmaf lies where Netflix's would" {
+    flags=$(PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig pkg-config --cflags --libs libvmaf | xargs)
+    [ "$flags" = "-I$PREFIX/include -I$PREFIX/include/libvmaf -L$PREFIX/lib -lvmaf" ]
+    ls "$PREFIX/lib/libvmaf.so.3" "$PREFIX/include/libvmaf/libvmaf.h" "$PREFIX/bin/vmaf"
+    [ ! -e "$PREFIX/lib/vmafx" ]
 }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "fate-tests/faults/inject.h"
+#include "fate-tests/faults/libvmaf.h"
 #include "fate-tests/faults/pipeline.h"
 #include "host/backend/cuda/backend.h"
 #include "host/score/scorer.h"
@@ -310,7 +311,7 @@ int main(void)
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < sizeof(samples); i++)
         samples[i] = (uint8_t)(i * i >> 7);
-    printf("1..%d\n", VX_COUNT(scenarios) + 5);
+    printf("1..%d\n", VX_COUNT(scenarios) + 8);
     for (int i = 0; i < VX_COUNT(scenarios); i++)
         passed &= print_result(survives(&scenarios[i]), scenarios[i].name);
     passed &= print_result(runs_only_on_the_cpu("psnr|brightness", "brightness has no CUDA kernel"),
@@ -322,6 +323,10 @@ int main(void)
     alarm(HANG_SECONDS);
     passed &= print_result(pipeline_survives_faults(log_path, true), "a pipeline that aligns");
     passed &= print_result(a_million_frames_take_16_bytes_each(), "a million frames");
+    passed &= print_result(libvmaf_survives_faults(log_path, WITHOUT_GPU), "libvmaf");
+    passed &= print_result(libvmaf_survives_faults(log_path, WITH_GPU), "libvmaf, with CUDA");
+    passed &= print_result(libvmaf_survives_faults(log_path, WITH_FAULTY_GPU),
+                           "libvmaf, with a GPU that fails its self-test");
     unlink(log_path);
     return !passed;
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The parsers of models, options and packet lists, as one target for libFuzzer and for the seeded
- * tests. */
+/*
+ * The parsers of models, options, packet lists and Y4M files, as one target for libFuzzer and for
+ * the seeded tests.
+ */
 
 #include "fate-tests/fuzz/parsers.h"
 
@@ -9,8 +11,11 @@
 #include <string.h>
 
 #include "host/command/score/packets.h"
+#include "host/libvmaf/command/clip.h"
 #include "host/util/message.h"
 #include "host/score/plan.h"
+
+#define MAX_Y4M_PIXELS 1000000 /* the frames of larger clips are only skipped */
 
 static int try_model(const char *text, size_t size, VxError *error)
 {
@@ -103,6 +108,38 @@ static int try_packets(char *text, VxSeeking seeking, VxError *error)
     return ret;
 }
 
+/* The frames take turns at being read as they are, skipped, and shifted to 16 bits. */
+static int read_y4m_frame(VxClip *clip, bool *has_frame, VxError *error)
+{
+    const VxClipFormat *format = &clip->format;
+    const unsigned depth = clip->nb_frames % 3 ? 16 : format->depth;
+    VmafPicture picture;
+    int ret;
+
+    if (clip->nb_frames % 3 == 1 || format->width * format->height > MAX_Y4M_PIXELS)
+        return vx_clip_read(clip, NULL, has_frame, error);
+    if (vmaf_picture_alloc(&picture, format->layout, depth, format->width, format->height) < 0)
+        abort();
+    ret = vx_clip_read(clip, &picture, has_frame, error);
+    vmaf_picture_unref(&picture);
+    return ret;
+}
+
+static int try_y4m(const char *data, size_t size, VxError *error)
+{
+    VxClip clip = { .file = size ? fmemopen((void *)data, size, "r") : NULL };
+    int ret = clip.file ? vx_clip_start(&clip, NULL, error) : vx_fail_memory(error);
+
+    for (bool has_frame = true; has_frame && ret >= 0;)
+        ret = read_y4m_frame(&clip, &has_frame, error);
+    if (ret >= 0 && ftell(clip.file) != (long)size)
+        abort();
+    if (clip.file)
+        fclose(clip.file);
+    vx_clip_free(&clip);
+    return ret;
+}
+
 bool fuzz_parser(const char *input, size_t size)
 {
     char *text = size ? strndup(input + 1, size - 1) : NULL;
@@ -122,6 +159,8 @@ bool fuzz_parser(const char *input, size_t size)
         ret = try_metrics(NULL, text, dialect, &error);
     else if (*input == '5')
         ret = try_packets(text, (VxSeeking)(size % 3), &error);
+    else if (*input == '6')
+        ret = try_y4m(input + 1, size - 1, &error);
     else
         ret = try_gates(text, &error);
     free(text);

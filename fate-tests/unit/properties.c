@@ -46,7 +46,8 @@ static void parsers_accept_or_explain(void **state)
 {
     static const char *const names[] = {
         "parsers/model",    "parsers/collection", "parsers/svr",  "parsers/models",
-        "parsers/features", "parsers/gates",      "packets/list",
+        "parsers/features", "parsers/gates",      "packets/list", "y4m/odd-420",
+        "y4m/mono-10-bits", "y4m/alpha",
     };
 
     for (int i = 0; i < VX_COUNT(names); i++) {

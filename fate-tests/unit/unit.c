@@ -16,12 +16,39 @@ static void keep_message(void *opaque, VmafxLevel level, const char *message)
 
 const VmafxLogger logger = { keep_message, NULL };
 
-int main(void)
+/* clang-format off */
+#define GROUP(name) { #name, test_##name }
+static const struct {
+    const char *name;
+    int (*run)(void);
+} groups[] = {
+    GROUP(numbers), GROUP(options), GROUP(model), GROUP(pairing), GROUP(plan), GROUP(form),
+    GROUP(alignment), GROUP(properties), GROUP(scorer), GROUP(log), GROUP(cores), GROUP(cut),
+    GROUP(estimate), GROUP(arguments), GROUP(tracker), GROUP(steering), GROUP(pipeline),
+    GROUP(pipeline_arguments), GROUP(colour), GROUP(fields), GROUP(survey), GROUP(geometry),
+    GROUP(ladder), GROUP(recovery), GROUP(libvmaf_objects), GROUP(libvmaf_scores),
+    GROUP(libvmaf_process),
+};
+/* clang-format on */
+
+static int run_group(const char *name)
 {
+    for (size_t i = 0; i < sizeof(groups) / sizeof(*groups); i++)
+        if (!strcmp(groups[i].name, name))
+            return groups[i].run();
+    fprintf(stderr, "there is no group '%s'\n", name);
+    return 1;
+}
+
+/* The arguments name the groups to run, by default all. */
+int main(int argc, char **argv)
+{
+    int failed = 0;
+
     cmocka_set_message_output(CM_OUTPUT_TAP);
-    return (test_numbers() | test_options() | test_model() | test_pairing() | test_plan() |
-            test_form() | test_alignment() | test_properties() | test_scorer() | test_log() |
-            test_cores() | test_cut() | test_estimate() | test_arguments() | test_tracker() |
-            test_steering() | test_pipeline() | test_pipeline_arguments() | test_colour() |
-            test_fields() | test_survey() | test_geometry() | test_ladder() | test_recovery()) != 0;
+    for (size_t i = 0; argc == 1 && i < sizeof(groups) / sizeof(*groups); i++)
+        failed |= groups[i].run();
+    for (int i = 1; i < argc; i++)
+        failed |= run_group(argv[i]);
+    return failed != 0;
 }

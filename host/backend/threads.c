@@ -180,6 +180,7 @@ int vx_threads_start(VxThreads **result, VxThreadPool *pool, int nb_threads, VxE
     if (!threads)
         return vx_fail_memory(error);
     *threads = (VxThreads){
+        .pool = pool,
         .owns_pool = !pool,
         .finished = PTHREAD_COND_INITIALIZER,
         .nb_seats = nb_threads,
@@ -187,7 +188,7 @@ int vx_threads_start(VxThreads **result, VxThreadPool *pool, int nb_threads, VxE
     };
     for (int i = 0; i < nb_threads; i++)
         threads->free_seats[i] = i;
-    if (nb_threads > 1 && !(threads->pool = pool ? pool : vx_thread_pool_alloc(nb_threads))) {
+    if (!pool && nb_threads > 1 && !(threads->pool = vx_thread_pool_alloc(nb_threads))) {
         vx_threads_stop(threads);
         return vx_fail_memory(error);
     }

@@ -38,8 +38,8 @@ VxThreadPool *vx_thread_pool_alloc(int max_threads);
 void vx_thread_pool_free(VxThreadPool *pool);
 
 /*
- * Adds a user that runs up to nb_threads tasks at once. With a NULL pool it gets one of its own. If
- * nb_threads is 1, no thread is started and work runs on the caller's.
+ * Adds a user that runs up to nb_threads tasks at once. With a NULL pool it gets one of its own, or
+ * if nb_threads is 1, its work runs on the caller's thread.
  */
 int vx_threads_start(VxThreads **threads, VxThreadPool *pool, int nb_threads, VxError *error);
 

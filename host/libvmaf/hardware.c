@@ -66,6 +66,7 @@ static int override_threads(VxHardware *hardware, VxError *error)
         return vx_fail(
             error, "VMAFX_THREADS is '%s', but must be a whole number, or 0 for all cores", text);
     hardware->cpu.nb_threads = (int)fmin(count, INT_MAX);
+    hardware->starts_no_thread = count == 1;
     return 0;
 }
 
@@ -136,20 +137,22 @@ static int open_own(VxHardware *hardware, VxError *error)
     const Workers *workers = get_workers();
     VmafxCpuOptions cpu = hardware->cpu;
     VmafxCudaOptions cuda;
+    VxThreadPool *pool;
     int ret;
 
     if (!workers)
         return vx_fail_memory(error);
     if (!cpu.nb_threads || cpu.nb_threads > workers->nb_cores)
         cpu.nb_threads = workers->nb_cores;
+    pool = hardware->starts_no_thread || workers->nb_cores == 1 ? NULL : workers->pool;
     cuda = (VmafxCudaOptions){ .nb_threads = cpu.nb_threads };
 
     if (hardware->choice == VX_USE_CUDA)
         ret = vmafx_backend_open_cuda(&hardware->own, &cuda, &logger);
     else if (hardware->choice == VX_USE_AUTO && !hardware->imported)
-        ret = vx_backend_open_auto(&hardware->own, &cpu, workers->pool, &cuda, &logger);
+        ret = vx_backend_open_auto(&hardware->own, &cpu, pool, &cuda, &logger);
     else
-        ret = vx_backend_open_cpu(&hardware->own, &cpu, workers->pool, &logger);
+        ret = vx_backend_open_cpu(&hardware->own, &cpu, pool, &logger);
     if (ret < 0)
         *error = hardware->failure;
     return ret;

@@ -11,6 +11,8 @@
 typedef struct VxHardware {
     enum { VX_USE_AUTO, VX_USE_CPU, VX_USE_CUDA } choice;
     VmafxCpuOptions cpu;
+    bool starts_no_thread; /* VMAFX_THREADS is 1; with n_threads=1, a worker runs beside the caller
+                            */
     VmafCudaState *imported; /* or NULL */
     VmafxBackend *own;       /* opened for the first pair that the imported GPU does not take */
     VxError failure;         /* why that has failed */

@@ -27,20 +27,23 @@ libvmaf_headers = \
 	host/libvmaf/include/libvmaf/picture.h \
 	host/libvmaf/include/libvmaf/version.h
 
+clip_sources = \
+	host/libvmaf/command/clip.c \
+	host/libvmaf/command/clip.h \
+	host/libvmaf/command/y4m.c \
+	host/libvmaf/command/y4m.h
+
 noinst_PROGRAMS = host/libvmaf/vmaf
 host_libvmaf_vmaf_LDADD = host/libvmaf/liblayer.la
 host_libvmaf_vmaf_SOURCES = \
-	host/libvmaf/command/clip.c \
-	host/libvmaf/command/clip.h \
+	$(clip_sources) \
 	host/libvmaf/command/console.c \
 	host/libvmaf/command/console.h \
 	host/libvmaf/command/main.c \
 	host/libvmaf/command/options.c \
 	host/libvmaf/command/options.h \
 	host/libvmaf/command/requests.c \
-	host/libvmaf/command/requests.h \
-	host/libvmaf/command/y4m.c \
-	host/libvmaf/command/y4m.h
+	host/libvmaf/command/requests.h
 
 # Libtool does not link the two libraries: it would make no shared one with --disable-shared, and could
 # not hide the engine in the static one.

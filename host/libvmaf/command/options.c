@@ -51,7 +51,7 @@ static const struct {
     { { "json", 0, NULL, FLAG_JSON }, "", "as JSON" },
     { { "csv", 0, NULL, FLAG_CSV }, "", "as CSV" },
     { { "sub", 0, NULL, FLAG_SUB }, "", "as MicroDVD subtitles" },
-    { { "threads", 1, NULL, FLAG_THREADS }, "N", "use at most N cores; by default all" },
+    { { "threads", 1, NULL, FLAG_THREADS }, "N", "score on at most N threads; by default one for each core" },
     { { "subsample", 1, NULL, FLAG_SUBSAMPLE }, "N", "score every Nth pair" },
     { { "frame_cnt", 1, NULL, FLAG_FRAME_COUNT }, "N", "read at most N pairs" },
     { { "frame_skip_ref", 1, NULL, FLAG_SKIP_REFERENCE }, "N", "drop the source's first N frames" },

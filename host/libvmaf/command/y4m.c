@@ -77,9 +77,9 @@ static bool parse_colour(const char *text, VxClipFormat *format)
         format->depth = 8;
         if (!strcmp(text, kinds[i].name))
             return true;
-        if (prefix && !strncmp(text, prefix, strlen(prefix)))
-            return parse_count(text + strlen(prefix), &format->depth) && format->depth > 8 &&
-                   format->depth <= 16;
+        if (prefix && !strncmp(text, prefix, strlen(prefix)) &&
+            parse_count(text + strlen(prefix), &format->depth))
+            return format->depth > 8 && format->depth <= 16;
     }
     return false;
 }

@@ -53,7 +53,7 @@ enum VmafPoolingMethod {
 /* The environment variables VMAFX_THREADS and VMAFX_BACKEND override n_threads and gpumask. */
 typedef struct VmafConfiguration {
     enum VmafLogLevel log_level; /* of the whole process, until the next vmaf_init() */
-    unsigned n_threads;          /* the most cores to use, or 0 for all */
+    unsigned n_threads;          /* the most workers to use, or 0 for one on each core */
     unsigned n_subsample; /* only its multiples among the indices are scored; 0 counts as 1 */
     uint64_t cpumask;     /* set bits forbid: 1 NEON, 8 AVX2, 16 AVX-512, 32 VNNI */
     uint64_t gpumask;     /* anything but 0 forbids the GPU */
