@@ -57,6 +57,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/steering.c \
 	fate-tests/unit/survey.c \
+	fate-tests/unit/threads.c \
 	fate-tests/unit/tracker.c \
 	fate-tests/unit/unit.c \
 	fate-tests/unit/unit.h \

@@ -107,6 +107,7 @@ static int play(Caller *caller, Gpu gpu, const char *log_path, long failing_call
     alarm(HANG_SECONDS);
     inject_at(failing_call);
     ret = score(caller, log_path);
+    usleep(100); /* a long stay by the fast clock, so that the threads keep no scratch memory */
     if (caller->context)
         vmaf_close(caller->context);
     for (int i = 0; i < 2; i++)

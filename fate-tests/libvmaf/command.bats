@@ -170,8 +170,10 @@ END
 
 @test "a log that cannot be written is a failure, and an input is never replaced" {
     make_pair 64x48 2 yuv420p
-    vmaf 255 -o no/folder
+    vmaf 255 -o no/folder -r /dev/null # before anything is read
     said 'could not open file: no/folder'
+    vmaf 255 -o .
+    said 'could not open file: .'
     vmaf 255 -o /dev/full
     said 'No space left'
     cp dis.y4m before

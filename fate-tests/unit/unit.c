@@ -27,7 +27,7 @@ static const struct {
     GROUP(estimate), GROUP(arguments), GROUP(tracker), GROUP(steering), GROUP(pipeline),
     GROUP(pipeline_arguments), GROUP(colour), GROUP(fields), GROUP(survey), GROUP(geometry),
     GROUP(ladder), GROUP(recovery), GROUP(libvmaf_objects), GROUP(libvmaf_scores),
-    GROUP(libvmaf_process),
+    GROUP(libvmaf_process), GROUP(threads),
 };
 /* clang-format on */
 

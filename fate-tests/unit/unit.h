@@ -63,6 +63,7 @@ int test_recovery(void);
 int test_scorer(void);
 int test_steering(void);
 int test_survey(void);
+int test_threads(void);
 int test_tracker(void);
 
 #endif /* VMAFX_UNIT_H */

@@ -29,8 +29,6 @@ typedef struct CpuQueue {
     VxCpuSlot slots[VX_MAX_SLOTS];
     uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
     uint8_t *prepared[VX_MAX_SLOTS];
-    uint8_t *scratch;
-    size_t scratch_size;  /* per thread */
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
 } CpuQueue;
 
@@ -69,9 +67,7 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
 
     queue->base.backend = "cpu";
     queue->base.depth = vx_min(depth + SPARE_FRAMES, plan->max_depth);
-    queue->scratch_size = vx_align(scratch, VX_ALIGNMENT);
-    queue->scratch = aligned_alloc(VX_ALIGNMENT, workers->nb_threads * queue->scratch_size);
-    return queue->scratch ? 0 : vx_fail_memory(error);
+    return vx_threads_reserve(workers->threads, scratch, error);
 }
 
 static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
@@ -126,8 +122,6 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
         .plan = base->plan,
         .job = job,
         .nb_strips = count_strips(queue, job->frame),
-        .scratch = queue->scratch,
-        .scratch_size = queue->scratch_size,
     };
     vx_cpu_slot_submit(slot, earlier);
     return 0;
@@ -154,7 +148,6 @@ static void close_queue(VxQueue *base)
         free(queue->prepared[i]);
     }
     vx_cuda_driver_unload(queue->driver);
-    free(queue->scratch);
     free(queue);
 }
 

@@ -31,7 +31,7 @@ static int count_pass_tasks(const VxCpuStage *stage, const VxPass *pass)
     return vx_min(slot->nb_strips, pass->max_strips);
 }
 
-static void run_step_task(VxWork *work, int index, int thread)
+static void run_step_task(VxWork *work, int index, uint8_t *scratch)
 {
     const VxCpuStage *stage = (const VxCpuStage *)work;
     const VxCpuSlot *slot = stage->slot;
@@ -48,11 +48,11 @@ static void run_step_task(VxWork *work, int index, int thread)
                                      .scaled = &slot->job->prepared[step],
                                      .strip = index,
                                      .nb_strips = count_step_tasks(stage, step),
-                                     .scratch = slot->scratch + thread * slot->scratch_size,
+                                     .scratch = scratch,
                                  });
 }
 
-static void run_pass_task(VxWork *work, int index, int thread)
+static void run_pass_task(VxWork *work, int index, uint8_t *scratch)
 {
     const VxCpuStage *stage = (const VxCpuStage *)work;
     const VxCpuSlot *slot = stage->slot;
@@ -75,7 +75,7 @@ static void run_pass_task(VxWork *work, int index, int thread)
                                      .earlier = vx_job_earlier(slot->job, pass),
                                      .strip = index,
                                      .nb_strips = count_pass_tasks(stage, pass),
-                                     .scratch = slot->scratch + thread * slot->scratch_size,
+                                     .scratch = scratch,
                                      .sums = sums[0],
                                      .rungs = rungs,
                                      .nb_rungs = nb_rungs,

@@ -34,8 +34,6 @@ typedef struct VxCpuSlot {
     const VxPlan *plan;
     const VxJob *job;
     int nb_strips;
-    uint8_t *scratch;
-    size_t scratch_size; /* per thread */
 
     VxCpuStage conversion, scaling, own_passes;
     VxWork done;

@@ -7,27 +7,42 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "host/util/clock.h"
 #include "host/util/message.h"
 
+/*
+ * Fresh scratch memory can cost milliseconds in page faults. So a pool keeps it for its next user,
+ * unless the last one has stayed for so many seconds that this cost does not count.
+ */
+#define LONG_STAY 1.0
+
+typedef struct Thread {
+    VxThreadPool *pool;
+    pthread_t handle;
+    uint8_t *scratch, *in_use; /* for the next task; of the running one, or NULL */
+    size_t scratch_size;
+} Thread;
+
 struct VxThreadPool {
-    pthread_mutex_t lock; /* also for the users */
+    pthread_mutex_t lock; /* also for the threads' members and for the users */
     pthread_cond_t submitted;
     VxThreads *first, *last; /* the line of users that can start a task */
     bool stopping;
-    int nb_seats; /* of all users */
+    int nb_wanted;       /* the sum of the users' limits */
+    size_t scratch_size; /* the most that a user has reserved */
     int nb_threads, max_threads;
-    pthread_t handles[];
+    Thread list[];
 };
 
-/* A task needs one of its user's seats while it runs. The seat's number is its `thread`. */
 struct VxThreads {
-    VxThreadPool *pool; /* NULL if work runs on the caller's thread */
+    VxThreadPool *pool;
+    Thread caller; /* runs the work if there is no pool */
     bool owns_pool, is_in_line;
     VxThreads *next_in_line;
     pthread_cond_t finished;
     VxWork *first, *last; /* the queue of work with tasks that have not started */
-    int nb_seats, nb_free_seats;
-    int free_seats[];
+    int nb_running, max_running;
+    double start_time;
 };
 
 /* Follow-up work goes to the front of the queue, while its input is still in the cache. */
@@ -71,7 +86,7 @@ static void line_up(VxThreads *threads)
 {
     VxThreadPool *pool = threads->pool;
 
-    if (threads->is_in_line || !threads->first || !threads->nb_free_seats)
+    if (threads->is_in_line || !threads->first || threads->nb_running == threads->max_running)
         return;
     threads->is_in_line = true;
     threads->next_in_line = NULL;
@@ -83,15 +98,18 @@ static void line_up(VxThreads *threads)
 }
 
 /* The caller holds the lock, which is given up while the task runs. */
-static void run_next_task(VxThreadPool *pool)
+static void run_next_task(Thread *thread)
 {
+    VxThreadPool *pool = thread->pool;
     VxThreads *threads = pool->first;
     VxWork *work = threads->first;
-    const int task = work->nb_started++, seat = threads->free_seats[--threads->nb_free_seats];
+    const int task = work->nb_started++;
+    uint8_t *scratch = thread->in_use = thread->scratch;
     bool more;
 
     if (work->nb_started == work->nb_tasks)
         threads->first = work->next;
+    threads->nb_running++;
     pool->first = threads->next_in_line;
     threads->is_in_line = false;
     line_up(threads);
@@ -101,10 +119,13 @@ static void run_next_task(VxThreadPool *pool)
     /* Each thread wakes the next, so that the caller does not spend time on that. */
     if (more)
         pthread_cond_signal(&pool->submitted);
-    work->run(work, task, seat);
+    work->run(work, task, scratch);
 
     pthread_mutex_lock(&pool->lock);
-    threads->free_seats[threads->nb_free_seats++] = seat;
+    if (scratch != thread->scratch)
+        free(scratch);
+    thread->in_use = NULL;
+    threads->nb_running--;
     if (!--work->nb_unfinished)
         finish(threads, work);
     line_up(threads);
@@ -112,12 +133,13 @@ static void run_next_task(VxThreadPool *pool)
 
 static void *run_thread(void *argument)
 {
-    VxThreadPool *pool = argument;
+    Thread *thread = argument;
+    VxThreadPool *pool = thread->pool;
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         if (pool->first)
-            run_next_task(pool);
+            run_next_task(thread);
         else
             pthread_cond_wait(&pool->submitted, &pool->lock);
     }
@@ -125,9 +147,37 @@ static void *run_thread(void *argument)
     return NULL;
 }
 
+/* Returns false for lack of memory. A running task keeps the old memory, and frees it at its end.
+ */
+static bool grow_scratch(Thread *thread, size_t size)
+{
+    uint8_t *scratch;
+
+    if (size <= thread->scratch_size)
+        return true;
+    if (!(scratch = aligned_alloc(VX_ALIGNMENT, vx_align(size, VX_ALIGNMENT))))
+        return false;
+    if (thread->scratch != thread->in_use)
+        free(thread->scratch);
+    thread->scratch = scratch;
+    thread->scratch_size = size;
+    return true;
+}
+
+/* No task may be running. */
+static void free_scratch(VxThreadPool *pool)
+{
+    for (Thread *thread = pool->list; thread < pool->list + pool->nb_threads; thread++) {
+        free(thread->scratch);
+        thread->scratch = NULL;
+        thread->scratch_size = 0;
+    }
+    pool->scratch_size = 0;
+}
+
 VxThreadPool *vx_thread_pool_alloc(int max_threads)
 {
-    VxThreadPool *pool = malloc(sizeof(*pool) + max_threads * sizeof(pthread_t));
+    VxThreadPool *pool = malloc(sizeof(*pool) + max_threads * sizeof(Thread));
 
     if (pool)
         *pool = (VxThreadPool){
@@ -148,34 +198,65 @@ void vx_thread_pool_free(VxThreadPool *pool)
     pthread_mutex_unlock(&pool->lock);
 
     for (int i = 0; i < pool->nb_threads; i++)
-        pthread_join(pool->handles[i], NULL);
+        pthread_join(pool->list[i].handle, NULL);
+    free_scratch(pool);
     pthread_cond_destroy(&pool->submitted);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
-/* The new threads block all signals, which are the program's business. Returns 0 or an errno. */
-static int add_seats(VxThreadPool *pool, int count)
+/* The thread blocks all signals, which are the program's business. Returns 0 or an errno. */
+static int add_thread(VxThreadPool *pool)
 {
+    Thread *thread = &pool->list[pool->nb_threads];
     sigset_t all, before;
-    int status = 0;
+    int status;
 
+    *thread = (Thread){ .pool = pool };
+    if (!grow_scratch(thread, pool->scratch_size))
+        return ENOMEM;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    pthread_mutex_lock(&pool->lock);
-    pool->nb_seats += count;
-    while (pool->nb_threads < vx_min(pool->nb_seats, pool->max_threads) &&
-           !(status = pthread_create(&pool->handles[pool->nb_threads], NULL, run_thread, pool)))
-        pool->nb_threads++;
-    pthread_mutex_unlock(&pool->lock);
+    status = pthread_create(&thread->handle, NULL, run_thread, thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (status)
+        free(thread->scratch);
+    else
+        pool->nb_threads++;
     return status;
+}
+
+static int join_pool(const VxThreads *threads, VxError *error)
+{
+    VxThreadPool *pool = threads->pool;
+    int status = 0;
+
+    pthread_mutex_lock(&pool->lock);
+    pool->nb_wanted += threads->max_running;
+    while (!status && pool->nb_threads < vx_min(pool->nb_wanted, pool->max_threads))
+        status = add_thread(pool);
+    pthread_mutex_unlock(&pool->lock);
+    if (!status)
+        return 0;
+    errno = status;
+    return vx_fail_errno(error, "cannot start %d threads", threads->max_running);
+}
+
+static void leave_pool(const VxThreads *threads)
+{
+    VxThreadPool *pool = threads->pool;
+
+    pthread_mutex_lock(&pool->lock);
+    pool->nb_wanted -= threads->max_running;
+    if (!pool->nb_wanted && vx_clock() - threads->start_time > LONG_STAY)
+        free_scratch(pool);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 int vx_threads_start(VxThreads **result, VxThreadPool *pool, int nb_threads, VxError *error)
 {
-    VxThreads *threads = malloc(sizeof(*threads) + nb_threads * sizeof(int));
-    int status;
+    VxThreads *threads = malloc(sizeof(*threads));
+    int ret = 0;
 
     if (!threads)
         return vx_fail_memory(error);
@@ -183,22 +264,34 @@ int vx_threads_start(VxThreads **result, VxThreadPool *pool, int nb_threads, VxE
         .pool = pool,
         .owns_pool = !pool,
         .finished = PTHREAD_COND_INITIALIZER,
-        .nb_seats = nb_threads,
-        .nb_free_seats = nb_threads,
+        .max_running = nb_threads,
+        .start_time = vx_clock(),
     };
-    for (int i = 0; i < nb_threads; i++)
-        threads->free_seats[i] = i;
-    if (!pool && nb_threads > 1 && !(threads->pool = vx_thread_pool_alloc(nb_threads))) {
+    if (!pool && nb_threads > 1 && !(threads->pool = vx_thread_pool_alloc(nb_threads)))
+        ret = vx_fail_memory(error);
+    else if (threads->pool)
+        ret = join_pool(threads, error);
+    if (ret < 0)
         vx_threads_stop(threads);
-        return vx_fail_memory(error);
-    }
-    if (threads->pool && (status = add_seats(threads->pool, nb_threads))) {
-        vx_threads_stop(threads);
-        errno = status;
-        return vx_fail_errno(error, "cannot start %d threads", nb_threads);
-    }
-    *result = threads;
-    return 0;
+    else
+        *result = threads;
+    return ret;
+}
+
+int vx_threads_reserve(VxThreads *threads, size_t size, VxError *error)
+{
+    VxThreadPool *pool = threads->pool;
+    bool has_memory = true;
+
+    if (!pool)
+        return grow_scratch(&threads->caller, size) ? 0 : vx_fail_memory(error);
+    pthread_mutex_lock(&pool->lock);
+    for (int i = 0; i < pool->nb_threads && has_memory; i++)
+        has_memory = grow_scratch(&pool->list[i], size);
+    if (has_memory && size > pool->scratch_size)
+        pool->scratch_size = size;
+    pthread_mutex_unlock(&pool->lock);
+    return has_memory ? 0 : vx_fail_memory(error);
 }
 
 void vx_threads_submit(VxThreads *threads, VxWork *work)
@@ -208,7 +301,7 @@ void vx_threads_submit(VxThreads *threads, VxWork *work)
 
     if (!pool) {
         for (int task = 0; task < work->nb_tasks; task++)
-            work->run(work, task, 0);
+            work->run(work, task, threads->caller.scratch);
         return;
     }
     pthread_mutex_lock(&pool->lock);
@@ -250,13 +343,11 @@ void vx_threads_stop(VxThreads *threads)
 {
     if (!threads)
         return;
-    if (threads->owns_pool) {
+    if (threads->owns_pool)
         vx_thread_pool_free(threads->pool);
-    } else if (threads->pool) {
-        pthread_mutex_lock(&threads->pool->lock);
-        threads->pool->nb_seats -= threads->nb_seats;
-        pthread_mutex_unlock(&threads->pool->lock);
-    }
+    else
+        leave_pool(threads);
+    free(threads->caller.scratch);
     pthread_cond_destroy(&threads->finished);
     free(threads);
 }

@@ -18,8 +18,7 @@ typedef struct VxThreads VxThreads; /* one user of a pool */
 #define VX_MAX_AWAITED VX_MAX_RUNGS
 
 typedef struct VxWork {
-    /* `thread` is below the user's nb_threads, and differs among the tasks that run at once. */
-    void (*run)(struct VxWork *work, int task, int thread);
+    void (*run)(struct VxWork *work, int task, uint8_t *scratch);
     int nb_tasks;
     /* Work that was submitted earlier and must finish before this starts. Entries may be NULL. */
     struct VxWork *awaited[VX_MAX_AWAITED];
@@ -42,6 +41,9 @@ void vx_thread_pool_free(VxThreadPool *pool);
  * if nb_threads is 1, its work runs on the caller's thread.
  */
 int vx_threads_start(VxThreads **threads, VxThreadPool *pool, int nb_threads, VxError *error);
+
+/* Gives the tasks that are submitted from now on at least so many bytes of scratch memory. */
+int vx_threads_reserve(VxThreads *threads, size_t size, VxError *error);
 
 void vx_threads_submit(VxThreads *threads, VxWork *work);
 

@@ -27,12 +27,12 @@ static void copy_row(uint8_t *dst, const uint8_t *src, size_t size)
     memcpy(dst + done, src + done, size - done);
 }
 
-static void copy_rows(VxWork *work, int task, int thread)
+static void copy_rows(VxWork *work, int task, uint8_t *scratch)
 {
     const VxStagedPicture *staged = (const VxStagedPicture *)work;
     const VmafxPicture *source = &staged->source;
 
-    (void)thread;
+    (void)scratch;
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++) {
         const VxLayoutPlane *plane = &staged->layout->planes[i];
         const VxRange rows = vx_range_part((int)plane->rows, work->nb_tasks, task);

@@ -3,6 +3,7 @@
 /* The vmaf command: it pairs the frames of two uncompressed clips by their count. */
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,19 +41,37 @@ static bool is_same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static bool spares_inputs(const VxVmafOptions *options)
+static bool refuse_file(const char *path)
+{
+    vx_tell("%s: %s", path, strerror(errno));
+    return vx_refuse("could not open file: %s", path);
+}
+
+static bool is_input(const VxVmafOptions *options, const char *path)
 {
     const VxVmafRequests *requests = &options->requests;
-    bool is_input = false;
 
-    if (!options->log_path)
-        return true;
-    for (int i = 0; i < VX_NB_CLIPS; i++)
-        is_input |= is_same_file(options->log_path, options->paths[i]);
     for (int i = 0; i < requests->nb_models; i++)
-        is_input |= !strcmp(requests->models[i].source.key, "path") &&
-                    is_same_file(options->log_path, requests->models[i].source.value);
-    return !is_input || vx_refuse("the log would replace an input: %s", options->log_path);
+        if (!strcmp(requests->models[i].source.key, "path") &&
+            is_same_file(path, requests->models[i].source.value))
+            return true;
+    return is_same_file(path, options->paths[VX_REFERENCE_CLIP]) ||
+           is_same_file(path, options->paths[VX_DISTORTED_CLIP]);
+}
+
+/* The log is written last. This finds the usual obstacles before the work, and creates nothing. */
+static bool check_log_path(const VxVmafOptions *options)
+{
+    const char *path = options->log_path;
+    char copy[PATH_MAX];
+
+    if (!path)
+        return true;
+    if (is_input(options, path))
+        return vx_refuse("the log would replace an input: %s", path);
+    snprintf(copy, sizeof(copy), "%s", path);
+    return !access(path, W_OK) || (errno == ENOENT && !access(dirname(copy), W_OK)) ||
+           refuse_file(path);
 }
 
 static bool refuse_clip(const Run *run, int index, const VxError *error)
@@ -67,12 +86,9 @@ static bool open_clips(Run *run)
     const VxVmafOptions *options = &run->options;
     VxError error;
 
-    for (int i = 0; i < VX_NB_CLIPS; i++) {
-        if ((run->clips[i].file = fopen(options->paths[i], "rb")))
-            continue;
-        vx_tell("%s: %s", options->paths[i], strerror(errno));
-        return vx_refuse("could not open file: %s", options->paths[i]);
-    }
+    for (int i = 0; i < VX_NB_CLIPS; i++)
+        if (!(run->clips[i].file = fopen(options->paths[i], "rb")))
+            return refuse_file(options->paths[i]);
     for (int i = 0; i < VX_NB_CLIPS; i++) {
         if (vx_clip_start(&run->clips[i], options->is_raw ? &options->raw : NULL, &error) < 0)
             return refuse_clip(run, i, &error);
@@ -302,7 +318,7 @@ static int run_command(Run *run, int argc, char **argv)
     run->on_terminal = isatty(STDERR_FILENO);
     if (run->on_terminal && !options->is_quiet)
         vx_tell("VMAF version %s", vmaf_version());
-    if (!spares_inputs(options) || !open_clips(run) || !clips_match(run) || !open_context(run) ||
+    if (!check_log_path(options) || !open_clips(run) || !clips_match(run) || !open_context(run) ||
         !score_clips(run) || !predict(run))
         return EXIT_ERROR;
     if (options->log_path &&
