@@ -76,6 +76,10 @@ AM_CONDITIONAL([HAVE_MODELS], [test "$with_models" != no])
 dnl FFmpeg asks pkg-config for the private libraries only in a wholly static build.
 AS_IF([test "$enable_shared" = no], [AC_SUBST([STATIC_LIBS], ["$JANSSON_LIBS $LIBS"])])
 
+dnl With -flto, GCC's partial link would give bytecode, in which objcopy cannot hide a symbol.
+AS_IF([$CC -flinker-output=nolto-rel -E - </dev/null >/dev/null 2>&1],
+      [AC_SUBST([LINKER_OUTPUT], [-flinker-output=nolto-rel])])
+
 AC_SUBST([LIBVMAF_VERSION], [3.2.0])
 AC_DEFINE_UNQUOTED([LIBVMAF_VERSION], ["$LIBVMAF_VERSION"], [The release of libvmaf that we stand in for.])
 AC_ARG_ENABLE([replace-libvmaf], [AS_HELP_STRING([--enable-replace-libvmaf],

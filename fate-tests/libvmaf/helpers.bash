@@ -7,9 +7,11 @@
 load "${BASH_SOURCE[0]%/*}/../common"
 
 PREFIX=$(realpath -ms "${PREFIX:-${FFMPEG%/*}/..}")
+# shellcheck disable=SC2034 # for the tests
 VMAF=$PREFIX/bin/vmaf LIBRARY=$PREFIX/lib/vmafx
 
 # The pair of the FATE case drawn-blur, whose reference file holds libvmaf's scores.
+# shellcheck disable=SC2034 # for the tests
 BLURRED='testsrc2=s=640x360:r=25,format=yuv420p,trim=end_frame=5,split[a][r];[a]avgblur=2[d]'
 
 ffmpeg() {

@@ -55,7 +55,7 @@ EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.map
 
 # This takes from the archive what the public functions need, and hides all other symbols.
 host/libvmaf/libvmaf.o: host/libvmaf/liblayer.la $(libvmaf_headers)
-	$(AM_V_CCLD)$(CC) -r -nostdlib -o $@.tmp \
+	$(AM_V_CCLD)$(CC) -r -nostdlib $(LINKER_OUTPUT) -o $@.tmp \
 		$$(sed -n 's/^[a-z].*[ *]\(vmaf_[a-z_]*\)(.*/-u \1/p' $(libvmaf_headers:%=$(srcdir)/%)) \
 		host/libvmaf/.libs/liblayer.a
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbol='vmaf_*' $@.tmp && mv $@.tmp $@

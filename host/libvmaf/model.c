@@ -82,19 +82,20 @@ static int load_one_kind(VmafModel **model_result, VmafModelCollection **collect
     VmafModelCollection *collection = NULL;
     VmafModel *model = NULL;
     VxError error;
-    int ret = vx_libvmaf_load(&model, &collection, config, source, &error);
+    const int ret = vx_libvmaf_load(&model, &collection, config, source, &error);
 
-    if (ret >= 0 && !collection != !collection_result)
-        ret = vx_fail(&error, "model '%s' is %s", source.value,
-                      collection ? "a collection, not a single model"
-                                 : "a single model, not a collection");
-    if (ret < 0) {
+    if (ret < 0)
+        return vx_libvmaf_result(ret, &error);
+    if (!collection != !collection_result) {
+        vx_message(&vx_libvmaf_logger, VMAFX_ERROR, "model '%s' is %s", source.value,
+                   collection ? "a collection, not a single model"
+                              : "a single model, not a collection");
         vmaf_model_destroy(model);
         vmaf_model_collection_destroy(collection);
-        return vx_libvmaf_result(ret, &error);
+        return -EINVAL;
     }
     *model_result = model;
-    if (collection_result)
+    if (collection)
         *collection_result = collection;
     return 0;
 }

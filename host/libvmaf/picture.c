@@ -149,21 +149,25 @@ static void free_pooled(const VxPicturePool *pool, VmafRef *ref)
     free(ref);
 }
 
-static int allocate_pooled(VxPicturePool *pool, VmafRef **result, VxError *error)
+/* Returns NULL after a failure, and sets `status`. */
+static VmafRef *allocate_pooled(VxPicturePool *pool, int *status, VxError *error)
 {
-    VmafRef *ref = pool->cuda ? calloc(1, sizeof(*ref)) : allocate_on_host(pool->blank.size);
-    int ret;
+    const bool on_device = pool->memory == VX_MEMORY_DEVICE;
+    VmafRef *ref = allocate_on_host(pool->cuda ? 0 : pool->blank.size);
 
-    if (!ref)
-        return vx_fail_memory(error);
-    if (pool->cuda && (ret = vx_cuda_state_allocate(pool->cuda, pool->memory == VX_MEMORY_DEVICE,
-                                                    &ref->block, pool->blank.size, error)) < 0) {
-        free_pooled(pool, ref);
-        return ret;
+    if (!ref) {
+        *status = vx_fail_memory(error);
+        return NULL;
     }
     ref->pool = pool;
-    *result = ref;
-    return 0;
+    if (!pool->cuda)
+        return ref;
+    ref->block = NULL;
+    *status = vx_cuda_state_allocate(pool->cuda, on_device, &ref->block, pool->blank.size, error);
+    if (*status >= 0)
+        return ref;
+    free_pooled(pool, ref);
+    return NULL;
 }
 
 int vx_picture_pool_fetch(VxPicturePool *pool, VmafPicture *picture, VxError *error)
@@ -176,7 +180,7 @@ int vx_picture_pool_fetch(VxPicturePool *pool, VmafPicture *picture, VxError *er
         pool->spare = ref->next_spare;
     pthread_mutex_unlock(&pool->lock);
 
-    if (!ref && (ret = allocate_pooled(pool, &ref, error)) < 0)
+    if (!ref && !(ref = allocate_pooled(pool, &ret, error)))
         return ret;
     if (pool->memory == VX_MEMORY_CLEARED || pool->memory == VX_MEMORY_PINNED)
         memset(ref->block, 0, pool->blank.size);

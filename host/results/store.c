@@ -35,7 +35,7 @@ static VxStorePage *find_page(const VxStoreColumn *column, int64_t index)
 {
     const size_t position = find_position(column, index);
 
-    if (position == column->nb_pages || column->pages[position]->number != index / PAGE_LENGTH)
+    if (position >= column->nb_pages || column->pages[position]->number != index / PAGE_LENGTH)
         return NULL;
     return column->pages[position];
 }
@@ -122,22 +122,19 @@ VxStoreColumn *vx_store_find(const VxStore *store, const char *name)
     return column;
 }
 
-int vx_store_add(VxStore *store, const char *name, VxStoreColumn **column, VxError *error)
+VxStoreColumn *vx_store_add(VxStore *store, const char *name)
 {
-    VxStoreColumn **end = &store->columns;
+    VxStoreColumn **link = &store->columns, *column;
 
-    if ((*column = vx_store_find(store, name)))
-        return 0;
-    if (!(*column = calloc(1, sizeof(**column))))
-        return vx_fail_memory(error);
-    if (!((*column)->name = strdup(name))) {
-        free(*column);
-        return vx_fail_memory(error);
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    if (*link)
+        return *link;
+    if (!(column = calloc(1, sizeof(*column))) || !(column->name = strdup(name))) {
+        free(column);
+        return NULL;
     }
-    while (*end)
-        end = &(*end)->next;
-    *end = *column;
-    return 0;
+    return *link = column;
 }
 
 static int fail_missing(const char *name, int64_t index, VxError *error)
@@ -159,10 +156,9 @@ int vx_store_get(const VxStore *store, const char *name, int64_t index, double *
 
 int vx_store_put(VxStore *store, const char *name, int64_t index, double value, VxError *error)
 {
-    VxStoreColumn *column;
-    const int ret = vx_store_add(store, name, &column, error);
+    VxStoreColumn *column = vx_store_add(store, name);
 
-    return ret < 0 ? ret : vx_column_put(column, index, value, error);
+    return column ? vx_column_put(column, index, value, error) : vx_fail_memory(error);
 }
 
 int vx_store_gather(const VxStore *store, const char *name, VxIndices indices, VxSeries *series,

@@ -55,8 +55,8 @@ void vx_column_free(VxStoreColumn *column);
 /* Returns NULL if there is no column of that name. */
 VxStoreColumn *vx_store_find(const VxStore *store, const char *name);
 
-/* Finds the column, or adds an empty one at the end. */
-int vx_store_add(VxStore *store, const char *name, VxStoreColumn **column, VxError *error);
+/* Finds the column, or adds an empty one at the end. Returns NULL for lack of memory. */
+VxStoreColumn *vx_store_add(VxStore *store, const char *name);
 
 /* Returns -ENOENT if there is no such value, and leaves `value` alone. */
 int vx_store_get(const VxStore *store, const char *name, int64_t index, double *value,

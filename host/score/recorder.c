@@ -24,7 +24,7 @@ static int init(VxRecorder *recorder, VmafxScorerOptions options, const VxForm *
 {
     const VmafxLogger keeper = vx_error_keeper(&recorder->failure);
     const VxTable *table;
-    int ret = 0;
+    int ret;
 
     recorder->metrics.dialect = options.metrics->dialect;
     for (int i = 0; i < options.metrics->nb_requests; i++)
@@ -37,10 +37,10 @@ static int init(VxRecorder *recorder, VmafxScorerOptions options, const VxForm *
     table = &recorder->scorer->table;
     if (!(recorder->tracks = calloc(table->nb_metrics + 1, sizeof(*recorder->tracks))))
         return vx_fail_memory(error);
-    for (int i = 0; i < table->nb_metrics && ret >= 0; i++)
-        ret = vx_store_add(recorder->store, table->columns[i].name, &recorder->tracks[i].column,
-                           error);
-    return ret;
+    for (int i = 0; i < table->nb_metrics; i++)
+        if (!(recorder->tracks[i].column = vx_store_add(recorder->store, table->columns[i].name)))
+            return vx_fail_memory(error);
+    return 0;
 }
 
 int vx_recorder_open(VxRecorder **result, VxStore *store, const VmafxScorerOptions *options,

@@ -28,7 +28,7 @@ int vx_clip_start(VxClip *clip, const VxClipFormat *raw, VxError *error)
         format->height > VX_MAX_SIDE)
         return vx_fail(error, "cannot score %ux%u: width and height must be 1 to %d", format->width,
                        format->height, VX_MAX_SIDE);
-    clip->row = malloc(format->width * sizeof(uint16_t));
+    clip->row = malloc((size_t)format->width * (format->depth > 8 ? 2 : 1));
     return clip->row ? 0 : vx_fail_memory(error);
 }
 
