@@ -36,4 +36,7 @@ struct VmafContext {
 /* Refuses a request that reads chroma in this format, which device pictures do not have. */
 int vx_context_require_luma(VmafContext *context, const VmafxFormat *format, VxError *error);
 
+/* Waits for the values at these indices that the pairs so far determine. The lock must be held. */
+int vx_context_await(const VmafContext *context, VxIndices indices, VxError *error);
+
 #endif /* VMAFX_HOST_LIBVMAF_CONTEXT_H */

@@ -9,6 +9,7 @@ host_libvmaf_liblayer_la_SOURCES = \
 	host/libvmaf/dictionary.h \
 	host/libvmaf/hardware.c \
 	host/libvmaf/hardware.h \
+	host/libvmaf/log.c \
 	host/libvmaf/messages.c \
 	host/libvmaf/messages.h \
 	host/libvmaf/model.c \
@@ -39,6 +40,8 @@ host_libvmaf_vmaf_SOURCES = \
 	$(clip_sources) \
 	host/libvmaf/command/console.c \
 	host/libvmaf/command/console.h \
+	host/libvmaf/command/files.c \
+	host/libvmaf/command/files.h \
 	host/libvmaf/command/main.c \
 	host/libvmaf/command/options.c \
 	host/libvmaf/command/options.h \

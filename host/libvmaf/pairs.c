@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Takes pairs of pictures, and the flush that follows them. */
+/* Takes pairs of pictures and the flush that follows them, and waits for their values. */
 
 #include <inttypes.h>
 #include <string.h>
@@ -124,6 +124,15 @@ static int send_pair(VmafContext *context, VmafPicture *reference, VmafPicture *
     vmaf_picture_unref(reference);
     memset(distorted, 0, sizeof(*distorted));
     return 0;
+}
+
+int vx_context_await(const VmafContext *context, VxIndices indices, VxError *error)
+{
+    int ret = 0;
+
+    for (VxRecorder *recorder = context->recorders; recorder && ret >= 0; recorder = recorder->next)
+        ret = vx_recorder_await(recorder, indices.low, indices.high, error);
+    return ret;
 }
 
 static int flush(VmafContext *context, VxError *error)

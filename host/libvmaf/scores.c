@@ -1,17 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reads, imports, pools and logs a context's values. */
+/* Reads, imports and pools a context's values. */
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/libvmaf/context.h"
 #include "host/libvmaf/messages.h"
 #include "host/libvmaf/model.h"
-#include "host/log/stored.h"
 #include "host/results/prediction.h"
-#include "host/util/files.h"
 
 /* Which values are read: one index, or a pool over several. */
 typedef struct Query {
@@ -44,15 +41,6 @@ static const char *logged_name(const char *key)
     return !strcmp(key, "Speed_temporal_feature_speed_temporal_score") ? "speed_temporal" : key;
 }
 
-static int await(const VmafContext *context, VxIndices indices, VxError *error)
-{
-    int ret = 0;
-
-    for (VxRecorder *recorder = context->recorders; recorder && ret >= 0; recorder = recorder->next)
-        ret = vx_recorder_await(recorder, indices.low, indices.high, error);
-    return ret;
-}
-
 static int answer(const VxStore *store, const char *name, const Query *query, double *score,
                   VxError *error)
 {
@@ -79,7 +67,7 @@ static int begin(VmafContext *context, const Query *query, VxError *error)
     if (query->is_pooled &&
         (query->method < VMAF_POOL_METHOD_MIN || query->method >= VMAF_POOL_METHOD_NB))
         return vx_fail(error, "%d is not a pooling method", (int)query->method);
-    return await(context, query->indices, error);
+    return vx_context_await(context, query->indices, error);
 }
 
 /* Callers probe for keys and indices that may not be there, so such a failure is no news. */
@@ -208,65 +196,4 @@ int vmaf_import_feature_score(VmafContext *vmaf, const char *feature_name, doubl
     if ((ret = begin(vmaf, &query, &error)) >= 0)
         ret = vx_store_put(&vmaf->store, logged_name(feature_name), index, value, &error);
     return end(vmaf, &query, ret, &error);
-}
-
-static int write_log(VmafContext *context, FILE *file, enum VmafOutputFormat format, VxError *error)
-{
-    static const VxLogFormat *const formats[] = {
-        [VMAF_OUTPUT_FORMAT_XML] = &vx_log_xml,
-        [VMAF_OUTPUT_FORMAT_JSON] = &vx_log_json,
-        [VMAF_OUTPUT_FORMAT_CSV] = &vx_log_csv,
-        [VMAF_OUTPUT_FORMAT_SUB] = &vx_log_sub,
-    };
-    int ret;
-
-    if ((unsigned)format >= VX_COUNT(formats) || !formats[format])
-        return vx_fail(error, "%d is not a log format", (int)format);
-    pthread_mutex_lock(&context->lock);
-    if ((ret = await(context, (VxIndices){ 0, INT64_MAX, 1 }, error)) >= 0) {
-        const VxStoredLog log = {
-            .format = formats[format],
-            .version = vmaf_version(),
-            .width = context->format.width,
-            .height = context->format.height,
-            .fps = context->nb_pairs
-                       ? (double)context->nb_pairs / (context->latest_time - context->start_time)
-                       : NAN,
-            .pooled = { 0, context->nb_pairs - 1, context->subsample },
-        };
-
-        ret = vx_log_store(file, &context->store, &log, error);
-    }
-    pthread_mutex_unlock(&context->lock);
-    return ret;
-}
-
-/* FFmpeg ignores the result, so a log that cannot be opened is reported at any log level. */
-static int refuse_path(const char *path)
-{
-    VxError error;
-    char line[PATH_MAX];
-
-    vx_libvmaf_result(vx_fail_errno(&error, "cannot write the log"), &error);
-    snprintf(line, sizeof(line), "could not open file: %s", path);
-    vx_make_printable(line);
-    fprintf(stderr, "%s\n", line);
-    return -EINVAL;
-}
-
-int vmaf_write_output(VmafContext *vmaf, const char *output_path, enum VmafOutputFormat fmt)
-{
-    VxError error;
-    FILE *file;
-    bool failed;
-    int ret;
-
-    VX_LIBVMAF_REQUIRE(vmaf != NULL);
-    if (!(file = vx_open_to_write(output_path ? output_path : "")))
-        return refuse_path(output_path ? output_path : "(null)");
-    ret = write_log(vmaf, file, fmt, &error);
-    failed = ferror(file);
-    if ((fclose(file) || failed) && ret >= 0)
-        ret = vx_fail_errno(&error, "cannot write the log '%s'", output_path);
-    return vx_libvmaf_result(ret, &error);
 }

@@ -5,12 +5,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "config.h"
+
 const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS] = {
     { "min", { VMAFX_POOL_MIN, 0 } },       { "max", { VMAFX_POOL_MAX, 0 } },
     { "mean", { VMAFX_POOL_MEAN, 0 } },     { "harmonic_mean", { VMAFX_POOL_HARMONIC_MEAN, 0 } },
     { "median", { VMAFX_POOL_MEDIAN, 0 } }, { "p1", { VMAFX_POOL_PERCENTILE, 1 } },
     { "p5", { VMAFX_POOL_PERCENTILE, 5 } },
 };
+
+const char *vx_log_version(const VxLogEnd *end)
+{
+    return end->libvmaf_version ? end->libvmaf_version : "vmafx " PACKAGE_VERSION;
+}
 
 /* Whether the value has a fraction that begins only after the sixth decimal. */
 static bool has_hidden_fraction(double value)

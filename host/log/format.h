@@ -30,8 +30,9 @@ typedef struct VxWriter {
 } VxWriter;
 
 typedef struct VxLogEnd {
-    const char *version;
-    const VxStats *stats; /* NULL leaves out all that vmafx adds to libvmaf's layout */
+    /* If this is set, the log has this version and none of vmafx's additions, so needs no stats. */
+    const char *libvmaf_version;
+    const VxStats *stats;
     const VmafxVerdict *verdicts;
     int nb_verdicts;
     double fps;
@@ -63,6 +64,8 @@ typedef struct VxLoggedPool {
 #define VX_NB_LIBVMAF_POOLS 4
 #define VX_NB_MODEL_POOLS   7
 extern const VxLoggedPool vx_logged_pools[VX_NB_MODEL_POOLS];
+
+const char *vx_log_version(const VxLogEnd *end);
 
 static inline bool vx_writer_lacks(const VxWriter *writer, int metric)
 {

@@ -17,7 +17,7 @@
 
 static void put_version(VxWriter *writer, const VxLogEnd *end)
 {
-    vx_json_string(writer, "version", end->version);
+    vx_json_string(writer, "version", vx_log_version(end));
     vx_json_fixed(writer, "fps", end->fps, 2);
 }
 
@@ -129,7 +129,7 @@ static void put_results(VxWriter *writer, const VxLogEnd *end)
 {
     put_pools(writer, NULL);
     put_aggregates(writer);
-    if (!end->stats)
+    if (end->libvmaf_version)
         return;
     vx_json_open(writer, "vmafx", '{');
     vx_json_integer(writer, "format", FORMAT_VERSION);

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "config.h"
 #include "host/log/destination.h"
 #include "host/log/part.h"
 #include "host/util/message.h"
@@ -289,7 +288,7 @@ static int write_log(VmafxLog *log, VxResults *results, VxLogEnd *end, VxError *
 
 int vx_log_finish(VmafxLog *log, VxResults *results, const VxStats *stats, double fps)
 {
-    VxLogEnd end = { .version = "vmafx " PACKAGE_VERSION, .stats = stats, .fps = fps };
+    VxLogEnd end = { .stats = stats, .fps = fps };
     int ret = check_open(log, results);
     VxError error;
 

@@ -81,7 +81,7 @@ static void write_frames(VxWriter *writer, const Sheet *sheet, const VxStoredLog
 static void write_sheet(FILE *file, const Sheet *sheet, const VxStore *store,
                         const VxStoredLog *log)
 {
-    const VxLogEnd end = { .version = log->version, .fps = log->fps };
+    const VxLogEnd end = { .libvmaf_version = log->version, .fps = log->fps };
     VxWriter writer = {
         .file = file,
         .precision = VX_LIBVMAF_PRECISION,

@@ -58,7 +58,7 @@ static void write_head(VxWriter *writer, const VxLogEnd *end)
             "  <params qualityWidth=\"%d\" qualityHeight=\"%d\" />\n"
             "  <fyi fps=\"%s\" />\n"
             "  <frames>\n",
-            end->version, results->width ? results->width : reference->width,
+            vx_log_version(end), results->width ? results->width : reference->width,
             results->height ? results->height : reference->height,
             vx_format_fixed(&writer->number, end->fps, 2));
 }
@@ -142,7 +142,7 @@ static void write_tail(VxWriter *writer, const VxLogEnd *end)
         put_score(writer, results->metrics[results->nb_metrics + i].name,
                   vx_results_aggregate(results, i));
     fputs("/>\n", writer->file);
-    if (end->stats)
+    if (!end->libvmaf_version)
         write_vmafx_element(writer, end);
     fputs("</VMAF>\n", writer->file);
 }

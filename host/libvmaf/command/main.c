@@ -2,15 +2,11 @@
 
 /* The vmaf command: it pairs the frames of two uncompressed clips by their count. */
 
-#include <errno.h>
-#include <libgen.h>
 #include <limits.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/libvmaf/command/console.h"
-#include "host/libvmaf/command/options.h"
+#include "host/libvmaf/command/files.h"
 #include "host/libvmaf/messages.h"
 #include "host/libvmaf/model.h"
 #include "host/util/clock.h"
@@ -30,93 +26,6 @@ typedef struct Run {
     bool is_progress_open; /* the progress line has not been ended */
     double start_time, rate;
 } Run;
-
-static const char *const roles[VX_NB_CLIPS] = { "reference", "distorted" };
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-
-    return !stat(a, &first) && S_ISREG(first.st_mode) && !stat(b, &second) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool refuse_file(const char *path)
-{
-    vx_tell("%s: %s", path, strerror(errno));
-    return vx_refuse("could not open file: %s", path);
-}
-
-static bool is_input(const VxVmafOptions *options, const char *path)
-{
-    const VxVmafRequests *requests = &options->requests;
-
-    for (int i = 0; i < requests->nb_models; i++)
-        if (!strcmp(requests->models[i].source.key, "path") &&
-            is_same_file(path, requests->models[i].source.value))
-            return true;
-    return is_same_file(path, options->paths[VX_REFERENCE_CLIP]) ||
-           is_same_file(path, options->paths[VX_DISTORTED_CLIP]);
-}
-
-/* The log is written last. This finds the usual obstacles before the work, and creates nothing. */
-static bool check_log_path(const VxVmafOptions *options)
-{
-    const char *path = options->log_path;
-    char copy[PATH_MAX];
-
-    if (!path)
-        return true;
-    if (is_input(options, path))
-        return vx_refuse("the log would replace an input: %s", path);
-    snprintf(copy, sizeof(copy), "%s", path);
-    return !access(path, W_OK) || (errno == ENOENT && !access(dirname(copy), W_OK)) ||
-           refuse_file(path);
-}
-
-static bool refuse_clip(const Run *run, int index, const VxError *error)
-{
-    vx_tell("%s: %s", run->options.paths[index], error->text);
-    return vx_refuse("problem with %s file: %s", roles[index], run->options.paths[index]);
-}
-
-/* Both are opened before either is read, since one program may feed two named pipes. */
-static bool open_clips(Run *run)
-{
-    const VxVmafOptions *options = &run->options;
-    VxError error;
-
-    for (int i = 0; i < VX_NB_CLIPS; i++)
-        if (!(run->clips[i].file = fopen(options->paths[i], "rb")))
-            return refuse_file(options->paths[i]);
-    for (int i = 0; i < VX_NB_CLIPS; i++) {
-        if (vx_clip_start(&run->clips[i], options->is_raw ? &options->raw : NULL, &error) < 0)
-            return refuse_clip(run, i, &error);
-        if (run->clips[i].may_be_interlaced)
-            vx_tell("warning: %s may be interlaced; it is scored as progressive",
-                    options->paths[i]);
-    }
-    return true;
-}
-
-static bool clips_match(const Run *run)
-{
-    const VxClipFormat *a = &run->clips[0].format, *b = &run->clips[1].format;
-    const bool sizes_differ = a->width != b->width || a->height != b->height;
-    const bool layouts_differ = a->layout != b->layout;
-    const bool depths_differ = a->depth != b->depth && !run->options.requests.mixes_depths;
-    const int count = sizes_differ + layouts_differ + depths_differ;
-
-    if (sizes_differ)
-        vx_tell("dimensions do not match: %ux%u, %ux%u", a->width, a->height, b->width, b->height);
-    if (layouts_differ)
-        vx_tell("pixel formats do not match: %s, %s", vx_clip_layouts[a->layout],
-                vx_clip_layouts[b->layout]);
-    if (depths_differ)
-        vx_tell("bitdepths do not match: %u, %u", a->depth, b->depth);
-    return !count ||
-           vx_refuse("videos are incompatible, %d problem%s.", count, count > 1 ? "s" : "");
-}
 
 static bool overload(VmafModel *model, VmafModelCollection *collection,
                      const VxVmafOverload *overload)
@@ -204,7 +113,7 @@ static bool read_frame(Run *run, int index, const VmafPicture *picture, bool *ha
     if (vx_clip_read(&run->clips[index], picture, has_frame, &error) >= 0)
         return true;
     end_progress(run);
-    return refuse_clip(run, index, &error);
+    return vx_vmaf_refuse_clip(&run->options, index, &error);
 }
 
 /* The clips take turns here too, so that a program that feeds both is held up as little as can be.
@@ -318,8 +227,8 @@ static int run_command(Run *run, int argc, char **argv)
     run->on_terminal = isatty(STDERR_FILENO);
     if (run->on_terminal && !options->is_quiet)
         vx_tell("VMAF version %s", vmaf_version());
-    if (!check_log_path(options) || !open_clips(run) || !clips_match(run) || !open_context(run) ||
-        !score_clips(run) || !predict(run))
+    if (!vx_vmaf_check_log_path(options) || !vx_vmaf_open_clips(run->clips, options) ||
+        !open_context(run) || !score_clips(run) || !predict(run))
         return EXIT_ERROR;
     if (options->log_path &&
         vmaf_write_output(run->context, options->log_path, options->log_format) < 0)
@@ -338,11 +247,7 @@ int main(int argc, char **argv)
         vmaf_model_destroy(run.models[i]);
         vmaf_model_collection_destroy(run.collections[i]);
     }
-    for (int i = 0; i < VX_NB_CLIPS; i++) {
-        if (run.clips[i].file)
-            fclose(run.clips[i].file);
-        vx_clip_free(&run.clips[i]);
-    }
+    vx_vmaf_close_clips(run.clips);
     vx_vmaf_requests_free(&run.options.requests);
     return status;
 }
