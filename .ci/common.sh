@@ -43,6 +43,13 @@ test_ffmpeg() {
     test_ffmpeg_tree "$1"
 }
 
+# test_fate_target SERIES BUILD: other tests run all cases with that ffmpeg, so this takes only enough of them
+# to use every file that scripts/add-to-ffmpeg has copied.
+test_fate_target() {
+    check "fate-filter-vmafx in FFmpeg $1" make -C "$2" -j"$(count_cores)" fate-filter-vmafx \
+        VMAFX_CASES='drawn-blur time-options cuda-inputs'
+}
+
 test_ffmpeg_tree() {
     suite "FFmpeg $1" env TREE="$top/build/src/ffmpeg-$1" bats .ci/tests/ffmpeg-tree.bats
 }

@@ -6,9 +6,11 @@
 load ../../fate-tests/common
 
 @test "nothing refers to a library in the checkout" {
-    ldd "$FFMPEG" >libraries
-    ldd "$VMAFX" "${FFMPEG%/*}/vmaf" >>libraries
-    sed "s|${FFMPEG%/bin/*}||" "${FFMPEG%/bin/*}/lib/vmafx/pkgconfig/libvmaf.pc" >>libraries
+    prefix=${FFMPEG%/bin/*}
+    for program in ffmpeg vmafx vmaf; do
+        ldd "$prefix/bin/$program"
+    done >libraries
+    sed "s|$prefix||" "$prefix/lib/vmafx/pkgconfig/libvmaf.pc" >>libraries
     lacks libraries "$TOP/"
 }
 
