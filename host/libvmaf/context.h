@@ -25,7 +25,7 @@ struct VmafContext {
     VxStore store;
     VxRecorder *recorders; /* a list; requests that come after a pair get a further one */
     int nb_started;        /* the first requests, which have a recorder */
-    VmafxFormat format;    /* all zeros until a pair has been taken */
+    VmafxFormat format;    /* all zeros until the features have accepted a format */
     VxStoreColumn indices; /* has a value for each pair that has been taken */
     int64_t nb_pairs;      /* refused ones too */
     int64_t next_index;    /* that motion expects */

@@ -72,16 +72,13 @@ static int override_threads(VxHardware *hardware, VxError *error)
 
 static int override_backend(VxHardware *hardware, VxError *error)
 {
-    static const char *const names[] = {
-        [VX_USE_AUTO] = "auto", [VX_USE_CPU] = "cpu", [VX_USE_CUDA] = "cuda"
-    };
     const char *text = get_variable("VMAFX_BACKEND");
 
     if (!text)
         return 0;
-    for (int i = 0; i < VX_COUNT(names); i++) {
+    for (int i = 0; vx_backend_names[i]; i++) {
         hardware->choice = i;
-        if (!strcasecmp(text, names[i]))
+        if (!strcasecmp(text, vx_backend_names[i]))
             return 0;
     }
     return vx_fail(error, "VMAFX_BACKEND is '%s', but must be auto, cpu or cuda", text);
@@ -99,7 +96,7 @@ int vx_hardware_init(VxHardware *hardware, const VmafConfiguration *config, VxEr
     int ret;
 
     *hardware = (VxHardware){
-        .choice = config->gpumask ? VX_USE_CPU : VX_USE_AUTO,
+        .choice = config->gpumask ? VX_BACKEND_CPU : VX_BACKEND_AUTO,
         .cpu.nb_threads = (int)fmin(config->n_threads, INT_MAX),
     };
     for (int i = 0; i < VX_COUNT(forbidden); i++)
@@ -147,9 +144,9 @@ static int open_own(VxHardware *hardware, VxError *error)
     pool = hardware->starts_no_thread || workers->nb_cores == 1 ? NULL : workers->pool;
     cuda = (VmafxCudaOptions){ .nb_threads = cpu.nb_threads };
 
-    if (hardware->choice == VX_USE_CUDA)
+    if (hardware->choice == VX_BACKEND_CUDA)
         ret = vmafx_backend_open_cuda(&hardware->own, &cuda, &logger);
-    else if (hardware->choice == VX_USE_AUTO && !hardware->imported)
+    else if (hardware->choice == VX_BACKEND_AUTO && !hardware->imported)
         ret = vx_backend_open_auto(&hardware->own, &cpu, pool, &cuda, &logger);
     else
         ret = vx_backend_open_cpu(&hardware->own, &cpu, pool, &logger);
@@ -181,7 +178,7 @@ int vx_hardware_open_recorder(VxHardware *hardware, VxRecorder **recorder, VxSto
         options.backend = &hardware->imported->backend->base;
         if ((ret = open_on(recorder, store, &options, &refusal)) >= 0)
             return 0;
-        if (hardware->choice == VX_USE_CUDA) {
+        if (hardware->choice == VX_BACKEND_CUDA) {
             *error = refusal;
             return ret;
         }

@@ -6,10 +6,11 @@
 #define VMAFX_HOST_LIBVMAF_HARDWARE_H
 
 #include "host/libvmaf/cuda_state.h"
+#include "host/pipeline/options.h"
 #include "host/score/recorder.h"
 
 typedef struct VxHardware {
-    enum { VX_USE_AUTO, VX_USE_CPU, VX_USE_CUDA } choice;
+    VxBackendKind choice;
     VmafxCpuOptions cpu;
     bool starts_no_thread; /* VMAFX_THREADS is 1; with n_threads=1, a worker runs beside the caller
                             */
@@ -25,7 +26,7 @@ int vx_hardware_import(VxHardware *hardware, VmafCudaState *state, VxError *erro
 
 static inline bool vx_hardware_uses_imported(const VxHardware *hardware)
 {
-    return hardware->imported && hardware->choice != VX_USE_CPU;
+    return hardware->imported && hardware->choice != VX_BACKEND_CPU;
 }
 
 /* Works as vx_recorder_open(), for libvmaf's pictures, and fills in the options' backend. */

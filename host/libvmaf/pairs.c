@@ -57,7 +57,6 @@ static int start_requests(VmafContext *context, const VmafxFormat *format, VxErr
     if (ret < 0)
         return ret;
     context->nb_started = context->requested.nb_requests;
-    context->format = *format;
     return 0;
 }
 
@@ -73,10 +72,10 @@ static int admit(VmafContext *context, const VmafxPair *pair, const VmafxFormat 
     if ((on_device && (ret = vx_context_require_luma(context, format, error)) < 0) ||
         (ret = start_requests(context, format, error)) < 0)
         return ret;
+    context->format = *format;
     for (const VxRecorder *recorder = context->recorders; recorder; recorder = recorder->next)
         if ((ret = vx_recorder_check(recorder, pair, error)) < 0)
             return ret;
-    context->format = *format;
     return vx_column_put(&context->indices, pair->origin.frame, 0, error);
 }
 

@@ -131,8 +131,7 @@ static int add_model(VmafContext *context, const VxOverloadedModel *model, VxErr
     return ret < 0 ? ret : add_inputs(context, &model->model, error);
 }
 
-/* Two models with one name share their scores. The first may be gone, so only its address is kept.
- */
+/* Models with one name share their scores. The first may be gone, so only its address is kept. */
 static int note_name(VmafContext *context, const VmafModel *model, VxError *error)
 {
     char address[32];

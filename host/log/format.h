@@ -21,8 +21,8 @@ typedef struct VxWriter {
     int precision;
     bool is_plain; /* frames and pools get only the keys that libvmaf writes */
     const VxResults *results;
-    const bool
-        *lacks;     /* by metric, whether this frame has no value or the tail no pools; or NULL */
+    /* By metric, whether it has no value in this frame, or no pools in the tail. It may be NULL. */
+    const bool *lacks;
     int depth;      /* the number of open JSON objects and arrays */
     int flat_depth; /* from this depth on, entries stay on one line; 0 for none */
     bool has_entry; /* the innermost object or array is not empty */

@@ -90,12 +90,14 @@ static bool open_context(Run *run)
 
 static void draw_progress(Run *run)
 {
+    static const char spinner[] = "|/-\\";
+
     if (!run->on_terminal || run->options.is_quiet)
         return;
     if (run->nb_pairs % RATE_PAIRS == 0)
         run->rate = run->nb_pairs / (vx_clock() - run->start_time);
     fprintf(stderr, "\r%u frame%c %c %.2f FPS\033[K", run->nb_pairs, run->nb_pairs > 1 ? 's' : ' ',
-            "|/-\\"[run->nb_pairs % 4], run -> rate);
+            spinner[run->nb_pairs % 4], run->rate);
     run->is_progress_open = true;
 }
 
@@ -116,8 +118,7 @@ static bool read_frame(Run *run, int index, const VmafPicture *picture, bool *ha
     return vx_vmaf_refuse_clip(&run->options, index, &error);
 }
 
-/* The clips take turns here too, so that a program that feeds both is held up as little as can be.
- */
+/* The clips take turns here too, since one program may feed both. */
 static bool skip_frames(Run *run)
 {
     for (bool has_skipped = true; has_skipped;) {
