@@ -201,6 +201,21 @@ recipe() {
     done
 }
 
+@test "the examples in compare.md, and its target in FFmpeg's own FATE" {
+    follow_tutorial
+    follow doc/compare.md
+    [ -f "$TOP/build/ffmpeg-build" ] || skip "needs the folder in which ffmpeg was built"
+
+    # MAKEFILES stands in for the line that the page adds to the tree, but is read before its configuration.
+    set -- env MAKEFILES="$PWD/quality.mak" make -C "$(cat "$TOP/build/ffmpeg-build")" fate-quality QUALITY="$PWD" \
+        CONFIG_LIBX264_ENCODER=yes
+    exits 0 "$@" GEN=1
+    [ -s baseline/crf22.json ]
+    exits 0 "$@"
+    PRESET=ultrafast exits 2 "$@" V=1
+    has table "Regression in 4 of 4 renditions"
+}
+
 @test "the examples in summaries.md, and its lists of keys" {
     local key
 

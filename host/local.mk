@@ -138,6 +138,8 @@ host_libinternal_la_SOURCES = \
 	host/pipeline/options.h \
 	host/pipeline/output.c \
 	host/pipeline/output.h \
+	host/pipeline/pair_file.c \
+	host/pipeline/pair_file.h \
 	host/pipeline/pairing.c \
 	host/pipeline/pairing.h \
 	host/pipeline/part.c \

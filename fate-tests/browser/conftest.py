@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
-"""Fixtures for the tests of `vmafx report`. FFMPEG and VMAFX may name the programs to test."""
+"""Fixtures for the tests of `vmafx report` and `vmafx compare`. FFMPEG and VMAFX may name the programs to test."""
 
 import os
 import shutil

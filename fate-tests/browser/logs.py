@@ -14,10 +14,10 @@ def libvmaf_log(scores, metric="vmaf", step=1):
     return {"version": "3.0.0", "fps": 41.5, "frames": frames}
 
 
-def vmafx_log(scores, bitrate=None, reference="source.mov", model="abc", **more):
+def vmafx_log(scores, bitrate=None, reference="source.mov", model="abc", rate=None, **more):
     log = libvmaf_log(scores)
     for frame in log["frames"]:
-        frame["time"] = frame["frameNum"] / 25
+        frame["time"] = frame["frameNum"] / (rate or 25)
     log["vmafx"] = {
         "format": 1,
         "models": [{"name": "vmaf", "source": "vmaf_v0.6.1", "sha256": model}],
@@ -25,6 +25,14 @@ def vmafx_log(scores, bitrate=None, reference="source.mov", model="abc", **more)
         "reference": {"file": reference},
         **more,
     }
+    if rate:
+        log["vmafx"]["distorted"]["frame_rate"] = rate
+    return log
+
+
+def add_metric(log, name, values):
+    for frame, value in zip(log["frames"], values, strict=True):
+        frame["metrics"][name] = value
     return log
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 
 
 class Tab:
@@ -30,6 +31,13 @@ class Tab:
         )
         self.faults()  # Reading the logs empties them.
         self.driver.get(Path(path).resolve().as_uri())
+
+    def open_without_scripts(self, path):
+        self.emulate("setScriptExecutionDisabled", value=True)
+        try:
+            self.open(path)
+        finally:
+            self.emulate("setScriptExecutionDisabled", value=False)
 
     def evaluate(self, expression):
         return self.driver.execute_script(f"return {expression}")
@@ -56,6 +64,9 @@ class Tab:
     def click(self, selector):
         element = self.driver.find_element(By.CSS_SELECTOR, selector)
         self.actions().click(element).perform()
+
+    def choose(self, selector, text):
+        Select(self.driver.find_element(By.CSS_SELECTOR, selector)).select_by_visible_text(text)
 
     def press_right_arrow(self):
         self.actions().send_keys(Keys.ARROW_RIGHT).perform()

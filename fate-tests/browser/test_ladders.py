@@ -47,13 +47,48 @@ def test_a_missing_bd_rate_has_a_reason(tab):
     ladders = {
         "no range of quality": save_ladder("poor", [(100, 10), (200, 20)]),
         "at least two rungs": save_ladder("short", [(1000, 80), (2000, 70)]),
-        "different references": save_ladder("other", OLD_LADDER, reference="other.mov"),
-        "different models": save_ladder("phone", OLD_LADDER, model="def"),
+        "differ in the reference: source.mov against other.mov": save_ladder(
+            "other", OLD_LADDER, reference="other.mov"
+        ),
+        "differ in the model": save_ladder("phone", OLD_LADDER, model="def"),
+        "every frame against 1 frame in 4": save_ladder("sparse", OLD_LADDER, n_subsample=4),
+        "by the offset: 0 against 3": save_ladder("late", OLD_LADDER, offset=3),
     }
     show(tab, *save_ladder("old", OLD_LADDER), *(log for logs in ladders.values() for log in logs))
     assert tab.texts(".figure") == []
     for found, reason in zip(tab.texts(".bd-rate"), ladders, strict=True):
         holds(found, "no BD-rate", reason)
+
+
+def test_a_rung_is_judged_only_against_those_of_its_frame_rate(tab):
+    def rung(name, rate, kilobits, mean, **more):
+        log = vmafx_log([mean] * rate, kilobits * 1000, rate=rate, **more)
+        return save(f"{name}.json", log)
+
+    slow, fast = rung("slow", 25, 1000, 90), rung("fast", 50, 1500, 88)
+    show(tab, slow, fast, rung("faster", 50, 3000, 87))
+    assert [waste.split()[0] for waste in tab.texts(".waste")] == ["faster"]
+    holds(text(tab, ".waste"), "100% more than fast ")
+    holds(text(tab, "#warnings"), "frame rate: 25 against 50", "--score-rate reference")
+    assert len(tab.texts("#bitrates polyline")) == 2
+
+
+def test_rungs_that_were_each_aligned_are_one_ladder(tab):
+    shifted = {"offset": 2, "adjustments": [{"code": "offset", "text": "late"}]}
+    cheap = save("cheap.json", vmafx_log([90], 1e6, align="auto", **shifted))
+    show(tab, cheap, save("dear.json", vmafx_log([89], 2e6, align="auto")))
+    assert (len(tab.texts(".waste")), tab.texts("#warnings")) == (1, [])
+    show(tab, cheap, save("dear.json", vmafx_log([89], 2e6, align="none")))
+    assert tab.texts(".waste") == []
+
+
+def test_stills_are_charted_by_their_size(tab):
+    jpeg = save("jpeg.json", vmafx_log([90], 25 * 80000, rate=25, frames={"scored": 1}))
+    avif = save("avif.json", vmafx_log([85], 96000, rate=1, frames={"scored": 1}))
+    show(tab, jpeg, avif)
+    assert [row[:2] for row in rows(tab, "#renditions")] == [["avif", "12 kB"], ["jpeg", "10 kB"]]
+    holds(text(tab, "#bitrates"), "against size", "avif adds bits", "20% more than jpeg")
+    assert tab.texts("#warnings") == []
 
 
 def test_folders_or_names_make_the_ladders(tab):

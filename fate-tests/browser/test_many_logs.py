@@ -26,5 +26,5 @@ def test_no_two_logs_are_compared(layout):
     limited = ["prlimit", "--cpu=10", os.environ["VMAFX"], "report", *arguments]
     subprocess.run(limited, check=True)
     page = PAGE.read_text()
-    assert page.count('"harmonicMean":') == COUNT
-    assert f'"bitrate":{COUNT}000.0' in page
+    assert page.count('"isWasted":') == COUNT
+    assert f'"bits":{COUNT}000.0' in page

@@ -29,6 +29,7 @@ def test_names_are_only_ever_text(tab):
         )
         for frame in log["frames"]:
             frame["metrics"] = {name: 85}
+        log["vmafx"]["adjustments"] = [{"code": name, "text": name}]
         show(tab, "--ladder", name, save("a.json", log), "--ladder", "b", "a.json", "--title", name)
         tab.click(".rung")
         holds(text(tab, "#tooltip"), name)

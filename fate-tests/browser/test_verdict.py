@@ -37,7 +37,7 @@ def test_the_filters_logs_are_shown_as_it_wrote_them(tab):
             assert abs(float(cell) - pools[pool]) < 0.00051
 
 
-def test_the_verdict_is_at_the_top_even_without_scripts(tab):
+def test_the_verdict_and_the_tables_need_no_script(tab):
     gates = [gate("mean(vmaf)<93", 90, 93, False), gate("min(vmaf)<50", 90, 50, True)]
     gated = save("a.json", vmafx_log([90], 1e6, gates=gates, warnings=["one", "two"]))
     show(tab, gated, save("b.json", vmafx_log([95], 2e6, warnings=["two"])))
@@ -46,12 +46,13 @@ def test_the_verdict_is_at_the_top_even_without_scripts(tab):
     assert [name for _, name in sorted(tops)] == order
     assert tab.texts("#warnings li") == ["a: one.", "a and b: two."]
 
-    tab.emulate("setScriptExecutionDisabled", value=True)
-    try:
-        tab.open(PAGE)
-    finally:
-        tab.emulate("setScriptExecutionDisabled", value=False)
-    assert tab.each("section", "node.querySelector('h1').textContent") == ["Failed 1 of 2 gates"]
+    parts = "#verdict, #warnings, #renditions, .moments, .moment, .remarks, #details"
+    with_scripts = tab.texts(parts)
+    tab.open_without_scripts(PAGE)
+    assert (tab.texts(parts), tab.texts("canvas")) == (with_scripts, [])
+    assert tab.texts("h1") == ["Failed 1 of 2 gates"]
+    assert rows(tab, "#renditions")[0][:3] == ["b", "2 Mb/s", "95.000"]
+    assert all(tab.each("#renditions td, .moments a, .moment summary", "node.checkVisibility()"))
 
 
 def test_adjustments_and_choices_are_listed(tab):
@@ -85,7 +86,7 @@ def test_only_gates_give_a_verdict(tab):
 def test_unlike_logs_in_one_ladder_draw_warnings(tab):
     film = save("film.json", vmafx_log([90] * 100, 1e6))
     show(tab, film, save("clip.json", vmafx_log([80] * 50, 2e6, reference="clip.mov")))
-    holds(text(tab, "#warnings"), "different references", "clip: the log covers only 50%")
+    holds(text(tab, "#warnings"), "differ in the reference", "clip: the log covers only 50%")
     assert tab.texts(".waste") == []
 
 

@@ -36,12 +36,6 @@ slated() {
         -c:v libx264 -preset veryfast -crf "$3" -g 20 "$1"
 }
 
-# interlaced FILE tff|bff: the top field comes first, whichever is flagged.
-interlaced() {
-    RATE=50 encode "$1" "crf=5:keyint=20:bframes=0:$2=1" \
-        "setfield=tff,separatefields,select='eq(mod(n,4),0)+eq(mod(n,4),3)',weave,setfield=$2,fps=25"
-}
-
 @test "align: a clean pair keeps every digit" {
     ladder
     exits 0 score --reference source.mp4 low.mp4 high.mp4 --out plain --log-precision 17

@@ -42,6 +42,12 @@ grainy() {
     ffmpeg -r 25 -i plain.h264 -c copy "$1"
 }
 
+# interlaced FILE tff|bff: the top field comes first, whichever is flagged.
+interlaced() {
+    RATE=50 encode "$1" "crf=5:keyint=20:bframes=0:$2=1" \
+        "setfield=tff,separatefields,select='eq(mod(n,4),0)+eq(mod(n,4),3)',weave,setfield=$2,fps=25"
+}
+
 # hls FILE PLAYLIST [OPTION...]
 hls() {
     ffmpeg -i "$1" -c copy -hls_time 1 -hls_playlist_type vod "${@:3}" "$2"

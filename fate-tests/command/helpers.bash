@@ -8,7 +8,9 @@ load "$HERE/../common"
 load "$HERE/clips"
 [ -z "${ENCODER:-}" ] || ENCODER=$(realpath -ms "$ENCODER")
 
+# The report's pictures would take longer than scoring these clips, so they need PICTURES=1.
 score() {
+    [ -n "${PICTURES:-}" ] || set -- --no-pictures "$@"
     "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" ${GPU:+--decoder=nvdec} "$@"
 }
 

@@ -140,7 +140,7 @@ END
 
 @test "usage: help names only flags that the man page has" {
     sed 's/\\-/-/g' "$TOP/doc/vmafx.1" >man-page
-    for command in score merge report; do
+    for command in score merge report compare; do
         exits 0 "$VMAFX" $command --help
         grep -o -- '--[a-z][a-z-]*' table >flags
         while read -r flag; do

@@ -105,6 +105,7 @@ static int try_packets(char *text, VxSeeking seeking, VxError *error)
         fclose(list);
     free(stream.timestamps);
     free(stream.keyframes);
+    free(stream.sizes);
     return ret;
 }
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * A target for libFuzzer that gives each input to `vmafx report` as a log, and to `vmafx merge` as
- * parts. So it covers the scanner, both readers, and all that trusts what they have read.
+ * A target for libFuzzer that gives each input to `vmafx report` and `vmafx compare` as logs, and
+ * to `vmafx merge` as parts. So it covers the scanner, both readers, and all that trusts what they
+ * have read.
  */
 
 #include <getopt.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/command/report/report.h"
 #include "host/command/text.h"
 #include "host/util/files.h"
 
@@ -53,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         start += length + 1;
     }
     run(vx_command_report, &paths);
+    run(vx_command_compare, &paths);
     run(vx_command_merge, &paths);
     vx_strings_free(&paths);
     return 0;

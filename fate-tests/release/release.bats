@@ -73,15 +73,18 @@ declarations() {
 
 @test "release: vmafx report shows the released logs' scores, warnings and gates" {
     "$PREFIX/bin/vmafx" report "$RELEASE"/written/*.json --out report.html
-    sed -n 's|^<script id="data" type="application/json">\(.*\)</script>$|\1|p' report.html >data
     for name in good late; do
-        # shellcheck disable=SC2016 # for jq
-        holds data '$logs[0] as $log | .renditions[] | select(.name == $name) |
-            .count == ($log.frames | length) and .bitrate == $log.vmafx.distorted.bitrate and
-            (.mean - $log.pooled_metrics.vmaf.mean | fabs) < 1e-6 and
-            (.worst - $log.pooled_metrics.vmaf.min | fabs) < 1e-6 and
-            (.means | length) == ($log.pooled_metrics | length) and
-            .run.warnings == $log.vmafx.warnings and .run.gates == $log.vmafx.gates' \
-            --arg name $name --slurpfile logs "$RELEASE/written/$name.json"
+        jq -r '.pooled_metrics[].mean, .vmafx.warnings[], .vmafx.gates[].fail_if' "$RELEASE/written/$name.json" >facts
+        sed 's/</\&#60;/g; s/>/\&#62;/g' facts | while read -r fact; do
+            has report.html "$fact"
+        done
+        has report.html "$(jq -r '.frames | length' "$RELEASE/written/$name.json") frames"
     done
+}
+
+@test "release: vmafx compare takes the released logs as a baseline for their merged parts" {
+    mkdir new
+    "$PREFIX/bin/vmafx" merge "$RELEASE"/written/parts/*.json --out 'new/{rendition}.json' || [ $? = 1 ]
+    exits 0 "$PREFIX/bin/vmafx" compare "$RELEASE/written" new
+    has table "No regression in 2 renditions"
 }

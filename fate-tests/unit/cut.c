@@ -31,6 +31,7 @@ static int forget_title(void **state)
     for (int i = 0; i < VMAFX_MAX_INPUTS; i++) {
         free(title.inputs[i].stream.timestamps);
         free(title.inputs[i].stream.keyframes);
+        free(title.inputs[i].stream.sizes);
     }
     free(title.parts);
     options = (VxOptions){ .pair = VX_PAIR_AUTO };
@@ -45,6 +46,7 @@ static void read_packets(int input, FILE *list, int rate, VxSeeking seeking)
 
     free(stream->timestamps);
     free(stream->keyframes);
+    free(stream->sizes);
     *stream = (VxStream){ .width = 1920,
                           .height = 1080,
                           .time_base_num = 1,

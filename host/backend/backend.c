@@ -14,7 +14,7 @@ static bool needs_plane(const VxJob *job, const VxPlan *plan, int input, int pla
             (input == VX_REFERENCE || !pass->reference_only))
             return true;
     }
-    return false;
+    return plan->form.is_shown;
 }
 
 bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input)

@@ -31,5 +31,7 @@ extern const char *vx_invoked_as; /* main()'s argv[0] */
  */
 int vx_command_score(int argc, char **argv, VxError *error);
 int vx_command_merge(int argc, char **argv, VxError *error);
+int vx_command_report(int argc, char **argv, VxError *error);
+int vx_command_compare(int argc, char **argv, VxError *error);
 
 #endif /* VMAFX_HOST_COMMAND_COMMAND_H */

@@ -2,10 +2,12 @@
 
 #include "host/command/flags.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/pipeline/options.h"
+#include "host/util/number.h"
 
 int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, VxError *error)
 {
@@ -52,6 +54,20 @@ int vx_read_duration(const char *text, double *seconds, VxError *error)
 {
     if (!vx_parse_duration(text, seconds) || *seconds < 0.001 || *seconds > 1e9)
         return vx_fail(error, "'%s' is not a duration such as 2s, 500ms or 1:30", text);
+    return 0;
+}
+
+int vx_read_frame_rate(const char *text, double *rate, VxError *error)
+{
+    const char *rest = text;
+    double frames = 0, seconds = 1;
+    bool is_valid = vx_read_number(&rest, &frames);
+
+    if (is_valid && *rest)
+        is_valid = *rest == '/' && vx_parse_number(rest + 1, &seconds);
+    if (!is_valid || frames <= 0 || seconds <= 0 || !isnormal(frames / seconds))
+        return vx_fail(error, "'%s' is not a rate such as 25 or 30000/1001", text);
+    *rate = frames / seconds;
     return 0;
 }
 

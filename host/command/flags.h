@@ -21,6 +21,7 @@ int vx_next_flag(int argc, char **argv, const struct option *flags, int *flag, V
 /* These read a flag's value. The caller puts the flag's name before their errors. */
 int vx_read_integer(const char *text, int least, int most, int *value, VxError *error);
 int vx_read_duration(const char *text, double *seconds, VxError *error);
+int vx_read_frame_rate(const char *text, double *rate, VxError *error);
 
 /* Sets `value` to the index of the text among the words, which end with NULL. Ignores case. */
 int vx_read_choice(const char *text, const char *const *words, int *value, VxError *error);

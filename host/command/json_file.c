@@ -2,6 +2,7 @@
 
 #include "host/command/json_file.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,43 @@ static bool print_json(FILE *file, const void *root)
 int vx_json_save(const json_t *root, const char *path, const VxFileKind *kind, VxError *error)
 {
     return vx_save_file(path, kind, print_json, root, error);
+}
+
+const char *vx_text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text ? text : "";
+}
+
+double vx_number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+json_t *vx_json_object(const VxJsonMember *members, int count)
+{
+    json_t *object = json_object();
+    bool failed = false;
+
+    for (int i = 0; i < count; i++)
+        failed |= json_object_set_new(object, members[i].key, members[i].value) < 0;
+    if (failed)
+        json_decref(object);
+    return failed ? NULL : object;
+}
+
+void vx_json_append(json_t **list, json_t *item)
+{
+    if (json_array_append_new(*list, item)) {
+        json_decref(*list);
+        *list = NULL;
+    }
+}
+
+json_t *vx_json_number(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
 }
 
 /* Returns the last key in the first `length` characters of the format. All arguments are pointers.

@@ -34,6 +34,24 @@ int vx_make_temporary_folder(char path[PATH_MAX], VxError *error);
 
 int vx_json_save(const json_t *root, const char *path, const VxFileKind *kind, VxError *error);
 
+/* These return "" and 0 unless the key holds a string, or a number. */
+const char *vx_text_at(const json_t *object, const char *key);
+double vx_number_at(const json_t *object, const char *key);
+
+typedef struct VxJsonMember {
+    const char *key;
+    json_t *value;
+} VxJsonMember;
+
+/* Takes ownership of the values. Returns NULL if one of them is NULL, or without memory. */
+json_t *vx_json_object(const VxJsonMember *members, int count);
+
+/* Takes ownership of the item. After a failure the list is NULL, which makes json_pack() fail. */
+void vx_json_append(json_t **list, json_t *item);
+
+/* Returns null for NaN and infinity, which JSON cannot hold. */
+json_t *vx_json_number(double value);
+
 /* As json_unpack(), with an error that names the key. Each key needs a : or ? after it. */
 int vx_json_unpack(json_t *value, VxError *error, const char *format, ...);
 

@@ -10,6 +10,8 @@ host_vmafx_SOURCES = \
 	host/command/console.h \
 	host/command/flags.c \
 	host/command/flags.h \
+	host/command/html.c \
+	host/command/html.h \
 	host/command/json_file.c \
 	host/command/json_file.h \
 	host/command/main.c \
@@ -22,5 +24,8 @@ include host/command/score/local.mk
 include host/command/package/local.mk
 include host/command/sample/local.mk
 include host/command/merge/local.mk
+include host/command/logs/local.mk
 include host/command/report/local.mk
+include host/command/footage/local.mk
+include host/command/compare/local.mk
 include host/command/summary/local.mk

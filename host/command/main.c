@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "host/command/console.h"
-#include "host/command/report/report.h"
 #include "host/util/files.h"
 
 #define EXIT_ERROR 2
@@ -22,16 +21,19 @@ static const char help[] =
     "Usage: vmafx score --reference SOURCE RENDITION... --out FOLDER\n"
     "       vmafx merge PART.json... --out LOG.json\n"
     "       vmafx report LOG.json... --out REPORT.html\n"
+    "       vmafx compare BASELINE NEW\n"
     "\n"
-    "  score   Score encodes against their source with VMAF and other metrics, in\n"
-    "          parallel parts. Writes a log for each encode, and an HTML report.\n"
-    "  merge   Join the parts that score has left into one log for each encode.\n"
-    "  report  Make an HTML report from JSON logs of vmafx or libvmaf.\n"
+    "  score    Score encodes against their source with VMAF and other metrics, in\n"
+    "           parallel parts. Writes a log for each encode, and an HTML report.\n"
+    "  merge    Join the parts that score has left into one log for each encode.\n"
+    "  report   Make an HTML report from JSON logs of vmafx or libvmaf.\n"
+    "  compare  Test the logs of a new run against those of a baseline.\n"
     "\n"
     "Example: vmafx score --reference source.mov 720p.mp4 1080p.mp4 --out qa\n"
     "\n"
     "Type vmafx COMMAND --help for its flags, or vmafx --version for the version.\n"
-    "Exit status: 0 on success, 1 if --fail-if or --strict failed, 2 after an error.\n";
+    "Exit status: 0 on success, 1 if --fail-if or --strict failed or compare found a\n"
+    "regression, 2 after an error.\n";
 
 static const struct {
     const char *name;
@@ -40,6 +42,7 @@ static const struct {
     { "score", vx_command_score },
     { "merge", vx_command_merge },
     { "report", vx_command_report },
+    { "compare", vx_command_compare },
 };
 
 /* Jansson's parser overlooks some failed allocations, and would go on with a shortened number. */
@@ -76,7 +79,8 @@ static int run(int argc, char **argv, VxError *error)
     else if (!strcmp(*argv, "--version"))
         printf("vmafx %s\n", vmafx_version());
     else
-        return vx_fail(error, "unknown command '%s'; the commands are score, merge and report",
+        return vx_fail(error,
+                       "unknown command '%s'; the commands are score, merge, report and compare",
                        *argv);
     return 0;
 }

@@ -309,7 +309,7 @@ const char *vx_scan_string(VxScanner *scanner)
     return scanner->status ? "" : scanner->key;
 }
 
-/* Returns the count of digits. The sum is exact up to 15 of them, and close beyond. */
+/* Returns the count of digits. The sum is exact up to 15 of them. */
 static int add_digits(const char **text, double *sum)
 {
     const char *const start = *text, *next = start;
@@ -322,18 +322,13 @@ static int add_digits(const char **text, double *sum)
     return (int)(next - start);
 }
 
-static double scale_by_ten(double value, double exponent)
-{
-    static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
-
-    if (exponent <= 0 && -exponent < (double)VX_COUNT(powers))
-        return value / powers[(int)-exponent];
-    return value * pow(10, exponent);
-}
-
-/* strtod() would take most of the report's time, and accepts more than JSON does. */
+/*
+ * strtod() would take most of the report's time, and accepts more than JSON does. Dividing two
+ * exact numbers rounds as it does, so it gets only the long and the unusual ones.
+ */
 static bool take_decimal(VxScanner *scanner, double *value)
 {
+    static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
     const char *start = scanner->buffer + scanner->position, *next = start;
     const double sign = *next == '-' ? -1 : 1;
     double digits = 0, exponent = 0;
@@ -350,18 +345,17 @@ static bool take_decimal(VxScanner *scanner, double *value)
             return false;
     }
     if (*next == 'e' || *next == 'E') {
-        const double exponent_sign = *++next == '-' ? -1 : 1;
-
-        next += *next == '-' || *next == '+';
+        next += 1 + (next[1] == '-' || next[1] == '+');
         if (!add_digits(&next, &exponent))
             return false;
-        exponent *= exponent_sign;
     }
     scanner->position = next - scanner->buffer;
-    if (scanner->is_exact)
-        return vx_read_number(&start, value);
-    *value = sign * scale_by_ten(digits, exponent - decimals);
-    return true;
+    if (!exponent && digits < 1e15 && decimals < VX_COUNT(powers)) {
+        *value = sign * digits / powers[decimals];
+        return true;
+    }
+    *value = NAN;
+    return vx_read_number(&start, value) || !scanner->is_exact;
 }
 
 double vx_scan_number(VxScanner *scanner)

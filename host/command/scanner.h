@@ -19,7 +19,7 @@
 
 typedef struct VxScanner {
     const char *kind; /* of the file, for messages, such as "log" */
-    bool is_exact;    /* numbers are read to the last bit, and only as JSON has them */
+    bool is_exact;    /* numbers must be finite, and integers in trees stay integers */
     VxError *error;
 
     int status;

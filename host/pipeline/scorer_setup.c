@@ -47,6 +47,7 @@ static VxForm choose_form(const VxRendition *rendition)
         .from = rendition->applied.from,
         .to = rendition->applied.to,
         .is_clipped = rendition->applied.is_clipped,
+        .is_shown = rendition->shared->part.task.head.shows_pairs,
     };
 }
 

@@ -2,7 +2,9 @@
 
 #include "host/pipeline/scoring.h"
 
+#include "host/align/colour.h"
 #include "host/log/log.h"
+#include "host/pipeline/pair_file.h"
 #include "host/pipeline/scorer_setup.h"
 #include "host/pipeline/warn.h"
 #include "host/util/message.h"
@@ -39,6 +41,36 @@ static int prepare_first_pair(VxRendition *rendition)
     return ret;
 }
 
+/* RGB is read as YUV. */
+static const VmafxInput *colour_as_read(const VxReader *reader)
+{
+    if (reader->whole)
+        reader = reader->whole;
+    return vx_input_is_rgb(reader->input) ? &reader->wanted : &reader->input->description;
+}
+
+/* Only the pipeline knows the frame's type, and only the scorer has the pictures. */
+static int begin_pair_file(VxRendition *rendition, const VxFrame *distorted)
+{
+    const VmafxInput *colour = colour_as_read(rendition->distorted);
+    VmafxScorer *scorer = rendition->scorer;
+    const VxPairHead head = {
+        .width = scorer->plan.setup.width,
+        .height = scorer->plan.setup.height,
+        .matrix = vx_matrix_name(colour->matrix) ? colour->matrix
+                                                 : colour_as_read(rendition->reference)->matrix,
+        .range = colour->range,
+        .type = distorted->type,
+    };
+    VxError error;
+
+    scorer->inspect = vx_pair_file_complete;
+    scorer->opaque = rendition->shared->options.part;
+    return vx_log_error(&rendition->logger,
+                        vx_pair_file_begin(scorer->opaque, rendition->nb_sent, &head, &error),
+                        &error);
+}
+
 int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *reference,
                     VmafxOrigin origin, VmafxRole role, const VxCheckedPair *checked)
 {
@@ -53,6 +85,8 @@ int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *referen
         rendition->has_scarce_frames = distorted->is_scarce || reference->is_scarce;
         ret = prepare_first_pair(rendition);
     }
+    if (ret >= 0 && rendition->shared->part.task.head.shows_pairs)
+        ret = begin_pair_file(rendition, distorted);
     if (ret >= 0)
         ret = vx_content_check_send(rendition, distorted, reference, checked);
     if (ret < 0) {

@@ -29,10 +29,12 @@ static bool is_offset_sought(const VxRendition *rendition)
     return rendition->shared->options.offset.frames == VX_OFFSET_AUTO;
 }
 
-/* A part with a list of timestamps is told what a trial has found. */
+/* A part with a list of timestamps is told what a trial has found, and shown pairs are given. */
 static bool is_replayed(const VxRendition *rendition)
 {
-    return rendition->shared->part.task.inputs[rendition->index].span.nb_timestamps;
+    const VxTaskFile *task = &rendition->shared->part.task;
+
+    return task->inputs[rendition->index].span.nb_timestamps || task->head.shows_pairs;
 }
 
 int vx_steering_init(VxRendition *rendition)

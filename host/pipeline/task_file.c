@@ -10,7 +10,7 @@
 #include "host/pipeline/pairing.h"
 #include "host/util/message.h"
 
-#define TASK_VERSION 4
+#define TASK_VERSION 5
 
 int vx_task_file_write(const VxTaskFile *task, const char *path, VxError *error)
 {

@@ -20,6 +20,7 @@ typedef struct VxTaskHead {
     int64_t is_first, is_last;
     int64_t nb_seam_frames; /* that are not blank, and that both parts score at a cut */
     int64_t is_trial;       /* it goes on past `stop` until each rendition's alignment is known */
+    int64_t shows_pairs;    /* the frames are paired as they come, and saved; see pair_file.h */
 } VxTaskHead;
 
 /* The first four count frames. Of those, the reference has only `first`. */

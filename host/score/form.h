@@ -18,6 +18,7 @@ typedef struct VxForm {
     bool is_clipped;        /* another matrix is reached by way of RGB, which clips the colours */
     /* At an odd size the pictures lack the last chroma column and row. They must need no steps. */
     bool chroma_rounds_down;
+    bool is_shown; /* chroma is brought to the form even if no metric reads it */
 } VxForm;
 
 /*

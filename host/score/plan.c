@@ -233,6 +233,8 @@ static int lay_out(VxPlan *plan, VxError *error)
         whole_chroma |= pass->whole_chroma && !plan->form.chroma_rounds_down;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
+    if (plan->form.is_shown && plan->setup.nb_in_colour == VX_NB_INPUTS)
+        nb_planes = VX_MAX_PLANES;
     if ((ret = add_steps(plan, nb_planes, error)) < 0)
         return ret;
 

@@ -211,6 +211,8 @@ static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
         ret = collect_next(job->lender, wait, error);
     if (ret < 0 || (ret = scorer->ops->collect(scorer->queue, job, wait, error)) < 0)
         return ret;
+    if (scorer->inspect && (ret = scorer->inspect(scorer->opaque, &scorer->plan, job, error)) < 0)
+        return ret;
     vx_sharing_settle(&scorer->plan, job);
     vx_picture_release(&job->pictures[VX_DISTORTED]);
     if (last_read)

@@ -23,6 +23,10 @@ struct VmafxScorer {
     uint64_t *sums;           /* for each job, its own sums and then the ones that it borrows */
     VmafxFingerprint fingerprints[VX_NB_INPUTS]; /* of the last pair received */
 
+    /* The owner may set these, to see each job's views before its pictures are released. */
+    int (*inspect)(void *opaque, const VxPlan *plan, const VxJob *job, VxError *error);
+    void *opaque;
+
     /* Counts of frames: received <= collected <= sent. */
     int64_t sent, collected, received;
     bool ended;

@@ -1,12 +1,22 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Quality against bitrate, with the rungs that waste bits and the BD-rates. */
+/* Quality against bitrate, with the rungs that waste bits. */
 
-const ADVISED_RUNGS = 4, LABEL_LENGTH = 20, RATE_LABEL_WIDTH = 72;
+const LABEL_LENGTH = 20, RATE_LABEL_WIDTH = 72;
+
+/* A still has a size and no bitrate, so it is left out beside videos. */
+const areStills = renditions.every(rung => rung.isStill || !rung.bits);
 
 function isPlotted(rung) {
-    return rung.bitrate && rung.mean !== null;
+    return rung.bits && rung.mean !== null && rung.isStill === areStills;
 }
+
+/* In bytes for a still, so that the ticks are round in the unit that they show. */
+function costOf(rung) {
+    return areStills ? rung.bits / 8 : rung.bits;
+}
+
+const formatCost = areStills ? formatBytes : formatBitrate;
 
 function rungColour(rung) {
     return colour(isComparison ? rung.ladder : rung.place);
@@ -49,112 +59,78 @@ function placeLabels(points, width, bottom) {
         taken.push(box);
         return svg("text", {
             x: box.x + w / 2, y: box.y + 11, class: "label",
-            style: `fill: ${rung.alternative ? "var(--warned)" : rungColour(rung)}`,
+            style: `fill: ${rung.isWasted ? "var(--warned)" : rungColour(rung)}`,
         }, text);
     });
 }
 
 function rungMark({ rung, x, y }) {
     const mark = svg("g",
-        { class: rung.alternative ? "rung wasted" : "rung", transform: `translate(${x} ${y})`,
+        { class: rung.isWasted ? "rung wasted" : "rung", transform: `translate(${x} ${y})`,
           style: `color: ${rungColour(rung)}` },
         svg("circle", { r: 14, class: "reach" }),
-        rung.alternative && svg("circle", { r: 8.5, class: "ring" }),
+        rung.isWasted && svg("circle", { r: 8.5, class: "ring" }),
         svg("circle", { r: 4.5 }));
 
     mark.addEventListener("pointerenter", event => showTooltip(event.clientX, event.clientY,
         html("p", {}, strong(nameOf(fullName(rung)))),
-        html("p", {}, `${formatBitrate(rung.bitrate)} · mean ${formatScore(rung.mean)}`),
-        rung.alternative && html("p", {}, describeWaste(rung))));
+        html("p", {}, `${formatCost(costOf(rung))} · mean ${formatScore(rung.mean, metric.decimals)}`),
+        rung.isWasted && html("p", {},
+            document.getElementById(`waste-${renditions.indexOf(rung)}`).textContent)));
     mark.addEventListener("pointerleave", hideTooltip);
     return mark;
 }
 
 function bitrateChart(width, height) {
     const rungs = renditions.filter(isPlotted);
-    const means = rungs.map(rung => rung.mean), rates = rungs.map(rung => rung.bitrate);
+    const means = rungs.map(rung => rung.mean), rates = rungs.map(costOf);
     const margin = (Math.max(...means) - Math.min(...means)) / 30;
-    const axis = scoreAxis(Math.min(...means) - margin, Math.max(...means));
+    const axis = scoreAxis(Math.min(...means) - margin, Math.max(...means), metric.decimals);
+    const sign = metric.lowerIsBetter ? -1 : 1;
     const low = Math.min(...rates) / 1.25, high = Math.max(...rates) * 1.25;
     const left = axis.labelWidth, right = width - 6, top = 26, bottom = height - 26;
     const x = rate => left + Math.log(rate / low) / Math.log(high / low) * (right - left);
     const y = score => bottom - (score - axis.low) / (axis.high - axis.low) * (bottom - top);
-    const isUpper = ladder => ladders.length === 2 && !ladders[1].obstacle &&
-        (ladder === 1) === (sign * ladders[1].bdRate.percent < 0);
+    const isUpper = ladder => ladders.length === 2 && ladders[1].bdRate !== null &&
+        (ladder === 1) === (sign * ladders[1].bdRate < 0);
     const points = rungs.map(rung => ({
-        rung, x: x(rung.bitrate), y: y(rung.mean),
-        prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.alternative,
+        rung, x: x(costOf(rung)), y: y(rung.mean),
+        prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.isWasted,
     }));
-    const curve = (ladder, index) => !ladder.innerObstacle && svg("polyline", {
-        style: `stroke: ${isComparison ? colour(index) : "var(--faint)"}`,
-        points: points.filter(({ rung }) => rung.ladder === index && !rung.dominated)
-            .map(point => `${point.x},${point.y}`).join(" "),
-    });
+    const curves = new Map(); /* of the rungs that can be compared with each other */
+
+    for (const point of points.filter(({ rung }) => rung.group >= 0 && !rung.isDominated)) {
+        const key = `${point.rung.ladder} ${point.rung.group}`;
+
+        curves.set(key, [...curves.get(key) ?? [], point]);
+    }
+    const lines = [...curves.values()].map(curve => svg("polyline", {
+        style: `stroke: ${isComparison ? colour(curve[0].rung.ladder) : "var(--faint)"}`,
+        points: curve.map(point => `${point.x},${point.y}`).join(" "),
+    }));
 
     return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img",
-                        "aria-label": `Mean ${metric.name} against bitrate` },
+                        "aria-label": `Mean ${metric.name} against ${areStills ? "size" : "bitrate"}` },
         axis.ticks.map(([score, text]) => [
             svg("line", { x1: left, x2: right, y1: y(score), y2: y(score) }),
             svg("text", { x: left - 8, y: y(score) + 4, class: "score" }, text)]),
         rateTicks(low, high, right - left).map(rate => [
             svg("line", { x1: x(rate), x2: x(rate), y1: top, y2: bottom + 5 }),
             x(rate) < width - 30 &&
-                svg("text", { x: x(rate), y: bottom + 19 }, formatBitrate(rate))]),
-        ladders.map(curve), placeLabels(points, width, bottom), points.map(rungMark));
+                svg("text", { x: x(rate), y: bottom + 19 }, formatCost(rate))]),
+        lines, placeLabels(points, width, bottom), points.map(rungMark));
 }
 
-function explainBdRate(ladder) {
-    const { percent, low, high } = ladder.bdRate;
-    const fewest = Math.min(ladder.curvePoints, ladders[0].curvePoints);
-    const pair = [nameOf(ladder.name), " against ", nameOf(ladders[0].name)];
+/* Returns a function that draws the chart at its present size, if the page has a place for one. */
+function addBitrateChart() {
+    const place = document.querySelector("#bitrates .beside"), plot = html("div", { class: "plot" });
 
-    if (ladder.obstacle)
-        return html("div", { class: "bd-rate" }, html("p", {}, describeBdRate(ladder)));
-    return html("div", { class: "bd-rate" },
-        html("p", {}, "BD-rate of ", pair),
-        html("p", { class: "figure" }, formatBdRate(percent)),
-        hint("The average difference in bitrate at equal quality, over the mean scores that both ",
-             `ladders reach, from ${formatBriefly(low)} to ${formatBriefly(high)}. `,
-             "A negative value means fewer bits. ",
-             "Rungs that are no better than a cheaper one are left out.",
-             fewest < ADVISED_RUNGS &&
-                 ` With only ${fewest} rungs on a curve, it is a rough figure.`));
-}
-
-/* Returns the section, if there is a ladder, and a function that draws it at its present size. */
-function bitrateSection() {
-    const missing = renditions.filter(rendition => !rendition.bitrate);
-    const wasted = renditions.filter(rendition => rendition.alternative);
-    const remedy = ["Logs of libvmaf and of the FFmpeg filter have no bitrate. Set it with ",
-                    html("code", {}, "--bitrate NAME=3M"), ", or score with ",
-                    html("code", {}, "vmafx score"), "."];
-    const heading = "Quality against bitrate";
-
-    if (renditions.length === 1)
-        return [null, () => {}];
-    if (!renditions.some(isPlotted))
-        return [section("bitrates", heading, html("p", {}, missing.length
-            ? ["There is no chart, because no bitrate is known. ", remedy]
-            : "There is no chart, because no frame has a score.")), () => {}];
-
-    const plot = html("div", { class: "plot" });
-    const isJudged = ladders.some(ladder => ladder.curvePoints > 1);
-    const element = section("bitrates", heading,
-        hint("Each rendition's mean of ", nameOf(metric.name), ". Bitrate is on a log scale."),
-        html("div", { class: "beside" },
-            html("div", {}, html("div", { class: "legend" },
-                isComparison &&
-                    ladders.map((ladder, i) => html("span", {}, swatch(i), nameOf(ladder.name))),
-                wasted.length > 0 && html("span", {}, html("span", { class: "swatch ring" }),
-                                          "adds bits without adding quality")), plot),
-            html("div", { class: "remarks" },
-                ladders.slice(1).map(explainBdRate),
-                wasted.map(rung => html("p", { class: "waste" }, describeWaste(rung))),
-                isJudged && !wasted.length &&
-                    html("p", {}, "Every rung that adds bits adds quality."),
-                missing.length > 0 &&
-                    hint("Not shown, because no bitrate is known: ", namesOf(missing), ". ",
-                         remedy))));
-
-    return [element, () => plot.replaceChildren(bitrateChart(plot.clientWidth, plot.clientHeight))];
+    if (!place || !renditions.some(isPlotted))
+        return () => {};
+    place.prepend(html("div", {}, html("div", { class: "legend" },
+        isComparison && ladders.map((ladder, i) => html("span", {}, swatch(i), nameOf(ladder.name))),
+        renditions.some(rung => rung.isWasted) &&
+            html("span", {}, html("span", { class: "swatch ring" }),
+                 "adds bits without adding quality")), plot));
+    return () => plot.replaceChildren(bitrateChart(plot.clientWidth, plot.clientHeight));
 }

@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The report's data, and the ways in which every part of the page writes things. */
+/* The report's data, and the ways in which every chart writes things. */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const { metric, ladders, renditions } = report;
 const isComparison = ladders.length > 1;
-
-/* A score multiplied by this is higher where quality is better. */
-const sign = metric.lowerIsBetter ? -1 : 1;
 
 const NB_COLOURS = 8;
 const MAX_NAME_LENGTH = 60;
@@ -50,28 +47,12 @@ function strong(...children) {
     return html("strong", {}, children);
 }
 
-function joined(items) {
-    const separator = i => i < items.length - 1 ? ", " : " and ";
-
-    return items.map((item, i) => [i ? separator(i) : "", item]);
-}
-
-function namesOf(list) {
-    if (list.length > 2 && list.length === renditions.length)
-        return strong("All renditions");
-    return joined(list.map(rendition => strong(nameOf(fullName(rendition)))));
-}
-
 function colour(index) {
     return `var(--series-${index % NB_COLOURS})`;
 }
 
 function swatch(index) {
     return html("span", { class: "swatch", style: `background: ${colour(index)}` });
-}
-
-function section(id, heading, ...children) {
-    return html("section", { id }, html("h2", {}, heading), children);
 }
 
 function button(attributes, onClick, ...children) {
@@ -81,32 +62,22 @@ function button(attributes, onClick, ...children) {
     return node;
 }
 
-function hint(...children) {
-    return html("p", { class: "hint" }, children);
-}
-
-function formatCount(count, noun) {
-    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function formatScore(value, decimals = metric.decimals) {
+function formatScore(value, decimals) {
     return Number.isFinite(value) ? value.toFixed(decimals) : "–";
 }
 
-/* In a sentence, the last decimal is only noise. */
-function formatBriefly(value) {
-    return formatScore(value, metric.decimals - 1);
+function withPrefix(amount, unit) {
+    const [factor, prefix] = amount >= 999500 ? [1e6, "M"] : [1e3, "k"];
+
+    return `${Number((amount / factor).toPrecision(3))} ${prefix}${unit}`;
 }
 
 function formatBitrate(rate) {
-    if (!rate)
-        return "–";
-    const [unit, prefix] = rate >= 999500 ? [1e6, "M"] : [1e3, "k"];
-    return `${Number((rate / unit).toPrecision(3))} ${prefix}b/s`;
+    return withPrefix(rate, "b/s");
 }
 
-function formatSize(picture) {
-    return picture?.width ? `${picture.width}×${picture.height}` : "–";
+function formatBytes(count) {
+    return count < 1000 ? `${count} B` : withPrefix(count, "B");
 }
 
 function formatTime(seconds) {
@@ -131,8 +102,8 @@ function multiples(step, low, high) {
 }
 
 /* Round limits around the scores, and a label for each line of the grid. */
-function scoreAxis(least, most, nbSteps = 7) {
-    const step = roundStep(Math.max((most - least) / nbSteps, 10 ** (1 - metric.decimals)));
+function scoreAxis(least, most, scoreDecimals, nbSteps = 7) {
+    const step = roundStep(Math.max((most - least) / nbSteps, 10 ** (1 - scoreDecimals)));
     const margin = least === most ? step : 0;
     const low = Math.floor((least - margin) / step) * step;
     const high = Math.ceil((most + margin) / step) * step;

@@ -4,152 +4,144 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A rung is wasted if it takes 10% more bits and gains less than half a VMAF point. */
 #define NOTABLE_COST 1.1
 #define NOTABLE_GAIN 0.5
 
-#define NB_KEYS 3 /* that identify a reference, or a model */
+#define MAX_GROUPS 8 /* of a ladder; rungs that fit none of them are not judged */
+
+/* Rungs that can be compared with each other, such as those of one frame rate. */
+typedef struct Group {
+    VxBasis basis;
+    const VxRendition *best; /* of the rungs so far */
+} Group;
 
 static int compare(double a, double b)
 {
     return (a > b) - (a < b);
 }
 
-static double sorting_quality(const VxRendition *rendition)
+static double mean_quality(const VxRendition *rendition)
 {
-    return isnan(rendition->mean) ? -INFINITY : vx_rendition_quality(rendition);
+    return isnan(rendition->mean) ? -INFINITY : vx_rendition_quality(rendition, rendition->mean);
 }
 
 /*
- * Sorts by ladder, and then by bitrate. At equal bitrates the better rung comes first, so that the
- * other is marked as wasted. Without bitrates the worse comes first, as the cheaper one would.
+ * Sorts by ladder, and then by cost. At equal costs the better rung comes first, so that the other
+ * is marked as wasted. Without costs the worse comes first, as the cheaper one would.
  */
 static int compare_rungs(const void *left, const void *right)
 {
     const VxRendition *a = left, *b = right;
-    const int by_quality = compare(sorting_quality(a), sorting_quality(b));
+    const int by_quality = compare(mean_quality(a), mean_quality(b));
 
     if (a->ladder != b->ladder)
         return a->ladder - b->ladder;
-    if (a->bitrate != b->bitrate)
-        return compare(a->bitrate, b->bitrate);
+    if (a->cost.bits != b->cost.bits)
+        return compare(a->cost.bits, b->cost.bits);
     if (by_quality)
-        return a->bitrate ? -by_quality : by_quality;
+        return a->cost.bits ? -by_quality : by_quality;
     return (int)(a->source - b->source);
 }
 
-/* What some rungs' scores rest on. Each value is that of the first log which states it. */
-typedef struct Basis {
-    json_t *reference[NB_KEYS], *model[NB_KEYS];
-    const char *metric;
-    bool references_differ, models_differ, metrics_differ, lacks_model;
-} Basis;
-
-/* Returns whether the object disagrees with the values so far. A missing key is no disagreement. */
-static bool disagrees(json_t *values[NB_KEYS], json_t *object, const char *const keys[NB_KEYS])
+/* Returns the index of the group that the rung has joined or begun, or -1. */
+static int join_group(VxLadder *ladder, const VxRendition *rung, Group *groups, int *nb_groups)
 {
-    bool differs = false;
+    VxBasis basis;
 
-    for (int i = 0; i < NB_KEYS; i++) {
-        json_t *value = json_object_get(object, keys[i]);
+    vx_basis_init(&basis, &rung->log.info, rung->metric.name);
+    for (int i = 0; i < *nb_groups; i++) {
+        VxError difference;
 
-        if (!values[i])
-            values[i] = value;
-        differs |= value && !json_equal(value, values[i]);
+        if (!vx_means_differ_in_basis(&groups[i].basis, &basis, VX_AMONG_RUNGS, &difference)) {
+            vx_basis_absorb(&groups[i].basis, &basis);
+            return i;
+        }
+        if (!*ladder->difference.text)
+            ladder->difference = difference;
     }
-    return differs;
-}
-
-/* Adds the ladder's rungs to the basis. Returns why not all of its rungs can be compared. */
-static VxObstacle extend_basis(Basis *basis, const VxLadder *ladder)
-{
-    static const char *const reference_keys[NB_KEYS] = { "file", "width", "height" };
-    static const char *const model_keys[NB_KEYS] = { "sha256", "transform", "clip" };
-
-    for (const VxRendition *rung = ladder->rungs; rung < ladder->rungs + ladder->nb_rungs; rung++) {
-        json_t *reference = json_object_get(rung->log.run, "reference");
-        json_t *model = vx_logged_model(&rung->log, rung->metric.name);
-
-        if (!basis->metric)
-            basis->metric = rung->metric.name;
-        basis->references_differ |= disagrees(basis->reference, reference, reference_keys);
-        basis->models_differ |= disagrees(basis->model, model, model_keys);
-        basis->metrics_differ |= strcmp(basis->metric, rung->metric.name) != 0;
-        basis->lacks_model |= !model;
-    }
-    if (basis->references_differ)
-        return VX_OBSTACLE_REFERENCES;
-    /* Of a model that its log does not describe, only the name is known. */
-    if (basis->models_differ || (basis->lacks_model && basis->metrics_differ))
-        return VX_OBSTACLE_MODELS;
-    return VX_OBSTACLE_NONE;
+    if (*nb_groups == MAX_GROUPS)
+        return -1;
+    groups[*nb_groups] = (Group){ .basis = basis };
+    return (*nb_groups)++;
 }
 
 static void weigh_rung(VxRendition *rung, const VxRendition *best_cheaper)
 {
-    const double gain = vx_rendition_quality(rung) - vx_rendition_quality(best_cheaper);
+    const double gain = mean_quality(rung) - mean_quality(best_cheaper);
 
+    if (rung->cost.is_still != best_cheaper->cost.is_still)
+        return;
     rung->is_dominated = gain <= 0;
     if (rung->is_dominated || (rung->metric.is_model && gain < NOTABLE_GAIN &&
-                               rung->bitrate >= NOTABLE_COST * best_cheaper->bitrate))
+                               rung->cost.bits >= NOTABLE_COST * best_cheaper->cost.bits))
         rung->alternative = best_cheaper;
 }
 
-static int trace_curve(VxLadder *ladder, VxError *error)
+/* `basis` gets that of the first group. */
+static int weigh_rungs(VxLadder *ladder, VxBasis *basis, VxError *error)
 {
     VxCurve *curve = &ladder->curve;
-    const VxRendition *best = NULL;
+    Group groups[MAX_GROUPS];
+    int nb_groups = 0;
 
     if (!(curve->points = calloc(ladder->nb_rungs, sizeof(*curve->points))))
         return vx_fail_memory(error);
-    for (VxRendition *rung = ladder->rungs; rung < ladder->rungs + ladder->nb_rungs; rung++) {
-        if (!rung->bitrate || isnan(rung->mean))
+    for (int i = 0; i < ladder->nb_rungs; i++) {
+        VxRendition *rung = &ladder->rungs[i];
+
+        rung->place = ladder->nb_rungs - 1 - i;
+        rung->group = join_group(ladder, rung, groups, &nb_groups);
+        if (rung->group < 0 || !rung->cost.bits || isnan(rung->mean))
             continue;
-        if (best)
-            weigh_rung(rung, best);
-        if (rung->is_dominated)
-            continue;
-        best = rung;
+        if (groups[rung->group].best)
+            weigh_rung(rung, groups[rung->group].best);
+        if (!rung->is_dominated)
+            groups[rung->group].best = rung;
         curve->points[curve->nb_points++] =
-            (VxCurvePoint){ vx_rendition_quality(rung), log(rung->bitrate) };
+            (VxCurvePoint){ mean_quality(rung), log(rung->cost.bits) };
     }
+    vx_curve_prune(curve);
+    *basis = groups->basis;
     return 0;
 }
 
-static VxObstacle compare_ladders(VxLadder *tested, const VxLadder *anchor, Basis of_anchor)
+static void find_bd_rate(VxLadder *tested, const VxLadder *anchor, const VxBasis bases[2])
 {
-    const VxObstacle obstacle = extend_basis(&of_anchor, tested);
+    const VxLadder *mixed = *anchor->difference.text ? anchor : tested;
+    VxError difference;
 
-    if (obstacle)
-        return obstacle;
-    if (anchor->curve.nb_points < 2 || tested->curve.nb_points < 2)
-        return VX_OBSTACLE_FEW_RUNGS;
-    return vx_bd_rate(&tested->bd_rate, &anchor->curve, &tested->curve) ? VX_OBSTACLE_NONE
-                                                                        : VX_OBSTACLE_NO_OVERLAP;
+    if (*mixed->difference.text)
+        vx_fail(&tested->obstacle, "the rungs of %s %s", mixed->name, mixed->difference.text);
+    else if (vx_means_differ_in_basis(&bases[0], &bases[1], VX_AMONG_RUNS, &difference))
+        vx_fail(&tested->obstacle, "the logs %s", difference.text);
+    else
+        vx_bd_rate(&tested->bd_rate, &anchor->curve, &tested->curve, &tested->obstacle);
 }
 
 int vx_ladders_analyse(VxLadders *all, VxError *error)
 {
-    Basis of_anchor = { 0 };
+    VxBasis bases[2]; /* of the first ladder, and of the present one */
 
     qsort(all->renditions, all->nb_renditions, sizeof(*all->renditions), compare_rungs);
+    all->decimals = all->renditions->decimals;
+    all->has_times = true;
     for (int i = all->nb_renditions - 1; i >= 0; i--) {
-        VxLadder *ladder = &all->ladders[all->renditions[i].ladder];
+        VxRendition *rendition = &all->renditions[i];
 
-        ladder->rungs = &all->renditions[i];
-        ladder->nb_rungs++;
+        all->ladders[rendition->ladder].rungs = rendition;
+        all->ladders[rendition->ladder].nb_rungs++;
+        all->decimals = vx_min(all->decimals, rendition->decimals);
+        all->has_times &= rendition->log.times != NULL;
     }
     for (int i = 0; i < all->nb_ladders; i++) {
-        VxLadder *ladder = &all->ladders[i];
-        int ret;
+        const int ret = weigh_rungs(&all->ladders[i], &bases[i > 0], error);
 
-        ladder->inner_obstacle = extend_basis(i ? &(Basis){ 0 } : &of_anchor, ladder);
-        if (!ladder->inner_obstacle && (ret = trace_curve(ladder, error)) < 0)
+        if (ret < 0)
             return ret;
         if (i)
-            ladder->obstacle = compare_ladders(ladder, all->ladders, of_anchor);
+            find_bd_rate(&all->ladders[i], all->ladders, bases);
     }
     return 0;
 }

@@ -5,27 +5,18 @@
 #ifndef VMAFX_HOST_COMMAND_REPORT_LADDER_H
 #define VMAFX_HOST_COMMAND_REPORT_LADDER_H
 
-#include "host/command/report/bd_rate.h"
+#include "host/command/logs/bd_rate.h"
 #include "host/command/report/rendition.h"
-
-/* Why scores cannot be compared. */
-typedef enum VxObstacle {
-    VX_OBSTACLE_NONE,
-    VX_OBSTACLE_REFERENCES,
-    VX_OBSTACLE_MODELS,
-    VX_OBSTACLE_FEW_RUNGS,
-    VX_OBSTACLE_NO_OVERLAP,
-} VxObstacle;
 
 typedef struct VxLadder {
     char *name;
     VxRendition *rungs; /* the cheapest first */
     int nb_rungs;
 
-    VxObstacle inner_obstacle; /* to comparing its own rungs with each other */
-    VxCurve curve;             /* the rungs that have a bitrate and are not dominated */
+    VxError difference; /* of two of its rungs' logs, as a predicate; empty if there is none */
+    VxCurve curve;
 
-    VxObstacle obstacle; /* to a comparison with the first ladder */
+    VxError obstacle; /* to a BD-rate against the first ladder; empty if there is none */
     VxBdRate bd_rate;
 } VxLadder;
 
@@ -34,13 +25,25 @@ typedef struct VxLadders {
     int nb_ladders;
     VxRendition *renditions;
     int nb_renditions;
+
+    /* These hold for the whole page. */
+    int decimals;
+    bool has_times;
 } VxLadders;
 
 /*
  * Sorts the renditions, marks the wasted rungs and computes the BD-rates. Each rendition must have
- * its ladder and bitrate already.
+ * its ladder and cost already.
  */
 int vx_ladders_analyse(VxLadders *all, VxError *error);
+
+/* Returns the renditions in the order of lists and tables, in which a top rung comes first. */
+static inline const VxRendition *vx_listed_rung(const VxLadders *all, int index)
+{
+    const VxRendition *sorted = &all->renditions[index];
+
+    return &all->ladders[sorted->ladder].rungs[sorted->place];
+}
 
 void vx_ladders_free(VxLadders *all);
 

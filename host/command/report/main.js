@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Puts the page together. */
+/* Adds the charts to the page, which is whole without them. */
 
 function showReport() {
+    document.body.classList.add("scripted");
     prepareSeries();
 
-    const main = document.querySelector("main");
-    const warnings = collectWarnings(), view = new View();
-    const [bitrates, drawBitrates] = bitrateSection();
+    const main = document.querySelector("main"), section = document.getElementById("timelines");
+    const view = new View(section), drawBitrates = addBitrateChart();
+    const timelines = [...section.querySelectorAll(".timeline")]
+        .map((element, i) => new Timeline(ladders[i], view, element));
     let drawnWidth;
     const draw = () => {
         drawnWidth = main.clientWidth;
@@ -15,9 +17,7 @@ function showReport() {
         drawBitrates();
     };
 
-    fillVerdict(warnings);
-    fill(main, {}, [warningsSection(warnings), alignmentSection(), renditionsSection(),
-                    timelineSection(view), bitrates, detailsSection()]);
+    prepareMoments(timelines);
     draw();
 
     /* A canvas follows neither its size nor the colours by itself. */

@@ -53,7 +53,7 @@ static Span without_extension(const char *path)
 
 static Span label_of(const VxRendition *rendition)
 {
-    const char *label = json_string_value(json_object_get(rendition->log.run, "rendition"));
+    const char *label = json_string_value(vx_rendition_logged(rendition, "rendition"));
 
     return label && *label ? whole(label) : last_part(without_extension(rendition->source->path));
 }
@@ -226,8 +226,12 @@ static bool set_bitrate(VxLadders *all, const Index *index, const char *key, dou
 {
     const json_t *list = look_up(index, key);
 
-    for (size_t i = 0; i < json_array_size(list); i++)
-        all->renditions[json_integer_value(json_array_get(list, i))].bitrate = rate;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        VxRendition *rendition = &all->renditions[json_integer_value(json_array_get(list, i))];
+
+        rendition->bitrate = rate;
+        rendition->cost = (VxCost){ .bits = rate };
+    }
     return list;
 }
 

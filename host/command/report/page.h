@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Fills in page.html. No name from a log or a path becomes markup: the scripts set them as text. */
+/* Fills in page.html. */
 
 #ifndef VMAFX_HOST_COMMAND_REPORT_PAGE_H
 #define VMAFX_HOST_COMMAND_REPORT_PAGE_H
@@ -12,7 +12,7 @@
 /* The caller checks the file for errors. The title may be NULL. */
 int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *error);
 
-/* Writes style.css, which the index page shares. */
+/* Writes style.css, which the other pages share. */
 void vx_put_page_style(FILE *file);
 
 #endif /* VMAFX_HOST_COMMAND_REPORT_PAGE_H */

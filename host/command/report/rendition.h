@@ -5,25 +5,43 @@
 #ifndef VMAFX_HOST_COMMAND_REPORT_RENDITION_H
 #define VMAFX_HOST_COMMAND_REPORT_RENDITION_H
 
-#include "host/command/report/metric.h"
-#include "host/command/report/report.h"
+#include "host/command/logs/basis.h"
+#include "host/command/logs/metric.h"
+#include "host/command/report/log_reader.h"
+#include "host/command/report/moments.h"
+#include "host/command/report/options.h"
+
+/* Over the frames that have a value; NaN if none has. */
+typedef struct VxSpread {
+    double mean, deviation;
+} VxSpread;
 
 typedef struct VxRendition {
     const VxReportLog *source;
     char *name;
     int ladder;
+    int place;      /* in its ladder, from the top rung down */
+    int group;      /* it can be compared with the rungs that have the same, unless that is -1 */
     double bitrate; /* or 0 */
+    VxCost cost;
 
     VxReadLog log; /* of its metrics, only the one that is shown keeps its values */
     VxShownMetric metric;
     const double *scores;
+    int decimals;
 
     /* Over the frames that have a score; NaN if none has. */
     double mean, harmonic_mean;
     double tail; /* the 1st percentile, or the 99th if lower is better */
     double worst, median;
     size_t nb_unscored;
-    json_t *means; /* of every metric, as pairs of a name and a number */
+    VxSpread *spreads; /* by metric */
+
+    VxMoment moments[VX_MAX_MOMENTS];
+    int nb_moments;
+
+    /* These are for the timeline. Only `vmafx score` knows the coding. */
+    json_t *other_metrics, *marks, *coding;
 
     /* A rung that costs no more and is about as good, or NULL. */
     const struct VxRendition *alternative;
@@ -38,10 +56,16 @@ typedef struct VxRendition {
 int vx_rendition_read(VxRendition *rendition, const VxRendition *first,
                       const VxReportOptions *options, VxError *error);
 
-/* Returns the mean, negated if lower is better. */
-static inline double vx_rendition_quality(const VxRendition *rendition)
+/* Returns the score, negated if lower is better. */
+static inline double vx_rendition_quality(const VxRendition *rendition, double score)
 {
-    return rendition->metric.lower_is_better ? -rendition->mean : rendition->mean;
+    return rendition->metric.lower_is_better ? -score : score;
+}
+
+/* Returns the member of the log's object "vmafx", or NULL. */
+static inline json_t *vx_rendition_logged(const VxRendition *rendition, const char *key)
+{
+    return json_object_get(rendition->log.info.run, key);
 }
 
 void vx_rendition_free(VxRendition *rendition);

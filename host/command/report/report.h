@@ -1,42 +1,33 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Turns JSON logs into one HTML page that needs nothing else. */
+/* Turns JSON logs into one HTML page that needs nothing else. These functions print nothing. */
 
 #ifndef VMAFX_HOST_COMMAND_REPORT_REPORT_H
 #define VMAFX_HOST_COMMAND_REPORT_REPORT_H
 
-#include "host/command/summary/summary.h"
-#include "host/log/file_kind.h"
+#include "host/command/report/ladder.h"
+#include "host/log/destination.h"
 
 extern const VxFileKind vx_report_kind;
 
-typedef struct VxReportLog {
-    const char *path;
-    const char *ladder; /* its name, or NULL */
-} VxReportLog;
+typedef struct VxReport {
+    const VxReportOptions *options;
+    VxLadders all;
+    VxDestination destination;
+} VxReport;
 
-typedef struct VxReportBitrate {
-    const char *name; /* a rendition's, with or without "ladder/" before it, or a log's path */
-    double rate;      /* bits a second */
-} VxReportBitrate;
+/*
+ * Reads the logs. The caller may then add what the videos tell to the renditions, and frees the
+ * report, also after an error.
+ */
+int vx_report_read(VxReport *report, const VxReportOptions *options, VxError *error);
 
-/* Only the logs are required. For the other members, 0 or NULL chooses the default. */
-typedef struct VxReportOptions {
-    const VxReportLog *logs;
-    int nb_logs;
-    const char *out;                 /* default report.html; "-" is stdout */
-    const char *title;               /* default the reference's name */
-    const char *metric;              /* default the first log's first model */
-    double frame_rate;               /* for logs without times */
-    const VxReportBitrate *bitrates; /* these override the logs; the last one wins */
-    int nb_bitrates;
-    VxSummary *summary; /* gets a title for each ladder; default none */
-} VxReportOptions;
+/* Returns how many bytes the images of one moment may take together. */
+size_t vx_report_room_for_images(const VxReport *report);
 
-/* Returns 0 or a negative errno, whatever the verdict is. It prints nothing. */
-int vx_write_report(const VxReportOptions *options, VxError *error);
+/* Succeeds whatever the verdict is. */
+int vx_report_write(VxReport *report, VxError *error);
 
-/* `vmafx report`, with "report" in argv[0]. Returns 0 or a negative errno. */
-int vx_command_report(int argc, char **argv, VxError *error);
+void vx_report_free(VxReport *report);
 
 #endif /* VMAFX_HOST_COMMAND_REPORT_REPORT_H */

@@ -26,7 +26,7 @@ static const char help[] =
     "  --ladder NAME        put the logs that follow into one ladder of this name\n"
     "  --bitrate NAME=RATE  set a rendition's bitrate in bits a second, such as\n"
     "                       720p=3M, or old/360p=800k for that of one ladder\n"
-    "  --metric NAME        the metric to chart (default the first model)\n"
+    "  --metric NAME        the metric to judge by (default the first model)\n"
     "  --frame-rate RATE    such as 25 or 30000/1001, for logs without frame times\n"
     "  --title TEXT         the page's title (default the source's file name)\n"
     "\n"
@@ -85,20 +85,6 @@ static int add_bitrate(Arguments *arguments, const char *text, VxError *error)
     return vx_strings_check(&arguments->strings, error);
 }
 
-static int read_frame_rate(const char *text, double *rate, VxError *error)
-{
-    const char *rest = text;
-    double frames = 0, seconds = 1;
-    bool is_valid = vx_read_number(&rest, &frames);
-
-    if (is_valid && *rest)
-        is_valid = *rest == '/' && vx_parse_number(rest + 1, &seconds);
-    if (!is_valid || frames <= 0 || seconds <= 0 || !isnormal(frames / seconds))
-        return vx_fail(error, "--frame-rate: '%s' is not a rate such as 25 or 30000/1001", text);
-    *rate = frames / seconds;
-    return 0;
-}
-
 /* Ends the present ladder, and begins one of this name. */
 static int switch_ladder(Arguments *arguments, const char *name, VxError *error)
 {
@@ -134,7 +120,8 @@ static int take_flag(Arguments *arguments, int flag, VxError *error)
         options->metric = optarg;
         break;
     case FLAG_FRAME_RATE:
-        return read_frame_rate(optarg, &options->frame_rate, error);
+        return vx_error_context(vx_read_frame_rate(optarg, &options->frame_rate, error), error,
+                                "--frame-rate");
     case FLAG_TITLE:
         options->title = optarg;
         break;
@@ -163,6 +150,17 @@ static int parse(Arguments *arguments, int argc, char **argv, VxError *error)
     return 0;
 }
 
+static int write_report(const VxReportOptions *options, VxError *error)
+{
+    VxReport report;
+    int ret = vx_report_read(&report, options, error);
+
+    if (ret >= 0)
+        ret = vx_report_write(&report, error);
+    vx_report_free(&report);
+    return ret;
+}
+
 int vx_command_report(int argc, char **argv, VxError *error)
 {
     Arguments arguments = { 0 };
@@ -174,7 +172,7 @@ int vx_command_report(int argc, char **argv, VxError *error)
     if (arguments.wants_help)
         fputs(help, stdout);
     else if (ret >= 0 && (ret = vx_summary_prepare(&summary, error)) >= 0)
-        ret = vx_summary_write(&summary, vx_write_report(&arguments.options, error), error);
+        ret = vx_summary_write(&summary, write_report(&arguments.options, error), error);
     vx_summary_free(&summary);
     vx_strings_free(&arguments.summaries);
     vx_strings_free(&arguments.strings);

@@ -3,11 +3,8 @@
 /* Score over time: a chart for each ladder. They zoom together. */
 
 const TIME_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
-const LEAST_DRAG = 6, SNAP = 2, LEAST_FRAMES_IN_VIEW = 4, TICK_SPACING = 100;
+const LEAST_DRAG = 6, SNAP = 2, TICK_SPACING = 100;
 const ROW_HEIGHT = 110, ROW_HEADING = 30, AXIS_HEIGHT = 26;
-
-/* With more frames, lines turn into bands, which would hide each other's dips on one scale. */
-const isLong = renditions.some(({ count }) => count > 2000);
 
 function positionTicks(from, to, width) {
     const least = (to - from) * TICK_SPACING / width;
@@ -17,63 +14,6 @@ function positionTicks(from, to, width) {
     const step = least < 1 ? roundStep(Math.max(least, 0.001))
         : TIME_STEPS.find(seconds => seconds >= least) ?? 3600 * roundStep(least / 3600);
     return multiples(step, from, to).map(at => [at, formatTime(at).slice(0, step < 1 ? 12 : -4)]);
-}
-
-/* What all charts show. */
-class View {
-    constructor() {
-        this.start = Math.min(...renditions.map(({ positions }) => positions[0]));
-        this.end = Math.max(...renditions.map(({ positions, count }) => positions[count - 1]));
-        if (this.end === this.start)
-            this.end++;
-        this.leastSpan = LEAST_FRAMES_IN_VIEW * Math.max(...renditions.map(frameSpacing));
-        this.hidden = new Set();
-        this.charts = [];
-        this.hasRows = isLong && renditions.length > ladders.length;
-        this.resetButton = button({ id: "reset" }, () => this.reset(), "Zoom out");
-        this.layoutButton = button({ id: "layout" }, () => {
-            this.hasRows = !this.hasRows;
-            this.draw();
-        });
-        this.layoutButton.hidden = renditions.length === ladders.length;
-        this.reset();
-    }
-
-    reset() {
-        this.zoom(this.start, this.end);
-    }
-
-    zoom(from, to) {
-        const whole = this.end - this.start;
-        const span = Math.min(Math.max(to - from, this.leastSpan) || whole, whole);
-
-        this.from = Math.max(Math.min((from + to - span) / 2, this.end - span), this.start);
-        this.to = this.from + span;
-        this.resetButton.hidden = span === whole;
-        this.draw();
-    }
-
-    /* With one more frame on either side, so that lines run to the edges. */
-    framesOf(rendition) {
-        return [Math.max(frameFrom(rendition, this.from) - 1, 0),
-                Math.min(frameFrom(rendition, this.to) + 1, rendition.count)];
-    }
-
-    axisFor(rungs, nbSteps) {
-        const limits = rungs.flatMap(rung =>
-            Object.values(extremes(rung.scores, ...this.framesOf(rung)))
-                .filter(frame => frame >= 0).map(frame => rung.scores[frame]));
-
-        return limits.length ? scoreAxis(Math.min(...limits), Math.max(...limits), nbSteps)
-                             : scoreAxis(0, 1, nbSteps);
-    }
-
-    draw() {
-        this.axis = this.axisFor(renditions.filter(rendition => !this.hidden.has(rendition)));
-        this.layoutButton.textContent = this.hasRows ? "Overlay" : "Separate rows";
-        for (const chart of this.charts)
-            chart.draw();
-    }
 }
 
 /* A scale of scores, and the rungs that are drawn on it. */
@@ -90,7 +30,7 @@ class Panel {
 }
 
 class Timeline {
-    constructor(ladder, view) {
+    constructor(ladder, view, element) {
         this.ladder = ladder;
         this.view = view;
         this.toggles = new Map();
@@ -98,12 +38,10 @@ class Timeline {
         this.cursor = html("div", { class: "cursor", hidden: "" });
         this.plot = html("div", {
             class: "plot", tabindex: 0, role: "img",
-            "aria-label": `${metric.name} over time. The arrow keys step through the frames.`,
+            "aria-label": "The scores over time. The arrow keys step through the frames.",
         }, this.canvas, this.cursor);
-        this.element = html("div", { class: "timeline" },
-            html("div", { class: "legend" }, isComparison && html("h3", {}, nameOf(ladder.name)),
-                 ladder.rungs.map(rung => this.makeToggle(rung))),
-            this.plot, momentsTable(ladder, (rung, moment) => this.showMoment(rung, moment)));
+        fill(element.querySelector(".legend"), {}, ladder.rungs.map(rung => this.makeToggle(rung)))
+            .after(this.plot);
         this.listen();
         view.charts.push(this);
     }
@@ -163,13 +101,15 @@ class Timeline {
     layOut() {
         const { view, shown } = this, hasRows = view.hasRows && shown.length > 0;
         const rowHeight = Math.max(ROW_HEIGHT, 3 * ROW_HEIGHT / shown.length);
+        const strip = this.strip = new CodingStrip(this, view.showsCoding ? shown : []);
 
-        this.plot.style.height = hasRows ? `${shown.length * rowHeight + AXIS_HEIGHT}px` : "";
+        this.plot.style.height = `calc(${strip.height}px + ` +
+            (hasRows ? `${shown.length * rowHeight + AXIS_HEIGHT}px)` : "var(--plot-height))");
         this.bottom = this.plot.clientHeight - AXIS_HEIGHT;
         this.panels = hasRows
             ? shown.map((rung, i) => new Panel([rung], view.axisFor([rung], 3),
                                                i * rowHeight + ROW_HEADING, (i + 1) * rowHeight))
-            : [new Panel(shown, view.axis, 8, this.bottom)];
+            : [new Panel(shown, view.axis, 8, this.bottom - strip.height)];
         this.panelOf =
             new Map(this.panels.flatMap(panel => panel.rungs.map(rung => [rung, panel])));
         this.left = Math.round(Math.max(...this.panels.map(panel => panel.axis.labelWidth)));
@@ -206,10 +146,18 @@ class Timeline {
         context.clip();
         context.lineJoin = context.lineCap = "round";
         context.lineWidth = this.shown.some(rung => this.isCrowded(rung)) ? 1 : 1.6;
+        if (this.shown.every(rung => rung.stretch))
+            context.lineWidth = 3.5;
         eachRung(rung => this.isCrowded(rung) && this.drawRanges(context, rung));
         eachRung(rung => this.drawLine(context, this.isCrowded(rung) ? this.columnMeans(rung)
                                                                      : this.framePoints(rung)));
-        eachRung(rung => this.drawMoments(context, rung, style.getPropertyValue("--card")));
+        eachRung(rung => this.strip.draw(context, rung));
+        this.strip.drawLabels(context, paint);
+        if (this.view.showsWindows)
+            eachRung(rung => drawWindows(context, this, rung));
+        eachRung(rung => drawMarks(context, this, rung));
+        if (charted.isOwn)
+            eachRung(rung => this.drawMoments(context, rung, style.getPropertyValue("--card")));
     }
 
     drawGrid(context, panel, paint) {
@@ -257,27 +205,25 @@ class Timeline {
         context.globalAlpha = 1;
     }
 
+    /* An excerpt has only extremes, whose mean would mislead. */
     *columnMeans(rung) {
-        for (let x = this.left; x <= this.right; x++) {
+        for (let x = this.left; x <= this.right && !rung.stretch; x++) {
             const [first, end] = this.framesAt(rung, x);
-            let sum = 0, count = 0;
 
-            for (let i = first; i < end; i++) {
-                if (!Number.isNaN(rung.scores[i])) {
-                    sum += rung.scores[i];
-                    count++;
-                }
-            }
             if (first < end)
-                yield [x + 0.5, this.y(rung, sum / count)];
+                yield [x + 0.5, this.y(rung, meanOf(rung.scores, first, end))];
         }
     }
 
+    /* Nothing is known between the frames of an excerpt, so no line joins them. */
     *framePoints(rung) {
         const [first, end] = this.view.framesOf(rung);
 
-        for (let i = first; i < end; i++)
+        for (let i = first; i < end; i++) {
             yield [this.x(rung.positions[i]), this.y(rung, rung.scores[i])];
+            if (rung.stretch)
+                yield [0, NaN];
+        }
     }
 
     /* A frame without a score leaves a gap, and one that stands alone a dot. */
@@ -296,10 +242,10 @@ class Timeline {
 
     drawMoments(context, rung, outline) {
         context.strokeStyle = outline;
-        rung.moments.forEach(({ frame, score }, rank) => {
+        rung.moments.forEach(({ frame }, rank) => {
             context.beginPath();
-            context.arc(this.x(rung.positions[frame]), this.y(rung, score), rank ? 3.5 : 5,
-                        0, 2 * Math.PI);
+            context.arc(this.x(rung.positions[frame]), this.y(rung, rung.scores[frame]),
+                        rank ? 3.5 : 5, 0, 2 * Math.PI);
             context.fill();
             context.stroke();
         });
@@ -334,11 +280,15 @@ class Timeline {
         const box = this.plot.getBoundingClientRect();
         const row = rung => {
             const own = rung === chosen ? frame : nearestFrame(rung, position);
-            const isThere = Math.abs(rung.positions[own] - position) <= frameSpacing(rung);
+            const reach = rung.stretch ? frameSpacing(rung.whole) / 2 : frameSpacing(rung);
+            const isThere = Math.abs(rung.positions[own] - position) <= reach;
 
             return html("tr", { class: rung === chosen ? "chosen" : "" },
                         html("th", {}, swatch(rung.place), nameOf(rung.name)),
-                        html("td", {}, formatScore(isThere ? rung.scores[own] : NaN)));
+                        html("td", {}, formatScore(isThere ? rung.scores[own] : NaN, charted.decimals)),
+                        [this.view.showsWindows && describeWindow(rung, own),
+                         this.strip.describe(rung, position)]
+                            .map(text => text && html("td", { class: "aside" }, text)));
         };
 
         this.current = { rung: chosen, frame };
@@ -346,7 +296,7 @@ class Timeline {
         showTooltip(box.left + x, clientY ?? box.top + this.panelOf.get(chosen).top,
                     html("p", {}, strong(formatPlace(chosen, frame)),
                          chosen.times && ` · frame ${chosen.numbers[frame]}`),
-                    html("table", {}, this.shown.map(row)));
+                    html("table", {}, this.shown.map(row)), describeMarks(this, x));
     }
 
     hideFrame() {
@@ -355,13 +305,13 @@ class Timeline {
     }
 
     showMoment(rung, { frame, first, last }) {
-        const { positions } = rung;
-        const margin = Math.max(positions[last] - positions[first], 60 * frameSpacing(rung));
+        const { positions } = rung.whole;
+        const margin = Math.max(positions[last] - positions[first], 60 * frameSpacing(rung.whole));
 
         this.view.hidden.delete(rung);
         this.view.zoom(positions[first] - margin, positions[last] + margin);
-        this.plot.focus();
-        this.showFrame(rung, frame);
+        this.plot.focus({ preventScroll: true });
+        this.showFrame(rung, nearestFrame(rung, positions[frame]));
     }
 
     step(frames) {
@@ -419,6 +369,7 @@ class Timeline {
         /* A finger leaves as soon as it has tapped. */
         on("pointerleave", event => event.pointerType === "touch" || this.hideFrame());
         on("blur", () => this.hideFrame());
+        addEventListener("scroll", hideTooltip);
         on("dblclick", () => this.view.reset());
         on("keydown", event => {
             const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -432,21 +383,4 @@ class Timeline {
             }
         });
     }
-}
-
-function timelineSection(view) {
-    const isSparse =
-        renditions.some(({ numbers, count }) => numbers[count - 1] - numbers[0] >= count);
-
-    return section("timelines",
-        [nameOf(metric.name), hasTimes ? " over time" : " by frame number", view.layoutButton,
-         view.resetButton],
-        hint(metric.lowerIsBetter && "Lower is better. ",
-             "Hover to see scores, drag to zoom, or click a moment below. ",
-             isLong && "Where a pixel holds many frames, the line is their mean " +
-                 "and the band their range. ",
-             isSparse && "Not every frame was scored, so a short dip may have been missed. ",
-             !hasTimes && ["Not every log has times; ", html("code", {}, "--frame-rate"),
-                           " turns frame numbers into time codes."]),
-        ladders.map(ladder => new Timeline(ladder, view).element));
 }

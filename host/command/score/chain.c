@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/command/text.h"
-
 /*
  * These treat each frame by itself. The seam check cannot stand in for this list: a fade that
  * counts frames may begin far from any cut, and no part would ever reach its frame number.
@@ -115,4 +113,11 @@ bool vx_chain_can_be_cut(const char *chain, VxError *culprit)
         chain = end + (*end == ',');
     }
     return true;
+}
+
+const char *vx_chain_join(const char *first, const char *second, VxStrings *strings)
+{
+    if (first && second)
+        return vx_strings_add(strings, "%s,%s", first, second);
+    return first ? first : second;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/command/score/chain.h"
 #include "host/results/warnings.h"
 
 /* The parity's name goes between the two. */
@@ -54,19 +55,12 @@ static const char *deinterlacer_chain(const VxCorrection *correction, VxStrings 
                           deinterlacers[correction->deinterlacer].after);
 }
 
-static const char *join(const char *first, const char *second, VxStrings *strings)
-{
-    if (first && second)
-        return vx_strings_add(strings, "%s,%s", first, second);
-    return first ? first : second;
-}
-
 /* The fields are rows only until the picture is rotated. */
 const char *vx_correction_chain(const VxCorrection *correction, const char *chain,
                                 VxStrings *strings)
 {
-    chain = join(chain, deinterlacer_chain(correction, strings), strings);
-    return join(chain, orientations[correction->orientation].chain, strings);
+    chain = vx_chain_join(chain, deinterlacer_chain(correction, strings), strings);
+    return vx_chain_join(chain, orientations[correction->orientation].chain, strings);
 }
 
 static bool add(json_t *list, const char *code, const char *text)

@@ -63,12 +63,34 @@ void vx_list_newer_options(VxStrings *list, const VxOptions *options)
     }
 }
 
+static void add_metrics(VxStrings *list, const VxOptions *options)
+{
+    add_text(list, "model", options->model);
+    add_text(list, "feature", options->feature);
+    add_text(list, "scale", vx_scale_names[options->scale]);
+}
+
+/* The pairs are given, so the options that would choose them are left out. */
+static void add_for_showing(VxStrings *list, const VxOptions *options)
+{
+    VxOptions unpaired = *options;
+
+    unpaired.score_rate = VX_RATE_OF_DISTORTED;
+    add_text(list, "pair", "index");
+    add_metrics(list, options);
+    vx_list_newer_options(list, &unpaired);
+}
+
 void vx_list_filter_options(VxStrings *list, const VxTitle *title, VxInputSet renditions,
                             VxSlate slate, VxPurpose purpose)
 {
     const VxOptions *options = title->options;
 
     add_labels(list, title, renditions);
+    if (purpose == VX_TO_SHOW) {
+        add_for_showing(list, options);
+        return;
+    }
     add_text(list, "pair", vx_pair_names[options->pair]);
     add_offset(list, slate.length ? (VxOffset){ .seconds = slate.offset / 1e3 } : options->offset);
     add_number(list, "n_subsample", purpose == VX_TO_SAMPLE ? 1 : options->n_subsample);
@@ -78,9 +100,7 @@ void vx_list_filter_options(VxStrings *list, const VxTitle *title, VxInputSet re
         add_newer_for_aligning(list, options);
         return;
     }
-    add_text(list, "model", options->model);
-    add_text(list, "feature", options->feature);
-    add_text(list, "scale", vx_scale_names[options->scale]);
+    add_metrics(list, options);
     /* Only merging applies the gates, but this shows a wrong one at once. */
     if (title->bare_gates) {
         add_text(list, "fail_if", title->bare_gates);

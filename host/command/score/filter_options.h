@@ -7,12 +7,13 @@
 
 #include "host/command/score/title.h"
 
-/* What a run of the filter is for. All but the first are trials, whose scores are not kept. */
+/* What a run of the filter is for. Only the scores of the first are kept. */
 typedef enum VxPurpose {
     VX_TO_SCORE,
     VX_TO_REHEARSE, /* with the same options */
     VX_TO_ALIGN,    /* with only PSNR, which takes little time */
     VX_TO_SAMPLE,   /* likewise, and without subsampling */
+    VX_TO_SHOW,     /* it scores a few given pairs again, and saves their pictures */
 } VxPurpose;
 
 /* Adds names and values in turn, for a filter that takes the renditions whose bits are set. */

@@ -40,6 +40,7 @@ static const char help[] =
     "  --out FOLDER        where the logs, the report and the parts go\n"
     "  --summary FILE      also write the results of all renditions, as .json, .csv,\n"
     "                      .md, or .xml for JUnit; may be repeated\n"
+    "  --no-pictures       leave the pictures of the worst frames out of the report\n"
     "\n"
     "What to measure (--model, --feature, --fail-if and --allow may be repeated):\n"
     "  --model MODEL       a VMAF model's name or file, with optional :key=value\n"
@@ -125,6 +126,7 @@ enum {
     FLAG_SCORE_RATE,
     FLAG_SEARCH_MEMORY,
     FLAG_FILM_GRAIN,
+    FLAG_NO_PICTURES,
     FLAG_PARTS,
     FLAG_DECODER,
     FLAG_BACKEND,
@@ -171,6 +173,7 @@ static const struct option flags[] = {
     { "score-rate", required_argument, NULL, FLAG_SCORE_RATE },
     { "search-memory", required_argument, NULL, FLAG_SEARCH_MEMORY },
     { "film-grain", required_argument, NULL, FLAG_FILM_GRAIN },
+    { "no-pictures", no_argument, NULL, FLAG_NO_PICTURES },
     { "parts", required_argument, NULL, FLAG_PARTS },
     { "decoder", required_argument, NULL, FLAG_DECODER },
     { "backend", required_argument, NULL, FLAG_BACKEND },
@@ -320,6 +323,9 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
         return vx_read_integer(value, 0, INT_MAX, &options->search_memory, error);
     case FLAG_FILM_GRAIN:
         return vx_read_choice(value, WORDS("on", "off"), &options->film_grain, error);
+    case FLAG_NO_PICTURES:
+        options->no_pictures = true;
+        return 0;
     case FLAG_PARTS:
         return vx_read_integer(value, 1, VX_MAX_PARTS, &options->nb_parts, error);
     case FLAG_DECODER:
@@ -450,7 +456,7 @@ static const char *find_fault(const VxOptions *options)
 
 static void pass_on(VxOptions *options, int flag, const char *value)
 {
-    if (flag == FLAG_STRICT)
+    if (flag == FLAG_STRICT || flag == FLAG_NO_PICTURES)
         vx_strings_add(&options->passed, "--%s", name_of(flag));
     else
         vx_strings_add(&options->passed, "--%s=%s", name_of(flag), value);

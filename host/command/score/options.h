@@ -55,6 +55,7 @@ typedef struct VxOptions {
     int decoder, backend;
     const char *self, *ffmpeg, *ffprobe; /* the programs to run; `self` is vmafx */
 
+    bool no_pictures;
     bool slurm, wait;
     int stage;
     VxStrings sbatch; /* extra arguments for sbatch */

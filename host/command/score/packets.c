@@ -147,6 +147,8 @@ static int list_frames(VxStream *stream, VxPacket *packets, int64_t count, VxSee
 
     if (ret < 0)
         return ret;
+    if (!(stream->sizes = calloc(stream->nb_frames + 1, sizeof(*stream->sizes))))
+        return vx_fail_memory(error);
     qsort(packets, count, sizeof(*packets), compare_times);
     for (const VxPacket *packet = packets; packet < packets + count; packet++) {
         const bool by_dts = seeking == VX_SEEK_ANY_PACKET && packet->dts != VX_NO_TIME;
@@ -164,6 +166,7 @@ static int list_frames(VxStream *stream, VxPacket *packets, int64_t count, VxSee
         else if (packet->is_key)
             stream->keyframes[stream->nb_keyframes++] =
                 (VxKeyframe){ frame, to_microseconds(stream, seek_time) };
+        stream->sizes[frame] = (int)fmin(fmax((double)packet->size, 0), INT_MAX);
         stream->timestamps[frame++] = packet->pts;
     }
     if (seeking == VX_SEEK_EARLY)

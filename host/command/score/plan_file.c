@@ -41,22 +41,13 @@ static Path path_of(const VxTitle *title, const char *name)
     return path;
 }
 
-/* Takes ownership of the item. After a failure the array is NULL, which makes json_pack() fail. */
-static void append(json_t **array, json_t *item)
-{
-    if (json_array_append_new(*array, item)) {
-        json_decref(*array);
-        *array = NULL;
-    }
-}
-
 static json_t *pack_stream(const VxTitle *title, int input)
 {
     const VxStream *s = &title->inputs[input].stream;
     json_t *timestamps = json_array();
 
     for (int64_t i = 0; title->nb_parts > 1 && i < s->nb_frames; i++)
-        append(&timestamps, json_integer(s->timestamps[i]));
+        vx_json_append(&timestamps, json_integer(s->timestamps[i]));
     return json_pack(STREAM_LAYOUT, s->width, s->height, s->time_base_num, s->time_base_den,
                      (json_int_t)s->bitrate, (json_int_t)s->frame_size, (json_int_t)s->nb_frames,
                      (int)s->nvdec, s->may_have_fields, s->is_playlist, s->codec, timestamps);
@@ -76,14 +67,14 @@ static json_t *pack_plan(const VxTitle *title)
     json_t *streams = json_array(), *matches = json_array(), *spans = json_array();
 
     for (int i = 0; i < title->nb_renditions; i++)
-        append(&matches, pack_match(&title->matches[i]));
+        vx_json_append(&matches, pack_match(&title->matches[i]));
     for (int i = 0; i <= title->nb_renditions; i++)
-        append(&streams, pack_stream(title, i));
+        vx_json_append(&streams, pack_stream(title, i));
     for (const VxPartPlan *part = title->parts; part < title->parts + title->nb_parts; part++)
         for (const VxSpan *s = part->spans; s <= part->spans + title->nb_renditions; s++)
-            append(&spans,
-                   json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
-                             (json_int_t)s->begin, (json_int_t)s->end, (json_int_t)s->seek));
+            vx_json_append(&spans, json_pack(SPAN_LAYOUT, (json_int_t)s->first, (json_int_t)s->stop,
+                                             (json_int_t)s->begin, (json_int_t)s->end,
+                                             (json_int_t)s->seek));
     return json_pack(PLAN_LAYOUT, "order", title->arguments_key, "title", title->key, "asked",
                      title->options->nb_parts, "streams", streams, "matches", matches, "spans",
                      spans);

@@ -66,7 +66,8 @@ static int take_saved_plan(VxTitle *title, VxError *error)
 static int make_new_plan(VxTitle *title, VxMachine *machine, VxError *error)
 {
     VxProbe probe;
-    int ret = vx_probe_start(&probe, title, machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
+    int ret = vx_probe_start(&probe, title, VX_EVERY_INPUT,
+                             machine ? VX_TRUST_MP4 : VX_TRUST_MASTERS, error);
 
     /* The NVIDIA driver takes about as long to start as the probes do, so the two overlap. */
     if (ret >= 0 && machine)
@@ -124,7 +125,7 @@ int vx_plan_again(VxTitle *title, const VxMachine *machine, VxError *error)
     int ret;
 
     vx_title_forget_plan(title);
-    ret = vx_probe_start(&probe, title, VX_TRUST_NOTHING, error);
+    ret = vx_probe_start(&probe, title, VX_EVERY_INPUT, VX_TRUST_NOTHING, error);
     if (ret >= 0)
         ret = vx_probe_finish(&probe, title, error);
     vx_probe_close(&probe);

@@ -105,12 +105,15 @@ static bool has_mp4_extension(const char *path)
            (!strcasecmp(dot, ".mp4") || !strcasecmp(dot, ".m4v") || !strcasecmp(dot, ".mov"));
 }
 
-int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error)
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxInputSet inputs, VxTrust trust,
+                   VxError *error)
 {
     int ret = 0;
 
-    *probe = (VxProbe){ .trust = trust };
+    *probe = (VxProbe){ .inputs = inputs, .trust = trust };
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++) {
+        if (!(inputs >> i & 1))
+            continue;
         if (trust == VX_TRUST_MP4 && has_mp4_extension(title->inputs[i].given_path))
             ret = ask_for_keyframes(probe, title, i, error);
         else if (!title->inputs[i].sequence.count)
@@ -338,6 +341,7 @@ static int finish_input(VxProbe *probe, VxTitle *title, int index, VxError *erro
     Facts facts;
     int ret;
 
+    vx_stream_forget_frames(&input->stream);
     if ((ret = vx_check_sizes(input, error)) < 0)
         return ret;
     if ((ret = vx_process_wait(&probe->facts[index], "ffprobe", error)) < 0)
@@ -382,7 +386,7 @@ int vx_blame_input(int status, const VxInput *input, VxError *error)
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error)
 {
     for (int i = 0; i <= title->nb_renditions; i++) {
-        const int ret = finish_input(probe, title, i, error);
+        const int ret = probe->inputs >> i & 1 ? finish_input(probe, title, i, error) : 0;
 
         if (ret < 0)
             return vx_blame_input(ret, &title->inputs[i], error);

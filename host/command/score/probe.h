@@ -20,12 +20,14 @@ typedef enum VxTrust {
 } VxTrust;
 
 typedef struct VxProbe {
+    VxInputSet inputs;
     VxTrust trust;
     VxProcess facts[VX_MAX_INPUTS], packets[VX_MAX_INPUTS], keyframes[VX_MAX_INPUTS];
 } VxProbe;
 
 /* The caller may do other work between the two, and closes the probe even after an error. */
-int vx_probe_start(VxProbe *probe, const VxTitle *title, VxTrust trust, VxError *error);
+int vx_probe_start(VxProbe *probe, const VxTitle *title, VxInputSet inputs, VxTrust trust,
+                   VxError *error);
 int vx_probe_finish(VxProbe *probe, VxTitle *title, VxError *error);
 
 void vx_probe_close(VxProbe *probe);

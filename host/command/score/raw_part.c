@@ -26,6 +26,12 @@ int vx_raw_part_open(VxRawPart *raw_part, VxChild *child, int rendition, VxError
     return 0;
 }
 
+int vx_raw_part_read_rows(VxRawPart *raw_part, json_t **rows, VxError *error)
+{
+    *rows = json_loadf(raw_part->file, 0, NULL);
+    return *rows ? 0 : vx_fail(error, "cannot read the scores that the filter wrote");
+}
+
 void vx_raw_part_close(VxRawPart *raw_part)
 {
     if (raw_part->file)

@@ -19,6 +19,9 @@ typedef struct VxRawPart {
 
 /* The child must have succeeded. The caller closes the raw part, also after an error. */
 int vx_raw_part_open(VxRawPart *raw_part, VxChild *child, int rendition, VxError *error);
+/* Reads the rows, with the columns of host/log/part.h, into a new list. */
+int vx_raw_part_read_rows(VxRawPart *raw_part, json_t **rows, VxError *error);
+
 void vx_raw_part_close(VxRawPart *raw_part);
 
 /* Saves the raw parts of a child that has succeeded, and the title's plan if that is new. */

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "host/command/console.h"
+#include "host/command/footage/footage.h"
 #include "host/command/merge/merge.h"
-#include "host/command/report/report.h"
 #include "host/command/sample/sampling.h"
 #include "host/command/score/outputs.h"
 #include "host/command/score/part_strictness.h"
@@ -16,6 +16,20 @@
 #include "host/command/score/schedule.h"
 #include "host/command/score/slurm.h"
 #include "host/command/score/trial.h"
+
+static int write_report(VxTitle *title, const VxPartSet *set, const VxReportOptions *options,
+                        VxError *error)
+{
+    VxReport report;
+    int ret = vx_report_read(&report, options, error);
+
+    if (ret >= 0)
+        ret = vx_add_footage(&report, title, set, error);
+    if (ret >= 0)
+        ret = vx_report_write(&report, error);
+    vx_report_free(&report);
+    return ret;
+}
 
 /* Writes the logs and the report. `samples` is NULL unless the parts are those of a sample. */
 static int write_results(VxTitle *title, const VxPartSet *set, const VxSample *samples,
@@ -37,7 +51,7 @@ static int write_results(VxTitle *title, const VxPartSet *set, const VxSample *s
     if (ret >= 0)
         ret = vx_merge(set, &merge, &title->has_failed_gate, error);
     if (ret >= 0)
-        ret = vx_write_report(&report, error);
+        ret = write_report(title, set, &report, error);
     if (ret >= 0)
         vx_say("the report is %s", report.out);
     vx_strings_free(&paths);

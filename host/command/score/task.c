@@ -43,6 +43,17 @@ int64_t vx_seek_time(const VxInput *input, const VxSpan *span)
     return llround(1e6 * (double)span->first * stream->time_base_num / stream->time_base_den);
 }
 
+void vx_add_seek_arguments(VxStrings *arguments, const VxInput *input, const VxSpan *span)
+{
+    if (input->is_raw && span->first) { /* -ss would read every frame up to there */
+        vx_strings_add_words(arguments, "-skip_initial_bytes");
+        vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
+    } else if (span->seek) { /* the filter drops the frames before the span */
+        vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
+        vx_strings_add(arguments, "%" PRId64 "us", vx_seek_time(input, span));
+    }
+}
+
 /*
  * A decoder that exports the grain's parameters leaves the grain out. For H.264 and HEVC, NVDEC
  * does that anyway, and the parameters make the filter warn of it.
@@ -62,7 +73,6 @@ static int count_decoder_threads(const VxPartTask *task, bool uses_nvdec)
 static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
 {
     const VxInput *input = &task->title->inputs[index];
-    const VxSpan *span = &task->spans[index];
     const bool uses_nvdec = task->resources.nvdec_inputs >> index & 1;
 
     /* Rebuilding the graph would restart the part. The filter itself refuses a change of format. */
@@ -75,14 +85,7 @@ static void add_input(VxStrings *arguments, const VxPartTask *task, int index)
         vx_strings_add_words(arguments, "-export_side_data film_grain");
     if (vx_task_decodes_grey(task, index))
         vx_strings_add_words(arguments, "-flags +gray");
-
-    if (input->is_raw && span->first) { /* -ss would read every frame up to there */
-        vx_strings_add_words(arguments, "-skip_initial_bytes");
-        vx_strings_add(arguments, "%" PRId64, span->first * input->stream.frame_size);
-    } else if (span->seek) { /* the filter drops the frames before the span */
-        vx_strings_add_words(arguments, "-noaccurate_seek -seek_timestamp 1 -ss");
-        vx_strings_add(arguments, "%" PRId64 "us", vx_seek_time(input, span));
-    }
+    vx_add_seek_arguments(arguments, input, &task->spans[index]);
     vx_add_input_arguments(arguments, input);
 }
 
@@ -168,7 +171,8 @@ static void add_stretches(Graph *graph, const VxPartTask *task, int index, const
 static void add_filter(Graph *graph, const VxPartTask *task, VxInputSet group)
 {
     const VxTitle *title = task->title;
-    const int backend = task->resources.gpu < 0 ? VX_BACKEND_CPU : title->options->backend;
+    const bool is_on_cpu = task->resources.gpu < 0 || task->purpose == VX_TO_SHOW;
+    const int backend = is_on_cpu ? VX_BACKEND_CPU : title->options->backend;
     const VxScoreSize *size = &task->sample_size;
     VxStrings options = { 0 };
 
@@ -200,6 +204,8 @@ static void add_inputs(VxStrings *arguments, Graph *graph, const VxPartTask *tas
             chain = vx_correction_chain(first_correction(task, group), chain, &graph->strings);
         else if (!(group >> i & 1))
             continue;
+        if (task->purpose == VX_TO_SHOW)
+            chain = i < title->nb_renditions ? task->distorted_chain : task->reference_chain;
         pad = vx_strings_add(&graph->strings, task->stretches ? "in%d" : "%d:V:0", (*nb_inputs)++);
         if (task->stretches)
             add_stretches(graph, task, i, folder, pad);
@@ -235,7 +241,7 @@ void vx_task_arguments(const VxPartTask *task, const char *folder, const char *r
 {
     vx_strings_add(arguments, "%s", task->title->options->ffmpeg);
     vx_strings_add_words(arguments, "-nostdin -v error -progress pipe:1 -stats_period 0.2");
-    if (task->is_listed)
+    if (task->is_listed || task->keeps_timestamps)
         vx_strings_add_words(arguments, "-copyts");
     if (task->resources.nvdec_inputs) {
         vx_strings_add_words(arguments, "-init_hw_device");

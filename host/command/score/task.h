@@ -26,6 +26,10 @@ typedef struct VxPartTask {
     bool is_listed; /* the filter checks each input's frames against a list of their timestamps */
     VxScoreSize sample_size; /* only for VX_TO_SAMPLE */
     VxResources resources;
+
+    /* For VX_TO_SHOW, these chains pick the frames, in place of the inputs' own. */
+    const char *distorted_chain, *reference_chain;
+    bool keeps_timestamps; /* because the chains go by them */
 } VxPartTask;
 
 /*
@@ -39,6 +43,9 @@ VxAlignment vx_task_alignment(const VxPartTask *task, int rendition);
 
 /* Where ffmpeg is to seek to for the span, in microseconds. */
 int64_t vx_seek_time(const VxInput *input, const VxSpan *span);
+
+/* Adds what makes ffmpeg start at or before the span. Its frames need -copyts to be known. */
+void vx_add_seek_arguments(VxStrings *arguments, const VxInput *input, const VxSpan *span);
 
 /* Writes each group's task file into the folder, as host/pipeline/task_file.h describes it. */
 int vx_task_write(const VxPartTask *task, const char *folder, VxError *error);

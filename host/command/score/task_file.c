@@ -30,6 +30,8 @@ VxAlignment vx_task_alignment(const VxPartTask *task, int rendition)
         match->alignment.is_fit_late && task->title->options->align == VX_ALIGN_AUTO;
     VxAlignment alignment = match->alignment;
 
+    if (task->purpose == VX_TO_SHOW)
+        return alignment;
     alignment.is_fit_late &= !is_late;
     if (!task->is_first || !task->is_last || task->stretches)
         return alignment;
@@ -47,7 +49,7 @@ static VxTaskInput describe_input(const VxPartTask *task, int input)
 
     return (VxTaskInput){
         .span = {
-            .first = span->first,
+            .first = task->is_listed ? span->first : 0,
             .stop = span->stop,
             .begin = span->begin,
             .end = span->end,
@@ -83,7 +85,8 @@ static int write_group(const VxPartTask *task, VxInputSet group, const char *pat
         .head = { .is_first = task->is_first,
                   .is_last = task->is_last,
                   .nb_seam_frames = task->is_listed && !task->stretches ? VX_SEAM_CHECK_FRAMES : 0,
-                  .is_trial = task->purpose != VX_TO_SCORE },
+                  .is_trial = task->purpose != VX_TO_SCORE && task->purpose != VX_TO_SHOW,
+                  .shows_pairs = task->purpose == VX_TO_SHOW },
     };
     int ret = 0;
 

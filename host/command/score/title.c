@@ -449,7 +449,9 @@ void vx_stream_forget_frames(VxStream *stream)
 {
     free(stream->timestamps);
     free(stream->keyframes);
+    free(stream->sizes);
     stream->timestamps = NULL;
+    stream->sizes = NULL;
     stream->keyframes = NULL;
     stream->nb_frames = stream->nb_keyframes = 0;
 }

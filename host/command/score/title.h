@@ -34,7 +34,7 @@ typedef struct VxStream {
     int64_t nb_frames;    /* counted from its packets */
     int64_t *timestamps;  /* of each frame, rising; NULL if they cannot be known */
 
-    /* These are needed only for planning, and are not saved with the plan. */
+    /* These are not saved with the plan. */
     double rate; /* the frame rate that the file states, or 0 */
     int rate_num, rate_den;
     double delay; /* seconds from the file's start to its video's */
@@ -44,6 +44,7 @@ typedef struct VxStream {
     const char *flaw;      /* why `timestamps` is NULL, as the predicate of a message */
     VxKeyframe *keyframes;
     int64_t nb_keyframes;
+    int *sizes; /* of each frame's packet, in bytes; NULL unless the packets were listed */
 } VxStream;
 
 static inline double vx_stream_pixels(const VxStream *stream)
@@ -149,6 +150,8 @@ static inline const VxInput *vx_title_reference(const VxTitle *title)
 
 /* A set of a title's inputs, with a bit for each. */
 typedef uint64_t VxInputSet;
+
+#define VX_EVERY_INPUT UINT64_MAX
 
 static inline VxInputSet vx_input_bit(int input)
 {

@@ -121,8 +121,8 @@ static int read_mean_psnr(VxChild *child, int rendition, double *mean, VxError *
     json_t *rows = NULL;
     int count = 0, ret = vx_raw_part_open(&raw_part, child, rendition, error);
 
-    if (ret >= 0 && !(rows = json_loadf(raw_part.file, 0, NULL)))
-        ret = vx_fail(error, "cannot read the scores that the filter wrote");
+    if (ret >= 0)
+        ret = vx_raw_part_read_rows(&raw_part, &rows, error);
     *mean = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);

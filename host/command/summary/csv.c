@@ -19,21 +19,31 @@ static bool add_score(json_t *scores, const char *metric, const char *pool, json
     return vx_finish_strings(&strings) && is_added;
 }
 
-/* Adds a rendition's pools and aggregates under their columns' names, such as vmaf_mean. */
-static bool add_scores(json_t *scores, const json_t *rendition)
+/* Takes an object of metrics. Each holds an object of named figures, or else one number. */
+static bool add_metrics(json_t *scores, json_t *metrics, const char *name_of_number)
 {
-    json_t *metrics = json_object_get(rendition, "pooled_metrics");
-    json_t *aggregates = json_object_get(rendition, "aggregate_metrics");
-    const char *metric, *pool;
-    json_t *pools, *value;
+    const char *metric, *name;
+    json_t *figures, *value;
     bool is_good = true;
 
-    json_object_foreach (metrics, metric, pools)
-        json_object_foreach (pools, pool, value)
-            is_good &= add_score(scores, metric, pool, value);
-    json_object_foreach (aggregates, metric, value)
-        is_good &= add_score(scores, metric, "", value);
+    json_object_foreach (metrics, metric, figures) {
+        json_object_foreach (figures, name, value)
+            is_good &= add_score(scores, metric, name, value);
+        if (name_of_number)
+            is_good &= add_score(scores, metric, name_of_number, figures);
+    }
     return is_good;
+}
+
+/* Adds a rendition's figures under their columns' names, such as vmaf_mean. */
+static bool add_scores(json_t *scores, const json_t *rendition)
+{
+    const json_t *comparison = json_object_get(rendition, "comparison");
+
+    return add_metrics(scores, json_object_get(rendition, "pooled_metrics"), NULL) &&
+           add_metrics(scores, json_object_get(rendition, "aggregate_metrics"), "") &&
+           add_metrics(scores, json_object_get(comparison, "metrics"), NULL) &&
+           add_metrics(scores, json_object_get(comparison, "bd_rates"), "bd_rate");
 }
 
 static void put_cell(FILE *file, const json_t *value)

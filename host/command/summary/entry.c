@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/command/json_file.h"
 #include "host/command/report/utf8.h"
 #include "host/command/summary/tally.h"
 #include "host/log/format.h"
@@ -43,15 +44,11 @@ static json_t *list_warnings(const json_t *run)
     const json_t *texts = json_object_get(run, "warnings");
     json_t *list = json_array();
 
-    for (size_t i = 0; list && i < json_array_size(texts); i++) {
+    for (size_t i = 0; i < json_array_size(texts); i++) {
         json_t *allowed = json_array_get(json_object_get(run, "warnings_allowed"), i);
-        json_t *warning = json_pack("{s:s, s:O, s:O*}", "code", find_code(run, i), "text",
-                                    json_array_get(texts, i), "allowed", allowed);
 
-        if (json_array_append_new(list, warning)) {
-            json_decref(list);
-            return NULL;
-        }
+        vx_json_append(&list, json_pack("{s:s, s:O, s:O*}", "code", find_code(run, i), "text",
+                                        json_array_get(texts, i), "allowed", allowed));
     }
     return list;
 }
@@ -68,10 +65,7 @@ static json_t *make_entry(const json_t *title, const VxEntrySource *source)
 {
     const json_t *run = source->run, *distorted = json_object_get(run, "distorted");
     json_t *gates = json_object_get(run, "gates");
-    const struct {
-        const char *key;
-        json_t *value;
-    } members[] = {
+    const VxJsonMember members[] = {
         { "rendition", vx_json_text(source->name) },
         { "title", copy_or_null(title, "name") },
         { "passed", json_boolean(has_passed(run)) },
@@ -91,19 +85,18 @@ static json_t *make_entry(const json_t *title, const VxEntrySource *source)
         { "pooled_metrics", copy_or_empty(source->pools) },
         { "aggregate_metrics", copy_or_empty(source->aggregates) },
     };
-    json_t *entry = json_object();
-    bool failed = false;
+    json_t *entry = vx_json_object(members, VX_COUNT(members));
 
-    for (int i = 0; i < VX_COUNT(members); i++)
-        failed |= json_object_set_new(entry, members[i].key, members[i].value) < 0;
+    if (source->comparison && json_object_set(entry, "comparison", source->comparison)) {
+        json_decref(entry);
+        return NULL;
+    }
     /* As in a log, these two may be absent, which means something other than null. */
     if (!json_object_get(run, "coverage"))
         json_object_del(entry, "coverage");
     if (!json_is_true(json_object_get(run, "coverage_is_bound")))
         json_object_del(entry, "coverage_is_bound");
-    if (failed)
-        json_decref(entry);
-    return failed ? NULL : entry;
+    return entry;
 }
 
 int vx_entry_add(json_t *title, const VxEntrySource *source, VxError *error)

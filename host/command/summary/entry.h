@@ -15,6 +15,7 @@ typedef struct VxEntrySource {
     int64_t nb_frames;
     double bitrate;                   /* or 0 */
     json_t *run, *pools, *aggregates; /* the log's vmafx, pooled_metrics and aggregate_metrics */
+    json_t *comparison;               /* with a baseline, or NULL */
 } VxEntrySource;
 
 /* Adds a rendition to a summary's title. The log's values may be missing, or of any type. */

@@ -11,13 +11,6 @@ const char *const vx_column_names[VX_NB_COLUMNS] = {
     "Rendition", "Verdict", "Size", "Metric", "Bitrate", "Mean", "1st pct.", "Min", "Max",
 };
 
-const char *vx_text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-
-    return text ? text : "";
-}
-
 static const char *describe_strict_gate(VxStrings *strings, const json_t *warnings)
 {
     char codes[400] = "";
@@ -40,6 +33,8 @@ const char *vx_gate_text(VxStrings *strings, const json_t *rendition, const json
     const char *digits = "not a number";
     VxNumberText time;
 
+    if (*vx_text_at(gate, "text")) /* as the gates of a comparison have */
+        return vx_text_at(gate, "text");
     if (!strcmp(vx_text_at(gate, "fail_if"), VX_STRICT_GATE))
         return describe_strict_gate(strings, json_object_get(rendition, "warnings"));
     if (json_is_number(value))
@@ -91,6 +86,23 @@ void vx_list_cells(VxStrings *cells, const json_t *rendition)
         add_number(cells, json_object_get(pools, shown_pools[i]), 1, 3, "");
 }
 
+static void list_changes(VxStrings *findings, const json_t *rendition)
+{
+    const json_t *comparison = json_object_get(rendition, "comparison");
+    const char *metric = vx_text_at(rendition, "metric");
+    const json_t *figures = json_object_get(json_object_get(comparison, "metrics"), metric);
+    json_t *move;
+    size_t i;
+
+    if (vx_number_at(figures, "change"))
+        vx_strings_add(findings,
+                       "%s: the mean of %s was %.3f in the baseline, and changes by %+.4g",
+                       vx_text_at(comparison, "verdict"), metric, vx_number_at(figures, "baseline"),
+                       vx_number_at(figures, "change"));
+    json_array_foreach (json_object_get(comparison, "moves"), i, move)
+        vx_strings_add(findings, "%s", json_string_value(move));
+}
+
 void vx_list_findings(VxStrings *findings, const json_t *rendition)
 {
     const json_t *gates = json_object_get(rendition, "gates");
@@ -104,6 +116,7 @@ void vx_list_findings(VxStrings *findings, const json_t *rendition)
             vx_strings_add(findings, "failed the gate %s: %s", vx_text_at(gate, "fail_if"),
                            vx_gate_text(&strings, rendition, gate));
     }
+    list_changes(findings, rendition);
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         const json_t *warning = json_array_get(warnings, i);
 

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#include "host/command/json_file.h"
 #include "host/command/summary/tally.h"
 #include "host/command/text.h"
 
@@ -15,7 +16,7 @@
 #define VX_CSV_OPENING      "rendition,title,verdict,coverage,"
 #define VX_MARKDOWN_OPENING "<!-- vmafx summary -->"
 #define VX_JUNIT_OPENING    "<?xml version=\"1.0\" encoding=\"UTF-8\"?> <testsuites name=\"vmafx\""
-#define VX_INDEX_OPENING    "<!DOCTYPE html> <!-- vmafx index -->"
+#define VX_INDEX_MARK       "vmafx index"
 
 /* These are for vx_save_file(). */
 bool vx_print_json_summary(FILE *file, const void *titles);
@@ -26,9 +27,6 @@ bool vx_print_index(FILE *file, const void *titles);
 
 /* Enough for every decimal of a log, up to 12, and few enough that 0.1 is written as 0.1. */
 #define VX_SUMMARY_DIGITS 15
-
-/* Returns "" unless the key holds a string. */
-const char *vx_text_at(const json_t *object, const char *key);
 
 /* These add their text to the list. */
 
@@ -41,7 +39,7 @@ const char *vx_gate_text(VxStrings *strings, const json_t *rendition, const json
 extern const char *const vx_column_names[VX_NB_COLUMNS];
 void vx_list_cells(VxStrings *cells, const json_t *rendition);
 
-/* Adds a sentence for each failed gate and each warning. */
+/* Adds a sentence for each failed gate, each change from a baseline, and each warning. */
 void vx_list_findings(VxStrings *findings, const json_t *rendition);
 
 /* Frees the list. Returns false, with errno set, if it has failed. */

@@ -5,23 +5,13 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "host/command/report/page.h"
+#include "host/command/html.h"
 #include "host/command/summary/formats.h"
-#include "host/log/escape.h"
 
-static const char head[] =
-    "<!DOCTYPE html>\n<!-- vmafx index -->\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-    "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta name=\"color-scheme\" content=\"light dark\">\n<link rel=\"icon\" href=\"data:,\">\n";
-
-static void put_element(FILE *file, const char *element, const char *class, const char *text)
+static void put_cell(FILE *file, const char *element, int column, const char *text)
 {
-    fprintf(file, "<%s%s%s%s>", element, class ? " class=\"" : "", class ? class : "",
-            class ? "\"" : "");
-    vx_put_xml_text(file, text);
-    fprintf(file, "</%s>", element);
+    vx_html(file, column < VX_FIRST_NUMBER ? "<%s class=\"words\">%s</%s>" : "<%s>%s</%s>", element,
+            text, element);
 }
 
 static void put_name(FILE *file, const json_t *title)
@@ -35,7 +25,7 @@ static void put_name(FILE *file, const json_t *title)
                     (uint8_t)*c);
         fputs("\">", file);
     }
-    put_element(file, "bdi", NULL, vx_text_at(title, "name"));
+    vx_html(file, "<bdi>%s</bdi>", vx_text_at(title, "name"));
     if (*report)
         fputs("</a>", file);
 }
@@ -46,7 +36,7 @@ static bool put_scores(FILE *file, const json_t *renditions)
 
     fputs("<div class=\"scrolls\"><table>\n<thead><tr>", file);
     for (int i = 0; i < VX_NB_COLUMNS; i++)
-        put_element(file, "th", i < VX_FIRST_NUMBER ? "words" : NULL, vx_column_names[i]);
+        put_cell(file, "th", i, vx_column_names[i]);
     fputs("</tr></thead>\n<tbody>\n", file);
     for (size_t i = 0; i < json_array_size(renditions); i++) {
         VxStrings cells = { 0 };
@@ -54,8 +44,7 @@ static bool put_scores(FILE *file, const json_t *renditions)
         vx_list_cells(&cells, json_array_get(renditions, i));
         fputs("<tr>", file);
         for (int k = 0; k < cells.count; k++)
-            put_element(file, k ? "td" : "th", k < VX_FIRST_NUMBER ? "words" : NULL,
-                        cells.items[k]);
+            put_cell(file, k ? "td" : "th", k, cells.items[k]);
         fputs("</tr>\n", file);
         is_good &= vx_finish_strings(&cells);
     }
@@ -73,13 +62,9 @@ static bool put_findings(FILE *file, const json_t *renditions)
         VxStrings findings = { 0 };
 
         vx_list_findings(&findings, rendition);
-        for (int k = 0; k < findings.count; k++) {
-            fputs("<li>", file);
-            put_element(file, "bdi", NULL, vx_text_at(rendition, "rendition"));
-            fputs(": ", file);
-            vx_put_xml_text(file, findings.items[k]);
-            fputs("</li>\n", file);
-        }
+        for (int k = 0; k < findings.count; k++)
+            vx_html(file, "<li><bdi>%s</bdi>: %s</li>\n", vx_text_at(rendition, "rendition"),
+                    findings.items[k]);
         is_good &= vx_finish_strings(&findings);
     }
     fputs("</ul>\n", file);
@@ -94,11 +79,9 @@ static bool put_title(FILE *file, const json_t *title, const VxTally *tally)
 
     fprintf(file, "<section class=\"title %s\">\n<h2>", vx_tally_tone(tally));
     put_name(file, title);
-    fputc(' ', file);
-    put_element(file, "span", "badge", vx_tally_verdict(&verdict, tally));
-    fputs("</h2>\n", file);
+    vx_html(file, " <span class=\"badge\">%s</span></h2>\n", vx_tally_verdict(&verdict, tally));
     if (vx_title_error(title))
-        put_element(file, "p", NULL, vx_title_error(title));
+        vx_html(file, "<p>%s</p>", vx_title_error(title));
     if (json_array_size(renditions))
         is_good = put_scores(file, renditions) && put_findings(file, renditions);
     fputs("</section>\n", file);
@@ -123,18 +106,17 @@ static bool put_titles(FILE *file, const json_t *titles, bool have_passed)
 bool vx_print_index(FILE *file, const void *titles)
 {
     const VxTally tally = vx_tally_of_titles(titles);
-    VxVerdictText buffer;
-    const char *headline = vx_tally_headline(&buffer, &tally);
+    VxVerdictText headline;
     bool is_good;
 
-    fprintf(file, "%s<title>%s</title>\n<style>\n", head, headline);
-    vx_put_page_style(file);
-    fprintf(file,
-            "</style>\n</head>\n<body>\n<main>\n<section id=\"verdict\" class=\"%s\">\n"
-            "<h1>%s</h1>\n<p class=\"subject\">%zu title%s, %zu rendition%s</p>\n</section>\n",
-            vx_tally_tone(&tally), headline, tally.nb_titles, tally.nb_titles == 1 ? "" : "s",
-            tally.nb_renditions, tally.nb_renditions == 1 ? "" : "s");
+    vx_html_begin_plain_page(file, VX_INDEX_MARK, vx_tally_tone(&tally),
+                             vx_tally_headline(&headline, &tally));
+    fputs("<p class=\"subject\">", file);
+    vx_html_count(file, (double)tally.nb_titles, "title");
+    fputs(", ", file);
+    vx_html_count(file, (double)tally.nb_renditions, "rendition");
+    fputs("</p>\n</section>\n", file);
     is_good = put_titles(file, titles, false) && put_titles(file, titles, true);
-    fputs("</main>\n</body>\n</html>\n", file);
+    vx_html_end_plain_page(file);
     return is_good;
 }

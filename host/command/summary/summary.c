@@ -17,7 +17,8 @@ static const VxFileKind summary_kind = {
     { " { \"" VX_SUMMARY_KEY "\" :", VX_CSV_OPENING, VX_MARKDOWN_OPENING, VX_JUNIT_OPENING },
 };
 
-static const VxFileKind index_kind = { "index page", { VX_INDEX_OPENING } };
+static const VxFileKind index_kind = { "index page",
+                                       { "<!DOCTYPE html> <!-- " VX_INDEX_MARK " -->" } };
 
 typedef bool Printer(FILE *file, const void *titles);
 

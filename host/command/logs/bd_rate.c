@@ -5,9 +5,33 @@
  * cubic, as first proposed, swings where VMAF levels off.
  */
 
-#include "host/command/report/bd_rate.h"
+#include "host/command/logs/bd_rate.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Of two points with the same rate, the better one comes first. */
+static int compare_points(const void *left, const void *right)
+{
+    const VxCurvePoint *a = left, *b = right;
+
+    if (a->log_rate != b->log_rate)
+        return a->log_rate < b->log_rate ? -1 : 1;
+    return (a->quality < b->quality) - (a->quality > b->quality);
+}
+
+void vx_curve_prune(VxCurve *curve)
+{
+    VxCurvePoint *points = curve->points;
+    int count = 0;
+
+    qsort(points, curve->nb_points, sizeof(*points), compare_points);
+    for (int i = 0; i < curve->nb_points; i++)
+        if (!count || points[i].quality > points[count - 1].quality)
+            points[count++] = points[i];
+    curve->nb_points = count;
+}
 
 static double width(const VxCurve *curve, int piece)
 {
@@ -68,18 +92,31 @@ static double mean_log_rate(const VxCurve *curve, double low, double high)
     return area / (high - low);
 }
 
-bool vx_bd_rate(VxBdRate *result, const VxCurve *anchor, const VxCurve *tested)
+int vx_bd_rate(VxBdRate *result, const VxCurve *anchor, const VxCurve *tested, VxError *error)
 {
-    const double low = fmax(anchor->points[0].quality, tested->points[0].quality);
-    const double high = fmin(anchor->points[anchor->nb_points - 1].quality,
-                             tested->points[tested->nb_points - 1].quality);
+    double low, high;
 
+    if (anchor->nb_points < 2 || tested->nb_points < 2)
+        return vx_fail(
+            error, "each ladder needs at least two rungs that have a bitrate and rise in quality");
+    low = fmax(anchor->points[0].quality, tested->points[0].quality);
+    high = fmin(anchor->points[anchor->nb_points - 1].quality,
+                tested->points[tested->nb_points - 1].quality);
     if (low >= high)
-        return false;
+        return vx_fail(error, "the ladders have no range of quality in common");
     *result = (VxBdRate){
         .percent = 100 * expm1(mean_log_rate(tested, low, high) - mean_log_rate(anchor, low, high)),
         .low = low,
         .high = high,
     };
-    return true;
+    return 0;
+}
+
+const char *vx_percent_text(VxPercentText *buffer, double percent)
+{
+    const bool is_zero = fabs(percent) < 0.005;
+
+    snprintf(buffer->text, sizeof(buffer->text), is_zero ? "%.2f%%" : "%+.2f%%",
+             is_zero ? 0 : percent);
+    return buffer->text;
 }
