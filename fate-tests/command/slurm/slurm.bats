@@ -125,6 +125,14 @@ submit() {
     has_no_jobs
 }
 
+@test "slurm: the merge job makes the pictures, and --wait does not make them again" {
+    start_slurm
+    wrap 'case $* in *select=*) echo "${SLURM_JOB_NAME:-here}" >>pictures ;; *) sleep 1 ;; esac'
+    PICTURES=1 exits 0 submit --wait
+    [ "$(sort -u pictures)" = vmafx-merge ]
+    has qa/report.html data:image/jpeg
+}
+
 @test "slurm: the user's dependency and variables, --jobs, and a second run" {
     start_slurm
     sbatch --hold --job-name=encode --output=/dev/null --wrap=true

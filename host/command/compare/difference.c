@@ -42,7 +42,8 @@ static void set_thresholds(const Walk *walk)
     const VxLimits *limits = walk->options->limits;
     VxDifference *difference = walk->difference;
 
-    for (const VxLimit *limit = limits->items; limit < limits->items + limits->count; limit++) {
+    for (int i = 0; i < limits->count; i++) {
+        const VxLimit *limit = &limits->items[i];
         const int metric = vx_limit_metric(limit, &difference->logs[VX_BASELINE].info);
 
         if (limit->kind == VX_LIMIT_FRAME && metric >= 0 && metric < difference->nb_changes)

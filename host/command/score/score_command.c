@@ -28,7 +28,7 @@ static int run_stage(VxTitle *title, VxSlurmJob *merge_job, VxError *error)
     const VxOptions *options = title->options;
 
     if (merge_job->id) /* its jobs were submitted, and --wait has seen them end */
-        return vx_stage_outcome(title, error);
+        return vx_stage_outcome(title, merge_job, error);
     if (options->slurm)
         return vx_score_on_cluster(title, merge_job, error);
     if (options->stage == VX_STAGE_PART)

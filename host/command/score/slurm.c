@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/command/console.h"
@@ -154,6 +155,15 @@ static int save_record(const VxTitle *title, const Jobs *jobs, VxError *error)
     ret = record ? vx_json_save(record, path, &record_kind, error) : vx_fail_memory(error);
     json_decref(record);
     return ret;
+}
+
+bool vx_slurm_has_written(const VxTitle *title, const char *path)
+{
+    struct stat record, file;
+    char record_path[PATH_MAX];
+
+    snprintf(record_path, sizeof(record_path), "%s" RECORD, title->folder);
+    return !stat(record_path, &record) && !stat(path, &file) && file.st_mtime > record.st_mtime;
 }
 
 /* A missing or damaged record names no job. */

@@ -20,6 +20,9 @@ int vx_slurm_find_earlier(VxTitle *title, VxSlurmJob *merge_job, VxError *error)
  */
 int vx_slurm_submit(VxTitle *title, VxSlurmJob *merge_job, VxError *error);
 
+/* Whether the file has been written since the title's jobs were submitted. */
+bool vx_slurm_has_written(const VxTitle *title, const char *path);
+
 /* Finds which part, counted from 0, this task of a job array is to score. */
 int vx_slurm_find_part(const VxTitle *title, int *part, VxError *error);
 

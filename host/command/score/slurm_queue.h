@@ -10,6 +10,7 @@
 typedef struct VxSlurmJob {
     long id;          /* of a job or a whole array, or 0 for none */
     char cluster[64]; /* "" unless it was submitted with --clusters, where IDs may repeat */
+    bool is_own;      /* this process has submitted it, and so it has the same flags */
 } VxSlurmJob;
 
 /* Removes the variables that would mislead those programs or the jobs. Call it before the rest. */

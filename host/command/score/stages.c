@@ -50,7 +50,7 @@ static int write_results(VxTitle *title, const VxPartSet *set, const VxSample *s
     ret = vx_strings_check(&paths, error);
     if (ret >= 0)
         ret = vx_merge(set, &merge, &title->has_failed_gate, error);
-    if (ret >= 0)
+    if (ret >= 0 && !title->has_report)
         ret = write_report(title, set, &report, error);
     if (ret >= 0)
         vx_say("the report is %s", report.out);
@@ -167,6 +167,7 @@ int vx_score_on_cluster(VxTitle *title, VxSlurmJob *merge_job, VxError *error)
         ret = vx_plan_save(title, error);
     if (ret >= 0)
         ret = vx_slurm_submit(title, merge_job, error);
+    merge_job->is_own = true;
     return ret;
 }
 
@@ -262,10 +263,14 @@ int vx_stage_merge(VxTitle *title, VxError *error)
     return score_in_one_pass(title, &machine, &reason, error);
 }
 
-int vx_stage_outcome(VxTitle *title, VxError *error)
+/* The report's pictures need decoding, which is no work for a cluster's login node. */
+int vx_stage_outcome(VxTitle *title, const VxSlurmJob *merge_job, VxError *error)
 {
-    const int ret = merge_finished(title, error);
+    const char *report = vx_title_report_path(title, &title->strings);
+    int ret;
 
+    title->has_report = merge_job->is_own && vx_slurm_has_written(title, report);
+    ret = merge_finished(title, error);
     if (ret != VX_CANNOT_CUT)
         return ret;
     return vx_error_context(

@@ -22,7 +22,7 @@ int vx_stage_part(VxTitle *title, VxError *error);
 int vx_stage_merge(VxTitle *title, VxError *error);
 
 /* For --wait: merges again once the jobs have ended, to print the summary. It scores nothing. */
-int vx_stage_outcome(VxTitle *title, VxError *error);
+int vx_stage_outcome(VxTitle *title, const VxSlurmJob *merge_job, VxError *error);
 
 /* After an error, tells the user if the folder still holds the results of an earlier run. */
 void vx_warn_of_old_results(const VxTitle *title);

@@ -121,6 +121,7 @@ typedef struct VxTitle {
     VxRenditionMatch matches[VX_MAX_RENDITIONS];
     bool is_saved;
 
+    bool has_report;      /* its merge job has written that already */
     bool has_failed_gate; /* set when the logs are written */
     json_t *summary;      /* the summary's title, which then gets the renditions, or NULL */
     VxStrings strings;
