@@ -31,7 +31,7 @@ extracts() {
         sed -n "s/^$1 //p" >numbers
     [ -s numbers ]
     while read -r number; do
-        ffmpeg -i "$2" -vf "${3:-null},select=eq(n\,$number)" -frames:v 1 -update 1 expected.png
+        ffmpeg -nostdin -i "$2" -vf "${3:-null},select=eq(n\,$number)" -frames:v 1 -update 1 expected.png
         cmp expected.png "$1-$number.png"
     done <numbers
 }
