@@ -20,7 +20,7 @@ function agree(expected, actual,    a, b, count, limit, i) {
     if (expected "" == actual "")
         return 1
     count = split(expected, a)
-    if (split(actual, b) != count || !is_precise(a[count]))
+    if (split(actual, b) != count || !is_precise(a[count - (a[count] == "null")]))
         return 0
     limit = limit_of(a[1])
     for (i = 1; i <= count; i++)

@@ -117,13 +117,15 @@ semi_planar() {
 }
 
 # score PIX_FMT GRAPH OPTIONS [CLIP...]: tabulates the scores of [d] against [r], fed as $FRAMES says.
+# A PIX_FMT of "host" stands for formats that can be fed only as they are, and in host memory.
 score() {
     pix_fmt=$1 graph=$2 options=$3 feed=null backend=cuda hardware=''
     shift 3
     case $FRAMES:$pix_fmt in
     software:*) backend=cpu ;;
-    semi:*) backend=cpu feed=format=$(semi_planar "$pix_fmt") ;;
     upload:*) ;;
+    *:host) skip "not for FRAMES=$FRAMES" ;;
+    semi:*) backend=cpu feed=format=$(semi_planar "$pix_fmt") ;;
     nvdec:*)
         # With one clip, a software filter makes the distorted pictures.
         case ${1:-}/${2:-} in *.mp4/*.mp4) ;; *) skip "not for NVDEC" ;; esac
@@ -150,6 +152,11 @@ score() {
         -an -f null -
     [ "$(query .vmafx.backend log.json)" = "$backend" ] || fail "the backend was not $backend"
     tabulate log.json
+}
+
+# clip_values: prints the aggregates of log.json with four decimals, as FFmpeg's xpsnr filter does.
+clip_values() {
+    query '.aggregate_metrics[]' log.json | awk '{ line = line sprintf(" %.4f", $1) } END { print "clip" line }'
 }
 
 # same TITLE EXPECTED-LOG LOG: prints whether the two have the same scores, to the last digit. It then

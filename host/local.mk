@@ -218,6 +218,8 @@ host_libinternal_la_SOURCES = \
 	host/results/warnings.h \
 	host/results/window.c \
 	host/results/window.h \
+	host/score/colours.c \
+	host/score/colours.h \
 	host/score/form.c \
 	host/score/form.h \
 	host/score/metrics.c \

@@ -129,7 +129,7 @@ typedef struct VmafxInput {
 } VmafxInput;
 
 /*
- * The metrics read YUV, and the engine cannot convert RGB, so the caller lends a converter. The
+ * Most metrics read YUV, and the engine cannot convert RGB, so the caller lends a converter. The
  * pipeline chooses the YUV that suits each rendition. The functions return 0 or a negative errno.
  */
 typedef struct VmafxRgbConverter {
@@ -137,6 +137,10 @@ typedef struct VmafxRgbConverter {
     /*
      * `yuv` holds the wanted size, depth, count of components, chroma subsampling, matrix and
      * range. This function fills in its format: that one if it can, else a finer one.
+     *
+     * SSIMULACRA2 reads RGB. If the input's layout has nb_components 0, this function is also
+     * called with VMAFX_INPUT_RGB in the flags of `yuv`. It then fills in any RGB format that holds
+     * the same samples, or returns -ENOSYS.
      */
     int (*open)(void **state, void *opaque, VmafxInput *yuv);
     /* Makes a new picture, which the pipeline releases. */

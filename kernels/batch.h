@@ -32,7 +32,8 @@ typedef struct VxLaunch {
 typedef struct VxBatch {
     int nb_frames;
     VxBatchPlanes ref[VX_MAX_PLANES], dis[VX_MAX_PLANES];
-    VxBatchPlanes earlier;  /* the reference's luma, pass->lag frames before */
+    /* The reference's luma of pass->lag frames, the latest first. Other planes have no data. */
+    VxBatchPlanes earlier[VX_MAX_LAG];
     VxBatchPlanes unscaled; /* what the scaler reads, in place of ref and dis */
     VxBatchPlanes scaled;   /* what the scaler or the conversion writes */
     VxBatchSums sums;       /* this pass's sums, zeroed */

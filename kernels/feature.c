@@ -6,11 +6,12 @@
 #include <stdio.h>
 
 extern const VxFeature vx_adm, vx_cambi, vx_ciede, vx_convert, vx_fingerprint, vx_motion,
-    vx_ms_ssim, vx_psnr, vx_psnr_hvs, vx_scale, vx_speed, vx_ssim, vx_vif;
+    vx_ms_ssim, vx_psnr, vx_psnr_hvs, vx_scale, vx_speed, vx_ssim, vx_ssimulacra2, vx_vif, vx_xpsnr;
 
 const VxFeature *const vx_features[] = {
-    &vx_adm,  &vx_cambi,    &vx_ciede, &vx_convert, &vx_fingerprint, &vx_motion, &vx_ms_ssim,
-    &vx_psnr, &vx_psnr_hvs, &vx_scale, &vx_speed,   &vx_ssim,        &vx_vif,    NULL,
+    &vx_adm,         &vx_cambi, &vx_ciede,    &vx_convert, &vx_fingerprint, &vx_motion,
+    &vx_ms_ssim,     &vx_psnr,  &vx_psnr_hvs, &vx_scale,   &vx_speed,       &vx_ssim,
+    &vx_ssimulacra2, &vx_vif,   &vx_xpsnr,    NULL,
 };
 
 int vx_fail(VxError *error, const char *format, ...)

@@ -16,11 +16,12 @@
 #include "kernels/batch.h"
 #include "kernels/cpu.h"
 #include "kernels/plane.h"
+#include "kernels/total.h"
+#include "kernels/video.h"
 
-#define VX_MAX_OPTIONS   20
-#define VX_MAX_OUTPUTS   32 /* sets of outputs are bit masks */
-#define VX_MAX_PASS_SUMS 128
-#define VX_MAX_LAG       2
+#define VX_MAX_OPTIONS 20
+#define VX_MAX_OUTPUTS 32 /* sets of outputs are bit masks */
+#define VX_MAX_NOTES   8
 
 typedef struct VxFeature VxFeature;
 
@@ -62,6 +63,9 @@ enum {
     VX_OUTPUT_AGGREGATE = 1 << 2,
     VX_OUTPUT_NO_SUFFIX = 1 << 3, /* its name is the same with any options */
     VX_OUTPUT_LOWER_IS_BETTER = 1 << 4,
+    VX_OUTPUT_TEMPORAL = 1 << 5,  /* it depends on other frames than its own */
+    VX_OUTPUT_UNBOUNDED = 1 << 6, /* it is infinite for identical pictures, and never NaN */
+    VX_OUTPUT_SIGNED = 1 << 7,    /* it may fall to -1 or less, where the harmonic mean fails */
 };
 
 typedef struct VxOutput {
@@ -87,6 +91,7 @@ int vx_need_chroma(const VxSetup *setup, VxError *error);
 typedef struct VxPass {
     const VxFeature *feature;
     const VxSetup *setup;
+    const VxVideo *video;
     void *priv;   /* pass_size bytes, zeroed at first */
     void *tables; /* what join() has allocated, if anything; the plan frees it */
     int nb_instances;
@@ -94,8 +99,9 @@ typedef struct VxPass {
 
     /* Set by join(). */
     int nb_sums;       /* 0 if there is nothing to run */
-    int nb_planes;     /* planes that the pass reads: 1 or 3 */
-    int lag;           /* it also reads the reference this many frames back, once there is one */
+    int nb_planes;     /* planes that the pass reads, of an input that has them: 1 or 3 */
+    int lag;           /* it also reads the reference's luma up to this many frames back */
+    int first_frame;   /* it does not run on the frames before this one */
     bool whole_chroma; /* it also reads the chroma sample past an odd edge, which views leave out */
     bool reference_only;        /* it does not read the distorted picture */
     bool every_frame;           /* it runs on frames that subsampling leaves out, too */
@@ -107,11 +113,10 @@ typedef struct VxPass {
     size_t cuda_constants_size;
 } VxPass;
 
-/* The squared error of a plane, over one frame or many. A whole clip needs more than 64 bits. */
-typedef struct VxTotal {
-    uint64_t low, high;
-    double peak, samples; /* the largest value of a sample, and their count in a frame */
-} VxTotal;
+/* Something that a score depends on and that its name does not show. Both texts are static. */
+typedef struct VxNote {
+    const char *key, *value;
+} VxNote;
 
 typedef struct VxInstance {
     const VxFeature *feature;
@@ -120,7 +125,17 @@ typedef struct VxInstance {
     const VxPass *pass;
     void *priv;                    /* instance_size bytes, zeroed at first */
     VxTotal shares[VX_MAX_PLANES]; /* what the last frame adds to each aggregate, in their order */
+    VxNote notes[VX_MAX_NOTES];    /* join() may write these, for the log */
+    int nb_notes;
 } VxInstance;
+
+VX_INLINE void vx_instance_note(VxInstance *instance, const char *key, const char *value)
+{
+    VxNote *note = &instance->notes[instance->nb_notes++];
+
+    note->key = key;
+    note->value = value;
+}
 
 /* One of the renditions that a task compares with the same reference. */
 typedef struct VxRung {
@@ -131,9 +146,10 @@ typedef struct VxRung {
 /* One strip of one frame, on the CPU. */
 typedef struct VxTask {
     const VxPlane *ref, *dis; /* pass->nb_planes of each */
-    const VxPlane *earlier;   /* the reference's luma, pass->lag frames before */
-    const VxPlane *unscaled;  /* what the scaler reads, in place of ref and dis */
-    const VxPlane *scaled;    /* what the scaler or the conversion writes */
+    /* The reference's luma of pass->lag frames, the latest first. NULL before the clip. */
+    const VxPlane *earlier[VX_MAX_LAG];
+    const VxPlane *unscaled; /* what the scaler reads, in place of ref and dis */
+    const VxPlane *scaled;   /* what the scaler or the conversion writes */
     int strip, nb_strips;
     uint8_t *scratch; /* pass->cpu_scratch bytes, not initialised */
     uint64_t *sums;   /* zeroed */
@@ -177,6 +193,12 @@ struct VxFeature {
     const char *alias;    /* a shorter one, or NULL */
     int min_size;         /* the minimum width and height */
     bool needs_true_size; /* the GPU's self-test must not shrink the pictures */
+    /*
+     * Its passes see each input as pass->video describes it, and not as the setup does: RGB stays
+     * RGB, and chroma keeps its own subsampling unless the whole picture is scaled.
+     */
+    bool reads_colour;
+    bool reads_frame_rate;
 
     const VxOption *options; /* options with a suffix must be in the order of the suffixes */
     int nb_options;

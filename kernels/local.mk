@@ -32,6 +32,13 @@ kernels_libkernels_la_SOURCES = \
 	kernels/feature.h \
 	kernels/fingerprint/fingerprint.c \
 	kernels/fingerprint/fingerprint.h \
+	kernels/light/light.h \
+	kernels/light/light_c.c \
+	kernels/light/light_pixel.h \
+	kernels/light/light_reader.c \
+	kernels/light/light_reader.h \
+	kernels/light/light_source.c \
+	kernels/light/light_source.h \
 	kernels/motion/motion.c \
 	kernels/motion/motion.h \
 	kernels/motion/motion_c.c \
@@ -60,13 +67,30 @@ kernels_libkernels_la_SOURCES = \
 	kernels/ssim/ssim_c.c \
 	kernels/ssim/ssim_steps.c \
 	kernels/ssim/ssim_steps.h \
+	kernels/ssimulacra2/ssimulacra2.c \
+	kernels/ssimulacra2/ssimulacra2.h \
+	kernels/ssimulacra2/ssimulacra2_c.c \
+	kernels/ssimulacra2/ssimulacra2_cpu.c \
+	kernels/ssimulacra2/ssimulacra2_cuda.c \
+	kernels/ssimulacra2/ssimulacra2_pass.h \
+	kernels/ssimulacra2/ssimulacra2_pixel.h \
 	kernels/strip.c \
 	kernels/strip.h \
+	kernels/total.c \
+	kernels/total.h \
+	kernels/video.c \
+	kernels/video.h \
 	kernels/vif/vif.c \
 	kernels/vif/vif.h \
 	kernels/vif/vif_c.c \
 	kernels/vif/vif_cuda.c \
-	kernels/vif/vif_cuda.h
+	kernels/vif/vif_cuda.h \
+	kernels/xpsnr/xpsnr.c \
+	kernels/xpsnr/xpsnr.h \
+	kernels/xpsnr/xpsnr_c.c \
+	kernels/xpsnr/xpsnr_cpu.c \
+	kernels/xpsnr/xpsnr_pass.h \
+	kernels/xpsnr/xpsnr_weights.c
 
 # These are compiled once for each instruction set.
 simd_sources = \
@@ -74,6 +98,7 @@ simd_sources = \
 	kernels/cambi/cambi_simd.c \
 	kernels/ciede/ciede_simd.c \
 	kernels/convert/convert_simd.c \
+	kernels/light/light_simd.c \
 	kernels/motion/motion_simd.c \
 	kernels/psnr/psnr_simd.c \
 	kernels/psnr_hvs/psnr_hvs_simd.c \
@@ -84,9 +109,11 @@ simd_sources = \
 	kernels/simd/vec.h \
 	kernels/speed/speed_simd.c \
 	kernels/ssim/ssim_simd.c \
+	kernels/ssimulacra2/ssimulacra2_simd.c \
 	kernels/strip_simd.c \
 	kernels/vif/vif_information_simd.h \
-	kernels/vif/vif_simd.c
+	kernels/vif/vif_simd.c \
+	kernels/xpsnr/xpsnr_simd.c
 simd_flags = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv
 
 simd_libraries =
@@ -125,7 +152,9 @@ cuda_sources = \
 	kernels/scale/scale.cu \
 	kernels/speed/speed.cu \
 	kernels/ssim/ssim.cu \
-	kernels/vif/vif.cu
+	kernels/ssimulacra2/ssimulacra2.cu \
+	kernels/vif/vif.cu \
+	kernels/xpsnr/xpsnr.cu
 EXTRA_DIST += $(cuda_sources) \
 	kernels/adm/adm_restore.cuh \
 	kernels/adm/adm_sums.cuh \
@@ -134,6 +163,7 @@ EXTRA_DIST += $(cuda_sources) \
 	kernels/cuda/ptx.cuh \
 	kernels/cuda/reader.cuh \
 	kernels/cuda/warp.cuh \
+	kernels/light/light.cuh \
 	kernels/vif/vif_filter.cuh \
 	kernels/vif/vif_information.cuh \
 	kernels/vif/vif_tile.cuh

@@ -8,6 +8,7 @@
 #include "kernels/common.h"
 
 #define VX_MAX_PLANES 3
+#define VX_MAX_LAG    2 /* the most frames that a pass may read back */
 
 /*
  * Kernels see every sample scaled to 16 bits, with its significant bits at the top and zeros

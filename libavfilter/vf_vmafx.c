@@ -218,7 +218,7 @@ static const AVOption vmafx_options[] = {
     NUMBER(n_threads, 0, 0, INT_MAX, "CPU threads, or 0 for one per core"),
     NUMBER(n_subsample, 1, 1, INT_MAX, "score every n-th frame"),
     STRING(model, "vmaf_v0.6.1", "models by name or path, separated by |, or list to see them"),
-    STRING(feature, NULL, "further features, such as ssim|psnr|cambi"),
+    STRING(feature, NULL, "further features, such as ssim|psnr|cambi|ssimulacra2|xpsnr"),
     BACKEND_OPTIONS,
     NUMBER(log_precision, 6, 0, 17, "decimals in the log"),
     WORD(depth, "auto", "true bit depth of 16-bit NVDEC frames, such as 10 or 12"),

@@ -29,6 +29,18 @@ static enum AVPixelFormat find_planar_format(const VmafxFormat *wanted)
     return AV_PIX_FMT_YUV444P16LE;
 }
 
+/* swscale takes most other layouts through YUV, even on the way to RGB. */
+static enum AVPixelFormat find_plain_rgb(enum AVPixelFormat pix_fmt)
+{
+    const enum AVPixelFormat swapped = av_pix_fmt_swap_endianness(pix_fmt);
+
+    if (pix_fmt == AV_PIX_FMT_PAL8)
+        return AV_PIX_FMT_RGB24;
+    if (swapped != AV_PIX_FMT_NONE && ff_vmafx_describe_format(swapped, 0, 0).nb_components)
+        return swapped;
+    return AV_PIX_FMT_NONE;
+}
+
 /* sws_getContext() will not do: swscale converts the range only if it knows of it at set-up. */
 static int init_scaler(Conversion *conversion, enum AVColorSpace matrix, bool full_range)
 {
@@ -67,7 +79,11 @@ static int open_conversion(void **state, void *link, VmafxInput *yuv)
 
     if (!conversion)
         return AVERROR(ENOMEM);
-    *conversion = (Conversion){ .link = link, .pix_fmt = find_planar_format(&yuv->format) };
+    *conversion = (Conversion){ .link = link };
+    conversion->pix_fmt = yuv->flags & VMAFX_INPUT_RGB ? find_plain_rgb(conversion->link->format)
+                                                       : find_planar_format(&yuv->format);
+    if (conversion->pix_fmt == AV_PIX_FMT_NONE)
+        return AVERROR(ENOSYS);
     yuv->format =
         ff_vmafx_describe_format(conversion->pix_fmt, yuv->format.width, yuv->format.height);
     return init_scaler(conversion, yuv->matrix, yuv->range == VMAFX_RANGE_FULL);

@@ -62,6 +62,28 @@ def test_a_metric_that_is_dropped_fails_unless_it_is_another_programs_by_product
     holds(compare_logs(0, {**theirs, "version": "3.2"}, old), "only the baseline has integer_aim")
 
 
+def test_null_is_infinity_for_xpsnr():
+    def log(values, clip):
+        return {
+            **add_metric(vmafx_log([90] * 3), "xpsnr_y", values),
+            "aggregate_metrics": {"xpsnr_y": clip},
+        }
+
+    lossy, some, lossless = log([40, 40, 40], 40), log([None, 40, 40], 43.5), log([None] * 3, None)
+    limits = [
+        "--tolerance=xpsnr=0",
+        "--frame-tolerance=xpsnr=0",
+        "--tolerance=aggregate(xpsnr_y)=0",
+    ]
+    for old, new in (lossy, some), (some, lossless), (lossless, lossless):
+        compare_logs(0, old, new, *limits)
+    compare_logs(0, some, lossy, limits[0])
+    holds(compare_logs(1, some, lossy, limits[1]), "xpsnr_y is no longer infinite in 1 frame")
+    holds(compare_logs(1, some, lossy, limits[2]), "aggregate(xpsnr_y) is 3.5 worse")
+    for limit in limits:
+        compare_logs(1, lossless, lossy, limit)
+
+
 def test_moves_are_named_and_stand_out_from_ripples():
     rippled = [score + (0.1 if i % 3 else -0.1) for i, score in enumerate(DAMAGED)]
     rippled[20:23] = [85] * 3

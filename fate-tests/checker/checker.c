@@ -65,6 +65,11 @@ static const Subject subjects[] = {
     { "speed_chroma|speed_chroma:snn=0.19:nnf=0.1:wvm=5", 322, 0, 7, 0 },
     { "speed_chroma:ps=0.6:psm=bilinear:ks=0.5|speed_chroma:ps=0.6:wvm=3", 536, 0, 14, 0 },
     { "speed_chroma:ps=3.3:psm=bicubic:ks=3.711|speed_chroma:ps=3.3:psm=lanczos4", 98, 0, 7, 0 },
+    { "ssimulacra2", 8, 0, 2, 0 },
+    { "ssimulacra2:transfer=bt1886", 57, 0, 7, SCALES_DISTORTED | SCALES_REFERENCE | CONVERTS },
+    { "xpsnr", 1, 0, 1, 0 },
+    { "xpsnr|motion", 45, 0, 4, SCALES_DISTORTED | SCALES_REFERENCE | CONVERTS },
+    { "xpsnr", 1153, 2049, 32, 0 },
 };
 
 enum { PLAIN, NEON, AVX2, AVX2_VNNI, AVX512, AVX512_VNNI, CUDA, NB_BACKENDS };
@@ -203,7 +208,8 @@ static Name name_of(const Subject *subject)
 {
     Name name;
 
-    snprintf(name.text, sizeof(name.text), "%s%s%s", subject->features,
+    snprintf(name.text, sizeof(name.text), "%s%s%s%s", subject->features,
+             subject->least_long_side > 1920 ? ", large" : "",
              subject->steps & CONVERTS ? ", converted" : "",
              subject->steps & (SCALES_DISTORTED | SCALES_REFERENCE) ? ", scaled" : "");
     return name;

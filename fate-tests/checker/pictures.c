@@ -25,7 +25,7 @@ int random_between(Random *random, int low, int high)
 VmafxFormat test_format(int layout, int width, int height)
 {
     /* clang-format off */
-    static const VmafxFormat layouts[NB_LAYOUTS] = {
+    static const VmafxFormat layouts[NB_LAYOUTS + NB_RGB_LAYOUTS] = {
         { "yuv420p",   0, 0,  8, 0, 3, 1, 1, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "nv12",      0, 0,  8, 0, 3, 1, 1, { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } } },
         { "nv21",      0, 0,  8, 0, 3, 1, 1, { { 0, 0, 1 }, { 1, 1, 2 }, { 1, 0, 2 } } },
@@ -36,9 +36,14 @@ VmafxFormat test_format(int layout, int width, int height)
         { "yuv422p12", 0, 0, 12, 0, 3, 1, 0, { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } } },
         { "yuv444p",   0, 0,  8, 0, 3, 0, 0, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "yuv444p16", 0, 0, 16, 0, 3, 0, 0, { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } } },
+        { "yuv440p",   0, 0,  8, 0, 3, 0, 1, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "yuv410p",   0, 0,  8, 0, 3, 2, 2, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
         { "gray",      0, 0,  8, 0, 1, 0, 0, { { 0, 0, 1 } } },
         { "gray14",    0, 0, 14, 0, 1, 0, 0, { { 0, 0, 2 } } },
+        { "rgb24",     0, 0,  8, 0, 3, 0, 0, { { 0, 0, 3 }, { 0, 1, 3 }, { 0, 2, 3 } } },
+        { "bgra",      0, 0,  8, 0, 3, 0, 0, { { 0, 2, 4 }, { 0, 1, 4 }, { 0, 0, 4 } } },
+        { "gbrp10",    0, 0, 10, 0, 3, 0, 0, { { 2, 0, 2 }, { 0, 0, 2 }, { 1, 0, 2 } } },
+        { "rgb48",     0, 0, 16, 0, 3, 0, 0, { { 0, 0, 6 }, { 0, 2, 6 }, { 0, 4, 6 } } },
     };
     /* clang-format on */
     VmafxFormat format = layouts[layout];

@@ -7,8 +7,9 @@
 
 #include "host/score/picture.h"
 
-#define NB_LAYOUTS  13
-#define NB_PATTERNS 9
+#define NB_LAYOUTS     14 /* of YUV and grey; those of RGB follow */
+#define NB_RGB_LAYOUTS 4
+#define NB_PATTERNS    9
 
 typedef struct Random {
     uint64_t state;

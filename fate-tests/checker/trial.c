@@ -20,7 +20,7 @@ typedef struct Ladder {
 } Ladder;
 
 typedef struct DeviceMemory {
-    void *planes[MAX_FRAMES * VX_NB_INPUTS * VX_MAX_MEMORY_PLANES];
+    void *planes[MAX_FRAMES * VX_NB_PICTURES * VX_MAX_MEMORY_PLANES];
     int count;
 } DeviceMemory;
 
@@ -60,6 +60,34 @@ static VxColourSpace choose_space(Random *random)
     return space;
 }
 
+static void choose_colours(Trial *trial, Random *random)
+{
+    for (int input = 0; input < VX_NB_INPUTS; input++) {
+        VxInputColour *colour = &trial->form.colours[input];
+
+        colour->space = choose_space(random);
+        if (!random_between(random, 0, 3))
+            colour->rgb = test_format(NB_LAYOUTS + random_between(random, 0, NB_RGB_LAYOUTS - 1),
+                                      trial->formats[input].width, trial->formats[input].height);
+    }
+}
+
+static bool draw_pictures(Trial *trial, int scene, Random *random)
+{
+    for (int index = 0; index < VX_NB_PICTURES; index++) {
+        const int input = index % VX_NB_INPUTS;
+        const VmafxFormat *format =
+            index == input ? &trial->formats[input] : &trial->form.colours[input].rgb;
+
+        for (int i = 0; format->nb_components && i < trial->nb_frames; i++)
+            if (!test_picture_draw(&trial->pictures[i][index], format,
+                                   (Drawing){ trial->pattern, scene + i, input == VX_DISTORTED },
+                                   random))
+                return false;
+    }
+    return true;
+}
+
 /* Some features need colour, or few bits. */
 static bool is_refused(const Trial *trial, const VmafxMetrics *metrics)
 {
@@ -82,7 +110,7 @@ bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height
     int tries = 0;
 
     *trial = (Trial){
-        .form = { .width = width, .height = height },
+        .form = { .width = width, .height = height, .frame_rate = scene % 4 < 2 ? 25 : 50 },
         .pattern = pattern,
         .nb_frames = random_between(random, 3, width * height > LARGE_PICTURE ? 3 : MAX_FRAMES),
         .subsample = random_between(random, 0, 4) ? 1 : 2,
@@ -104,15 +132,11 @@ bool trial_make(Trial *trial, const VmafxMetrics *metrics, int width, int height
     /* Steps read whole planes, and the smallest pictures would have no chroma left. */
     trial->form.chroma_rounds_down = !steps && vx_min(width, height) >= 4 && scene % 2 &&
                                      !memcmp(&formats[0], &formats[1], sizeof(*formats));
-
-    for (int input = 0; input < VX_NB_INPUTS; input++) {
+    if (vx_metrics_read_colour(metrics))
+        choose_colours(trial, random);
+    for (int input = 0; input < VX_NB_INPUTS; input++)
         trial->in_place[input] = random_between(random, 0, 3);
-        for (int i = 0; i < trial->nb_frames; i++)
-            if (!test_picture_draw(&trial->pictures[i][input], &formats[input],
-                                   (Drawing){ pattern, scene + i, input == VX_DISTORTED }, random))
-                return false;
-    }
-    return true;
+    return draw_pictures(trial, scene, random);
 }
 
 /* Keeps the layout byte for byte, since kernels read such pictures where they lie. */
@@ -152,7 +176,7 @@ static bool receive_all(VmafxScorer *scorer, Sums *sums)
 }
 
 static bool send_frame(const Trial *trial, const Ladder *ladder, int frame,
-                       const VmafxPicture pictures[VX_NB_INPUTS], Sums *sums)
+                       const VmafxPicture pictures[VX_NB_PICTURES], Sums *sums)
 {
     for (int rung = 0; rung < ladder->count; rung++) {
         VmafxScorer *scorer = ladder->scorers[rung];
@@ -165,7 +189,7 @@ static bool send_frame(const Trial *trial, const Ladder *ladder, int frame,
         };
 
         if ((vmafx_scorer_is_full(scorer) && !receive_all(scorer, is_own ? sums : NULL)) ||
-            vmafx_scorer_send(scorer, &pair))
+            vx_scorer_send(scorer, &pair, pictures + VX_NB_INPUTS))
             return false;
     }
     return true;
@@ -177,16 +201,16 @@ static bool score(const Trial *trial, const Ladder *ladder, const VxCudaBackend 
     VmafxScorer *scorer = ladder->scorers[ladder->own];
 
     for (int i = 0; i < trial->nb_frames; i++) {
-        VmafxPicture pictures[VX_NB_INPUTS];
+        VmafxPicture pictures[VX_NB_PICTURES];
         VxError error;
 
-        for (int input = 0; input < VX_NB_INPUTS; input++) {
-            const TestPicture *test = &trial->pictures[i][input];
+        for (int index = 0; index < VX_NB_PICTURES; index++) {
+            const TestPicture *test = &trial->pictures[i][index];
 
-            pictures[input] = test->picture;
-            if (cuda && trial->in_place[input] &&
+            pictures[index] = test->picture;
+            if (cuda && trial->in_place[index % VX_NB_INPUTS] &&
                 vx_log_error(&scorer->logger,
-                             move_to_device(cuda, test, &pictures[input], memory, &error), &error))
+                             move_to_device(cuda, test, &pictures[index], memory, &error), &error))
                 return false;
         }
         if (!send_frame(trial, ladder, i, pictures, sums))
@@ -237,6 +261,6 @@ bool trial_run(const Trial *trial, const VmafxMetrics *metrics, VmafxBackend *ba
 void trial_free(Trial *trial)
 {
     for (int i = 0; i < MAX_FRAMES; i++)
-        for (int input = 0; input < VX_NB_INPUTS; input++)
-            test_picture_free(&trial->pictures[i][input]);
+        for (int index = 0; index < VX_NB_PICTURES; index++)
+            test_picture_free(&trial->pictures[i][index]);
 }

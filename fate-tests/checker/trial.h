@@ -9,7 +9,7 @@
 #include "host/score/plan.h"
 
 #define MAX_FRAMES 5
-#define MAX_SUMS   (5 * VX_MAX_PASS_SUMS)
+#define MAX_SUMS   8192 /* XPSNR has five for each block */
 
 /* The steps that a trial's pictures go through before they are scored. */
 enum {
@@ -25,7 +25,7 @@ typedef struct Trial {
     int nb_rungs, own_rung; /* of a ladder, whose other rungs get the wrong frames */
     VmafxScale scale;
     bool in_place[VX_NB_INPUTS]; /* whether CUDA gets the input in device memory */
-    TestPicture pictures[MAX_FRAMES][VX_NB_INPUTS];
+    TestPicture pictures[MAX_FRAMES][VX_NB_PICTURES];
 } Trial;
 
 typedef struct Sums {

@@ -41,11 +41,11 @@ static const VxFeature brightness = {
 };
 
 extern const VxFeature vx_adm, vx_convert, vx_fingerprint, vx_motion, vx_psnr, vx_scale, vx_ssim,
-    vx_vif;
+    vx_ssimulacra2, vx_vif, vx_xpsnr;
 
 /* The linker puts this list in place of vx_features. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): the linker's name */
 const VxFeature *const __wrap_vx_features[] = {
-    &vx_adm,  &brightness, &vx_convert, &vx_fingerprint, &vx_motion,
-    &vx_psnr, &vx_scale,   &vx_ssim,    &vx_vif,         NULL,
+    &vx_adm,   &brightness, &vx_convert,     &vx_fingerprint, &vx_motion, &vx_psnr,
+    &vx_scale, &vx_ssim,    &vx_ssimulacra2, &vx_vif,         &vx_xpsnr,  NULL,
 };

@@ -52,6 +52,8 @@ static const Scenario scenarios[] = {
     { "the CPU, converting and scaling", CPU, 6, NULL, "psnr|motion", NULL, &smaller_and_limited },
     { "CUDA, converting and scaling", CUDA, 12, NULL, "psnr|motion", &injector,
       &smaller_and_limited },
+    { "the CPU, with notes and aggregates", CPU, 4, NULL, "psnr|ssimulacra2|xpsnr", NULL, NULL },
+    { "CUDA, with notes and aggregates", CUDA, 4, NULL, "psnr|ssimulacra2|xpsnr", &injector, NULL },
     { "a GPU that fails its self-test is refused", SELF_TESTED_CUDA, 1, NULL, "psnr", NULL, NULL },
     { "auto stays on the CPU", AUTO, 40, NULL, "psnr", NULL, NULL },
 };

@@ -59,7 +59,7 @@ sweep() {
 }
 
 @test "failed allocations in a ladder" {
-    sweep "$SOURCE,format=yuv420p[a];$SOURCE:s=64x48:r=12.5,format=yuv420p[half];$SOURCE,format=rgb24[r];[a][half][r]vmafx=model=:$PSNR:renditions=a|b:offset=auto:window=0.1:fail_if=min(psnr_y)<1:log_path={rendition}.log"
+    sweep "$SOURCE,format=yuv420p[a];$SOURCE:s=64x48:r=12.5,format=yuv420p[half];$SOURCE,format=rgb24[r];[a][half][r]vmafx=model=:feature=psnr|ssimulacra2|xpsnr:n_threads=2:renditions=a|b:offset=auto:window=0.1:fail_if=min(psnr_y)<1:log_path={rendition}.log"
 }
 
 @test "failed allocations in the libvmaf filter" {

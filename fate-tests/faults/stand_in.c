@@ -13,8 +13,9 @@
 
 /* These replace the build's own kernels, which may be none. SSIM's are left out on purpose. */
 const VxEmbedded vx_embedded_fatbins[] = {
-    { "adm", "", 0 },  { "convert", "", 0 }, { "fingerprint", "", 0 }, { "motion", "", 0 },
-    { "psnr", "", 0 }, { "scale", "", 0 },   { "vif", "", 0 },         { NULL, NULL, 0 },
+    { "adm", "", 0 },   { "convert", "", 0 }, { "fingerprint", "", 0 }, { "motion", "", 0 },
+    { "psnr", "", 0 },  { "scale", "", 0 },   { "ssimulacra2", "", 0 }, { "vif", "", 0 },
+    { "xpsnr", "", 0 }, { NULL, NULL, 0 },
 };
 
 static int attempt(void)

@@ -71,6 +71,14 @@ metrics() {
     holds log.json '.frames[0].metrics.float_ssim > 1'
 }
 
+@test "features that need tags are refused" {
+    make_pair 64x48 3 yuv420p
+    for feature in ssimulacra2 xpsnr; do
+        vmaf 255 --feature $feature
+        said "$feature depends on"
+    done
+}
+
 @test "models take names, flags and overloads" {
     make_pair 64x48 3 yuv420p
     vmaf 0 -m version=vmaf_v0.6.1neg:name=neg -m version=vmaf_v0.6.1:enable_transform:name=phone \

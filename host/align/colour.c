@@ -24,12 +24,7 @@ static const int matrices[] = { VX_MATRIX_BT709, VX_MATRIX_BT601, VX_MATRIX_BT20
 
 const char *vx_matrix_name(int matrix)
 {
-    static const char *const names[] = {
-        [1] = "bt709",     [4] = "fcc",       [5] = "bt470bg",
-        [6] = "smpte170m", [7] = "smpte240m", [9] = "bt2020nc",
-    };
-
-    return matrix >= 0 && matrix < VX_COUNT(names) ? names[matrix] : NULL;
+    return vx_matrix(matrix) ? vx_matrix(matrix)->tag : NULL;
 }
 
 const char *vx_range_name(VmafxRange range)
@@ -112,11 +107,10 @@ double vx_colour_likeness(const VxColourCells *a, const VxColourCells *b)
 /* The shares of red and blue in luma. */
 static void find_shares(int matrix, double *red, double *blue)
 {
-    *red = 0.2126, *blue = 0.0722;
-    if (matrix == VX_MATRIX_BT601)
-        *red = 0.299, *blue = 0.114;
-    if (matrix == VX_MATRIX_BT2020)
-        *red = 0.2627, *blue = 0.0593;
+    const VxMatrix *known = vx_matrix(vx_matrix(matrix) ? matrix : VX_MATRIX_BT709);
+
+    *red = known->red;
+    *blue = known->blue;
 }
 
 static void to_rgb(double *colour, VxColourSpace space)

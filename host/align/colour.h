@@ -13,9 +13,7 @@
 
 #include "host/align/alignment.h"
 #include "kernels/plane.h"
-
-/* H.273 code points. */
-enum { VX_MATRIX_BT709 = 1, VX_MATRIX_BT601 = 6, VX_MATRIX_BT2020 = 9 };
+#include "kernels/video.h"
 
 #define VX_COLOUR_GRID  20
 #define VX_COLOUR_CELLS (VX_COLOUR_GRID * VX_COLOUR_GRID)

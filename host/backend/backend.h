@@ -18,7 +18,7 @@ typedef struct VxJob {
     bool scored; /* logged, or scored for the seam check */
     VmafxOrigin origin;
     VmafxRole role;
-    VmafxPicture pictures[VX_NB_INPUTS];
+    VmafxPicture pictures[VX_NB_PICTURES];
     struct VxJob *earlier[VX_MAX_LAG]; /* the previous frames' jobs, the latest first */
 
     /* These serve host/score/sharing.h. `lender` is cleared once it has delivered its sums. */
@@ -34,13 +34,13 @@ typedef struct VxJob {
     int nb_to_come;
 
     /* Set by the backend. */
-    struct VxCudaCopy *reference_copy;          /* on a GPU, for the siblings to read as well */
-    unsigned steps;                             /* a bit for each of the plan's steps that runs */
-    VxPlane unconverted[VX_MAX_PLANES];         /* what the conversions read */
-    VxPlane unscaled[VX_MAX_STEPS];             /* by step, what a scaling reads */
-    VxPlane prepared[VX_MAX_STEPS];             /* by step, what it writes */
-    VxPlane views[VX_NB_INPUTS][VX_MAX_PLANES]; /* in memory that the backend can read */
-    uint64_t *sums;                             /* plan->nb_sums values, zeroed by the scorer */
+    struct VxCudaCopy *reference_copy;            /* on a GPU, for the siblings to read as well */
+    unsigned steps;                               /* a bit for each of the plan's steps that runs */
+    VxPlane unconverted[VX_MAX_PLANES];           /* what the conversions read */
+    VxPlane unscaled[VX_MAX_STEPS];               /* by step, what a scaling reads */
+    VxPlane prepared[VX_MAX_STEPS];               /* by step, what it writes */
+    VxPlane views[VX_NB_PICTURES][VX_MAX_PLANES]; /* in memory that the backend can read */
+    uint64_t *sums;                               /* plan->nb_sums values, zeroed by the scorer */
 } VxJob;
 
 /* A backend's state for one scorer. Each backend's own struct begins with it. */
@@ -116,22 +116,29 @@ static inline bool vx_pass_is_shared(const VxPass *pass)
 
 static inline bool vx_pass_runs(const VxPass *pass, const VxJob *job)
 {
-    return pass->nb_sums && vx_pass_covers(pass, job) && job->frame >= pass->lag &&
+    return pass->nb_sums && vx_pass_covers(pass, job) && job->frame >= pass->first_frame &&
            !(job->borrows && vx_pass_is_shared(pass));
 }
 
-/* Returns the reference's luma from pass->lag frames before. */
-static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass)
+static inline const VxPlane *vx_job_views(const VxJob *job, const VxPlan *plan, const VxPass *pass,
+                                          int input)
 {
-    return (pass->lag ? job->earlier[pass->lag - 1] : job)->views[VX_REFERENCE];
+    return job->views[pass->feature->reads_colour ? plan->colour_views[input] : input];
+}
+
+/* Returns the reference's luma from index + 1 frames before, or NULL if the pass reads none. */
+static inline const VxPlane *vx_job_earlier(const VxJob *job, const VxPass *pass, int index)
+{
+    return index < pass->lag && job->earlier[index] ? job->earlier[index]->views[VX_REFERENCE]
+                                                    : NULL;
 }
 
 /* Whether this job or a later one reads the picture. */
-bool vx_job_needs(const VxJob *job, const VxPlan *plan, int input);
+bool vx_job_needs(const VxJob *job, const VxPlan *plan, int picture);
 
 /*
  * Chooses the steps that the job needs, and points its views at the planes that those will write,
- * in plan->prepared_size bytes of memory. A job that `is_complete` serves only later jobs' motion.
+ * in plan->prepared_size bytes of memory. A job that `is_complete` serves only later jobs.
  */
 void vx_job_prepare(VxJob *job, const VxPlan *plan, const uint8_t *memory, bool is_complete);
 

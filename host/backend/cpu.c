@@ -27,7 +27,7 @@ typedef struct CpuQueue {
     VxQueue base;
     VxCpuWorkers *workers;
     VxCpuSlot slots[VX_MAX_SLOTS];
-    uint8_t *downloads[VX_NB_INPUTS][VX_MAX_SLOTS];
+    uint8_t *downloads[VX_NB_PICTURES][VX_MAX_SLOTS];
     uint8_t *prepared[VX_MAX_SLOTS];
     VxCudaDriver *driver; /* loaded for the first picture in device memory */
 } CpuQueue;
@@ -56,8 +56,8 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     for (int i = 0; i < plan->nb_passes; i++) {
         if (plan->passes[i].nb_sums && plan->passes[i].nb_instances)
             fewest_strips = vx_min(fewest_strips, plan->passes[i].max_strips);
-        if (plan->passes[i].cpu_scratch > scratch)
-            scratch = plan->passes[i].cpu_scratch;
+        if (vx_cpu_task_scratch(&plan->passes[i]) > scratch)
+            scratch = vx_cpu_task_scratch(&plan->passes[i]);
     }
 
     /*
@@ -70,11 +70,11 @@ static int open_queue(VmafxBackend *backend, const VxPlan *plan, VxQueue **resul
     return vx_threads_reserve(workers->threads, scratch, error);
 }
 
-static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
+static int set_views(CpuQueue *queue, VxJob *job, int index, VxError *error)
 {
-    const VxLayout *layout = &queue->base.plan->layouts[input];
-    uint8_t **buffer = &queue->downloads[input][vx_job_slot(job, &queue->base)];
-    VmafxPicture picture = job->pictures[input];
+    const VxLayout *layout = &queue->base.plan->layouts[index];
+    uint8_t **buffer = &queue->downloads[index][vx_job_slot(job, &queue->base)];
+    VmafxPicture picture = job->pictures[index];
     int ret;
 
     if (picture.cuda_context) {
@@ -85,7 +85,7 @@ static int set_views(CpuQueue *queue, VxJob *job, int input, VxError *error)
         if ((ret = vx_cuda_download(queue->driver, *buffer, &picture, layout, error)) < 0)
             return ret;
     }
-    vx_picture_views(job->views[input], &picture, layout);
+    vx_picture_views(job->views[index], &picture, layout);
     return 0;
 }
 
@@ -112,7 +112,7 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
     if (job->frame) /* siblings borrow only from a scorer's latest job */
         vx_cpu_slot_flush(earlier[0]);
 
-    for (int i = 0; i < VX_NB_INPUTS; i++)
+    for (int i = 0; i < VX_NB_PICTURES; i++)
         if (vx_job_needs(job, base->plan, i) && (ret = set_views(queue, job, i, error)) < 0)
             return ret;
     if (base->plan->nb_steps && (ret = prepare(queue, job, error)) < 0)
@@ -143,8 +143,8 @@ static void close_queue(VxQueue *base)
     for (int i = 0; i < VX_MAX_SLOTS; i++)
         vx_cpu_slot_finished(&queue->slots[i], true);
     for (int i = 0; i < VX_MAX_SLOTS; i++) {
-        for (int input = 0; input < VX_NB_INPUTS; input++)
-            free(queue->downloads[input][i]);
+        for (int picture = 0; picture < VX_NB_PICTURES; picture++)
+            free(queue->downloads[picture][i]);
         free(queue->prepared[i]);
     }
     vx_cuda_driver_unload(queue->driver);

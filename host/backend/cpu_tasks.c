@@ -52,39 +52,53 @@ static void run_step_task(VxWork *work, int index, uint8_t *scratch)
                                  });
 }
 
+size_t vx_cpu_task_scratch(const VxPass *pass)
+{
+    return vx_align(pass->cpu_scratch, VX_ALIGNMENT) +
+           sizeof(uint64_t) * pass->nb_sums * (pass->takes_rungs ? VX_MAX_RUNGS : 1);
+}
+
+/* Integer sums come out the same in any order. A strip may leave most of them 0. */
+static void add_sums(uint64_t *totals, const uint64_t *sums, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (sums[i])
+            __atomic_fetch_add(&totals[i], sums[i], __ATOMIC_RELAXED);
+}
+
 static void run_pass_task(VxWork *work, int index, uint8_t *scratch)
 {
     const VxCpuStage *stage = (const VxCpuStage *)work;
     const VxCpuSlot *slot = stage->slot;
     const int nb_rungs = stage == &slot->joint_passes ? slot->nb_members : 1;
     const VxPass *pass = slot->plan->passes;
-    uint64_t sums[VX_MAX_RUNGS][VX_MAX_PASS_SUMS];
     const VxJob *jobs[VX_MAX_RUNGS];
     VxRung rungs[VX_MAX_RUNGS];
+    VxTask task;
 
     while (index >= count_pass_tasks(stage, pass))
         index -= count_pass_tasks(stage, pass++);
+    task = (VxTask){
+        .ref = vx_job_views(slot->job, slot->plan, pass, VX_REFERENCE),
+        .dis = vx_job_views(slot->job, slot->plan, pass, VX_DISTORTED),
+        .strip = index,
+        .nb_strips = count_pass_tasks(stage, pass),
+        .scratch = scratch,
+        .sums = (uint64_t *)(scratch + vx_align(pass->cpu_scratch, VX_ALIGNMENT)),
+        .rungs = rungs,
+        .nb_rungs = nb_rungs,
+    };
+    for (int i = 0; i < VX_MAX_LAG; i++)
+        task.earlier[i] = vx_job_earlier(slot->job, pass, i);
+    memset(task.sums, 0, sizeof(*task.sums) * pass->nb_sums * nb_rungs);
     for (int i = 0; i < nb_rungs; i++) {
         jobs[i] = i ? slot->members[i]->job : slot->job;
-        rungs[i] = (VxRung){ jobs[i]->views[VX_DISTORTED], memset(sums[i], 0, sizeof(sums[i])) };
+        rungs[i] = (VxRung){ jobs[i]->views[VX_DISTORTED], task.sums + (size_t)i * pass->nb_sums };
     }
 
-    pass->feature->run_cpu(pass, &(VxTask){
-                                     .ref = slot->job->views[VX_REFERENCE],
-                                     .dis = slot->job->views[VX_DISTORTED],
-                                     .earlier = vx_job_earlier(slot->job, pass),
-                                     .strip = index,
-                                     .nb_strips = count_pass_tasks(stage, pass),
-                                     .scratch = scratch,
-                                     .sums = sums[0],
-                                     .rungs = rungs,
-                                     .nb_rungs = nb_rungs,
-                                 });
-
-    /* Integer sums come out the same in any order. */
+    pass->feature->run_cpu(pass, &task);
     for (int i = 0; i < nb_rungs; i++)
-        for (int k = 0; k < pass->nb_sums; k++)
-            __atomic_fetch_add(&jobs[i]->sums[pass->first_sum + k], sums[i][k], __ATOMIC_RELAXED);
+        add_sums(jobs[i]->sums + pass->first_sum, rungs[i].sums, pass->nb_sums);
 }
 
 static void submit_steps(const VxCpuSlot *slot, VxCpuStage *stage, VxWork *awaited)

@@ -46,6 +46,9 @@ typedef struct VxCpuSlot {
     double arrival;
 } VxCpuSlot;
 
+/* The bytes that a thread needs for a task of this pass: its scratch, and then its sums. */
+size_t vx_cpu_task_scratch(const VxPass *pass);
+
 /* `earlier` has the slots of the plan->lag frames before, the latest first, or NULL for none. */
 void vx_cpu_slot_submit(VxCpuSlot *slot, VxCpuSlot *const earlier[VX_MAX_LAG]);
 

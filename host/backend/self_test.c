@@ -24,7 +24,7 @@ enum { GPU, CPU, NB_SCORERS };
 typedef struct Test {
     VmafxScorer *scorers[NB_SCORERS];
     VmafxBackend *cpu;
-    uint8_t *memory[NB_FRAMES][VX_NB_INPUTS];
+    uint8_t *memory[NB_FRAMES][VX_NB_PICTURES];
 } Test;
 
 static uint32_t noise(uint32_t seed)
@@ -116,19 +116,22 @@ static int open_scorers(Test *test, VxCudaBackend *cuda, const VxPlan *plan,
 static int send_frame(Test *test, int frame, VxError *error)
 {
     const VxLayout *layouts = test->scorers[GPU]->plan.layouts;
-    VmafxPicture pictures[VX_NB_INPUTS];
+    VmafxPicture pictures[VX_NB_PICTURES] = { 0 };
     VmafxPair pair = { 0 };
-    int ret;
+    int ret = 0;
 
-    for (int i = 0; i < VX_NB_INPUTS; i++) {
+    for (int i = 0; i < VX_NB_PICTURES; i++) {
+        if (!layouts[i].size)
+            continue;
         if (!(test->memory[frame][i] = calloc(1, layouts[i].size)))
             return vx_fail_memory(error);
-        pictures[i] = draw(test->memory[frame][i], &layouts[i], frame, i);
+        pictures[i] = draw(test->memory[frame][i], &layouts[i], frame, i % VX_NB_INPUTS);
     }
     pair.distorted = pictures[VX_DISTORTED];
     pair.reference = pictures[VX_REFERENCE];
-    ret = vmafx_scorer_send(test->scorers[GPU], &pair);
-    return ret < 0 ? ret : vmafx_scorer_send(test->scorers[CPU], &pair);
+    for (int i = 0; i < NB_SCORERS && ret >= 0; i++)
+        ret = vx_scorer_send(test->scorers[i], &pair, pictures + VX_NB_INPUTS);
+    return ret;
 }
 
 /* Returns the name of what differs, or NULL. */
@@ -183,7 +186,7 @@ int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
         vmafx_scorer_close(&test.scorers[i]);
     vmafx_backend_close(&test.cpu);
     for (int frame = 0; frame < NB_FRAMES; frame++)
-        for (int i = 0; i < VX_NB_INPUTS; i++)
+        for (int i = 0; i < VX_NB_PICTURES; i++)
             free(test.memory[frame][i]);
     return ret;
 }

@@ -58,6 +58,13 @@ static int add_request(VmafContext *context, VxRequest request, VxError *error)
 
     if (ret < 0)
         return ret;
+    if (request.feature->reads_colour || request.feature->reads_frame_rate)
+        return vx_fail(
+            error,
+            "%s depends on %s, which libvmaf's interface does not pass on; use the vmafx "
+            "filter or vmafx score",
+            request.feature->name,
+            request.feature->reads_colour ? "colour tags" : "the frame rate");
     if (index == requested->nb_requests) {
         request.every_frame = !strcmp(request.feature->name, "psnr");
         return vx_metrics_append(requested, &request, error);

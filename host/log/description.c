@@ -119,6 +119,8 @@ void vx_describe_run(VxWriter *writer, const VxStats *stats)
     for (int i = 0; i < results->nb_models; i++)
         put_model(writer, &results->models[i]);
     vx_json_close(writer, ']');
+    if (results->settings)
+        vx_json_value(writer, "settings", json_incref(results->settings));
     put_input(writer, "distorted", &results->distorted);
     put_input(writer, "reference", &results->reference);
     vx_json_string(writer, "scale", results->scaler);

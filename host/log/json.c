@@ -76,7 +76,7 @@ static void put_aggregates(VxWriter *writer)
     vx_json_open(writer, "aggregate_metrics", '{');
     for (int i = 0; i < results->nb_aggregates; i++)
         vx_json_score(writer, results->metrics[results->nb_metrics + i].name,
-                      vx_results_aggregate(results, i));
+                      vx_total_value(&results->totals[i]));
     vx_json_close(writer, '}');
 }
 

@@ -15,6 +15,11 @@ const char *const vx_metric_kinds[VX_NB_METRIC_KINDS] = {
     [VMAFX_METRIC_STATISTIC] = "statistic",
 };
 
+const char *const vx_total_keys[VX_NB_TOTAL_KINDS] = {
+    [VX_TOTAL_OF_SQUARES] = "squared_error",
+    [VX_TOTAL_OF_ROOTS] = "root_error",
+};
+
 static void put_metrics(VxWriter *writer)
 {
     const VxResults *results = writer->results;
@@ -42,7 +47,7 @@ static void put_totals(VxWriter *writer)
         snprintf(digits, sizeof(digits), "%016" PRIx64 "%016" PRIx64, total->high, total->low);
         vx_json_open_flat(writer, NULL);
         vx_json_string(writer, "name", results->metrics[results->nb_metrics + i].name);
-        vx_json_string(writer, "squared_error", digits);
+        vx_json_string(writer, vx_total_keys[total->kind], digits);
         vx_json_integer(writer, "peak", (int64_t)total->peak);
         vx_json_integer(writer, "samples", (int64_t)total->samples);
         vx_json_close(writer, '}');

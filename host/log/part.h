@@ -21,6 +21,9 @@ enum { VX_ROW_IS_LOGGED = 1, VX_ROW_IS_SEAM = 2 };
 #define VX_NB_METRIC_KINDS (VMAFX_METRIC_STATISTIC + 1)
 extern const char *const vx_metric_kinds[VX_NB_METRIC_KINDS];
 
+/* The key of a total's sum, by its kind. */
+extern const char *const vx_total_keys[VX_NB_TOTAL_KINDS];
+
 extern const VxLogFormat vx_log_part;
 
 #endif /* VMAFX_HOST_LOG_PART_H */

@@ -41,7 +41,6 @@ static int fill_sheet(Sheet *sheet, const VxStore *store, VxError *error)
         results->totals[i] = store->aggregates[i].total;
     }
     results->nb_aggregates = store->nb_aggregates;
-    results->nb_pairs = 1; /* a stored total counts the samples of all pairs already */
     return 0;
 }
 

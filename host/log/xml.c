@@ -140,7 +140,7 @@ static void write_tail(VxWriter *writer, const VxLogEnd *end)
     fputs("  </pooled_metrics>\n  <aggregate_metrics ", writer->file);
     for (int i = 0; i < results->nb_aggregates; i++)
         put_score(writer, results->metrics[results->nb_metrics + i].name,
-                  vx_results_aggregate(results, i));
+                  vx_total_value(&results->totals[i]));
     fputs("/>\n", writer->file);
     if (!end->libvmaf_version)
         write_vmafx_element(writer, end);

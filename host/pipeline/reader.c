@@ -75,8 +75,9 @@ static bool is_same(const VxReader *a, const VxReader *b)
 
     return a->input == b->input && a->whole == b->whole &&
            !memcmp(&a->crop, &b->crop, sizeof(a->crop)) && a->true_depth == b->true_depth &&
-           a->wanted.matrix == b->wanted.matrix && a->wanted.range == b->wanted.range &&
-           first->depth == second->depth && first->nb_components == second->nb_components &&
+           a->wanted.flags == b->wanted.flags && a->wanted.matrix == b->wanted.matrix &&
+           a->wanted.range == b->wanted.range && first->depth == second->depth &&
+           first->nb_components == second->nb_components &&
            first->log2_chroma_w == second->log2_chroma_w &&
            first->log2_chroma_h == second->log2_chroma_h;
 }
@@ -91,6 +92,17 @@ static void describe_conversion(const VxReader *reader, VmafxLevel level, const 
                vx_matrix_name(reader->wanted.matrix), vx_range_name(reader->wanted.range));
 }
 
+static bool keeps_rgb(const VxReader *reader)
+{
+    return reader->wanted.flags & VMAFX_INPUT_RGB;
+}
+
+static bool needs_converter(const VxReader *reader)
+{
+    return vx_input_is_rgb(reader->input) && !reader->whole &&
+           !(keeps_rgb(reader) && reader->input->description.format.nb_components);
+}
+
 static int open_converter(VxReader *reader, const VmafxLogger *logger)
 {
     const VmafxRgbConverter *converter = &reader->input->converter;
@@ -99,7 +111,15 @@ static int open_converter(VxReader *reader, const VmafxLogger *logger)
     reader->converted = reader->wanted;
     reader->has_converter = true;
     ret = converter->open(&reader->converter_state, converter->opaque, &reader->converted);
-    if (ret < 0)
+    if (ret == -ENOSYS && keeps_rgb(reader))
+        vx_message(logger, VMAFX_ERROR,
+                   "the %s input is %s, which cannot be read as RGB; convert it with "
+                   "format=gbrp16le first",
+                   reader->input->name, reader->input->description.format.name);
+    else if (ret < 0 && keeps_rgb(reader))
+        vx_message(logger, VMAFX_ERROR, "cannot unpack the RGB of the %s input: %s",
+                   reader->input->name, strerror(-ret));
+    else if (ret < 0)
         describe_conversion(reader, VMAFX_ERROR, "cannot convert", logger);
     return ret;
 }
@@ -116,7 +136,23 @@ int vx_readers_get(VxReaders *readers, const VxReader *wanted, VxReader **result
         return 0;
     readers->count++;
     *reader = *wanted;
-    return vx_input_is_rgb(reader->input) && !reader->whole ? open_converter(reader, logger) : 0;
+    return needs_converter(reader) ? open_converter(reader, logger) : 0;
+}
+
+int vx_readers_get_rgb(VxReaders *readers, const VxReader *yuv, VxReader **result,
+                       const VmafxLogger *logger)
+{
+    const VmafxFormat *format = &yuv->input->description.format;
+    VxReader wanted = {
+        .input = yuv->input,
+        .wanted = { .size = sizeof(VmafxInput), .format = *format, .flags = VMAFX_INPUT_RGB },
+    };
+    const int ret = vx_readers_get(readers, &wanted, result, logger);
+
+    if (ret < 0 || !yuv->whole)
+        return ret;
+    wanted = vx_reader_with_crop(*result, yuv->crop);
+    return vx_readers_get(readers, &wanted, result, logger);
 }
 
 void vx_readers_close(VxReaders *readers)

@@ -3,6 +3,7 @@
 /*
  * Turns an input's frames into the pictures that a scorer reads. That depends on the input that
  * they are compared with: RGB is converted to the other one's YUV, and a crop moves the pointers.
+ * A further reader keeps RGB as it is, for the features that read colour.
  * Renditions that need the reference in the same form share one reader, and so one conversion.
  */
 
@@ -19,7 +20,7 @@ typedef struct VxReader {
     struct VxReader *whole;
     VxRect crop;
 
-    /* For RGB. */
+    /* For RGB. A reader that keeps it has VMAFX_INPUT_RGB in the flags of `wanted`. */
     VmafxInput wanted, converted;
     void *converter_state;
     bool has_converter, is_announced;
@@ -28,9 +29,12 @@ typedef struct VxReader {
     VmafxScorer *scorer; /* any that reads these pictures as its reference, or NULL */
 } VxReader;
 
-/* A rendition starts with two readers. The survey may add one for RGB, and two that crop. */
+/*
+ * A rendition starts with two readers. The survey may add one for RGB, and two that crop. Keeping
+ * RGB takes up to two more for each input.
+ */
 typedef struct VxReaders {
-    VxReader items[5 * VMAFX_MAX_RENDITIONS];
+    VxReader items[9 * VMAFX_MAX_RENDITIONS];
     int count;
 } VxReaders;
 
@@ -42,6 +46,10 @@ VxReader vx_reader_with_crop(VxReader *whole, VxRect crop);
 /* Finds the reader of this form, or opens one. */
 int vx_readers_get(VxReaders *readers, const VxReader *wanted, VxReader **result,
                    const VmafxLogger *logger);
+
+/* Finds or opens the reader that gives the same pixels as `yuv` does, but keeps them RGB. */
+int vx_readers_get_rgb(VxReaders *readers, const VxReader *yuv, VxReader **result,
+                       const VmafxLogger *logger);
 
 void vx_readers_close(VxReaders *readers);
 

@@ -15,6 +15,7 @@
 #include "host/pipeline/survey.h"
 #include "host/pipeline/unscored.h"
 #include "host/results/stats.h"
+#include "host/score/form.h"
 
 /* Why a rendition cannot go on. */
 typedef enum VxRenditionState {
@@ -42,6 +43,7 @@ typedef struct VxRendition {
     VxReader *distorted, *reference;
     /* These give pictures that fit each other, even where only a warning names the misfit. */
     VxReader *fitted_distorted, *fitted_reference;
+    VxReader *rgb[VX_NB_INPUTS]; /* for an RGB input, if a feature reads colour; else NULL */
 
     int index;
     VxRenditionState state;
@@ -62,6 +64,7 @@ typedef struct VxRendition {
 
     VxSurvey survey;
     VxFit applied; /* what is done to the scored pictures, of all that stats.alignment names */
+    VxColourSpace corrected; /* of both inputs' YUV, as far as a correction overrules their tags */
     VxContentCheck content;
     VxStats stats;
 } VxRendition;

@@ -37,9 +37,41 @@ static const char *location_of(const VxReader *reader)
     return vx_input_is_on_gpu(reader->input) ? " (GPU frames)" : "";
 }
 
+static const VxReader *reader_of(const VxRendition *rendition, int input)
+{
+    return input == VX_DISTORTED ? rendition->distorted : rendition->reference;
+}
+
+static int open_rgb_readers(VxRendition *rendition)
+{
+    VxShared *shared = rendition->shared;
+    int ret = 0;
+
+    for (int i = 0; vx_metrics_read_colour(shared->metrics) && i < VX_NB_INPUTS && ret >= 0; i++)
+        if (vx_input_is_rgb(reader_of(rendition, i)->input))
+            ret = vx_readers_get_rgb(&shared->readers, reader_of(rendition, i), &rendition->rgb[i],
+                                     &rendition->logger);
+    return ret;
+}
+
+static VxInputColour describe_colour(const VxRendition *rendition, int input)
+{
+    const VmafxInput *tags = &reader_of(rendition, input)->input->description;
+    VxInputColour colour = { .space = rendition->corrected, .transfer = tags->transfer };
+
+    if (!colour.space.matrix)
+        colour.space.matrix = tags->matrix;
+    if (!colour.space.range)
+        colour.space.range = tags->range;
+    if (rendition->rgb[input])
+        colour.rgb = vx_reader_format(rendition->rgb[input]);
+    return colour;
+}
+
 static VxForm choose_form(const VxRendition *rendition)
 {
     const VxScoreSize size = vx_score_size(rendition);
+    const int pacer = rendition->shared->options.score_rate ? VX_REFERENCE : VX_DISTORTED;
 
     return (VxForm){
         .width = size.width,
@@ -48,6 +80,9 @@ static VxForm choose_form(const VxRendition *rendition)
         .to = rendition->applied.to,
         .is_clipped = rendition->applied.is_clipped,
         .is_shown = rendition->shared->part.task.head.shows_pairs,
+        .frame_rate = vx_input_rate(reader_of(rendition, pacer)->input),
+        .colours = { describe_colour(rendition, VX_DISTORTED),
+                     describe_colour(rendition, VX_REFERENCE) },
     };
 }
 
@@ -85,10 +120,26 @@ static void announce(const VxRendition *rendition, const VmafxScorerOptions *opt
                vmafx_backend_describe(options->backend));
 }
 
-int vx_scorer_setup_open(VxRendition *rendition)
+static void announce_notes(const VxRendition *rendition, const VxInstance *instance)
+{
+    char list[256] = "";
+
+    for (const VxNote *note = instance->notes; note < instance->notes + instance->nb_notes;
+         note++) {
+        char item[64];
+
+        snprintf(item, sizeof(item), "%s %s", note->key, note->value);
+        vx_list_append(list, sizeof(list), item);
+    }
+    if (*list)
+        vx_message(&rendition->logger, VMAFX_INFO, "%s uses %s", instance->feature->name, list);
+}
+
+static VmafxScorerOptions choose_options(const VxRendition *rendition)
 {
     const VxShared *shared = rendition->shared;
-    VmafxScorerOptions options = {
+
+    return (VmafxScorerOptions){
         .metrics = shared->metrics,
         .backend = shared->backends.chosen,
         .distorted = vx_reader_format(rendition->distorted),
@@ -103,23 +154,36 @@ int vx_scorer_setup_open(VxRendition *rendition)
         .gates = shared->gates,
         .sibling = rendition->reference->scorer,
     };
-    const VxForm form = choose_form(rendition);
-    const int ret = shared->backends.may_fall_back
-                        ? open_on_gpu_or_cpu(rendition, &options, &form)
-                        : vx_scorer_open(&rendition->scorer, &options, &form, &rendition->logger);
+}
 
+int vx_scorer_setup_open(VxRendition *rendition)
+{
+    VmafxScorerOptions options = choose_options(rendition);
+    int ret = open_rgb_readers(rendition);
+    VxForm form;
+
+    if (ret < 0)
+        return ret;
+    form = choose_form(rendition);
+    ret = rendition->shared->backends.may_fall_back
+              ? open_on_gpu_or_cpu(rendition, &options, &form)
+              : vx_scorer_open(&rendition->scorer, &options, &form, &rendition->logger);
     if (ret < 0)
         return ret;
     rendition->reference->scorer = rendition->scorer;
     describe_for_log(rendition);
     announce(rendition, &options);
+    for (int i = 0; i < options.metrics->nb_requests; i++)
+        announce_notes(rendition, &rendition->scorer->plan.instances[i]);
     return 0;
 }
 
+/* Only a frame shows the transfer, and the tags of a frame overrule those of its input. */
 int vx_scorer_setup_start(VxRendition *rendition)
 {
     if (vx_input_is_on_gpu(rendition->distorted->input) ||
-        vx_input_is_on_gpu(rendition->reference->input) || vx_survey_may_adjust(rendition))
+        vx_input_is_on_gpu(rendition->reference->input) || vx_survey_may_adjust(rendition) ||
+        vx_metrics_read_colour(rendition->shared->metrics))
         return 0;
     return vx_scorer_setup_open(rendition);
 }

@@ -74,7 +74,9 @@ static int begin_pair_file(VxRendition *rendition, const VxFrame *distorted)
 int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *reference,
                     VmafxOrigin origin, VmafxRole role, const VxCheckedPair *checked)
 {
+    VxFrame *const frames[VX_NB_INPUTS] = { distorted, reference };
     VmafxPair pair = { .origin = origin, .role = role };
+    VmafxPicture rgb[VX_NB_INPUTS] = { 0 };
     int ret = vx_survey_sample(rendition, distorted, reference);
 
     if (ret >= 0)
@@ -85,6 +87,9 @@ int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *referen
         rendition->has_scarce_frames = distorted->is_scarce || reference->is_scarce;
         ret = prepare_first_pair(rendition);
     }
+    for (int i = 0; i < VX_NB_INPUTS && ret >= 0; i++)
+        if (rendition->rgb[i])
+            ret = vx_reader_read(rendition->rgb[i], frames[i], &rgb[i], &rendition->logger);
     if (ret >= 0 && rendition->shared->part.task.head.shows_pairs)
         ret = begin_pair_file(rendition, distorted);
     if (ret >= 0)
@@ -92,6 +97,8 @@ int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *referen
     if (ret < 0) {
         vx_picture_release(&pair.distorted);
         vx_picture_release(&pair.reference);
+        for (int i = 0; i < VX_NB_INPUTS; i++)
+            vx_picture_release(&rgb[i]);
         return ret;
     }
     if (!role.is_overlap)
@@ -100,7 +107,7 @@ int vx_scoring_send(VxRendition *rendition, VxFrame *distorted, VxFrame *referen
                                                   rendition->shared->options.n_subsample ==
                                               0]++;
     rendition->nb_sent++;
-    return vmafx_scorer_send(rendition->scorer, &pair);
+    return vx_scorer_send(rendition->scorer, &pair, rgb);
 }
 
 void vx_scoring_end(VxRendition *rendition)

@@ -52,6 +52,8 @@ static int apply_colour(VxRendition *rendition, int misfits)
         from.matrix = VX_MATRIX_BT709; /* any matrix gives the same */
     to.matrix = misfits & VX_MISFIT_MATRIX ? fit->to.matrix : from.matrix;
     to.range = misfits & VX_MISFIT_RANGE ? fit->to.range : from.range;
+    rendition->corrected.matrix = misfits & VX_MISFIT_MATRIX ? to.matrix : 0;
+    rendition->corrected.range = misfits & VX_MISFIT_RANGE ? to.range : VMAFX_RANGE_UNKNOWN;
     if (!is_rgb) {
         rendition->applied.from = from;
         rendition->applied.to = to;

@@ -10,15 +10,13 @@
 #include "host/results/subsampling.h"
 #include "host/score/scorer.h"
 
-/* H.273 code points. */
-#define TRANSFER_UNKNOWN 2
-#define TRANSFER_PQ      16
-#define TRANSFER_HLG     18
+#define TRANSFER_UNKNOWN 2 /* in H.273 */
 
 static bool has_psnr(const VxResults *results)
 {
     for (int i = 0; i < results->nb_metrics; i++)
-        if (!strncmp(results->metrics[i].name, "psnr_", strlen("psnr_")))
+        if (results->metrics[i].kind != VMAFX_METRIC_MODEL &&
+            strstr(results->metrics[i].name, "psnr_"))
             return true;
     return false;
 }
@@ -37,18 +35,18 @@ static int check_depth(VxRendition *rendition)
     if (!hides_depth(input) || rendition->shared->options.depth ||
         !has_psnr(&rendition->scorer->results))
         return 0;
-    return vx_rendition_warn(
-        rendition, VX_CODE_HIDDEN_DEPTH,
-        "the %s input is %s, which NVDEC also uses for 10-bit and 12-bit video; PSNR and PSNR-HVS "
-        "assume 16 bits, so for such video set depth=10 or depth=12",
-        input->name, input->description.format.name);
+    return vx_rendition_warn(rendition, VX_CODE_HIDDEN_DEPTH,
+                             "the %s input is %s, which NVDEC also uses for 10-bit and 12-bit "
+                             "video; PSNR, PSNR-HVS and XPSNR "
+                             "assume 16 bits, so for such video set depth=10 or depth=12",
+                             input->name, input->description.format.name);
 }
 
 static bool is_hdr(const VxReader *reader)
 {
     const int transfer = reader->input->description.transfer;
 
-    return transfer == TRANSFER_PQ || transfer == TRANSFER_HLG;
+    return transfer == VX_TRANSFER_PQ || transfer == VX_TRANSFER_HLG;
 }
 
 static bool is_sdr(const VxReader *reader)

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "host/results/metric_name.h"
+#include "host/results/results.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
 
@@ -73,8 +74,12 @@ static int parse_pool(VxGate *gate, const char *end, Labels labels, VxError *err
         ret = refuse_label(name, (int)(slash - name), labels, error);
     else if (!strcasecmp(trim(name), WORST_WINDOW))
         gate->is_of_windows = true;
+    else if (!strcasecmp(trim(name), VX_AGGREGATE))
+        gate->is_of_aggregate = true;
     else if (vx_pool_parse(&gate->pool, trim(name), error) < 0)
-        ret = vx_fail(error, "unknown pool '%s'; there are " VX_POOL_NAMES ", and " WORST_WINDOW,
+        ret = vx_fail(error,
+                      "unknown pool '%s'; there are " VX_POOL_NAMES ", and " WORST_WINDOW
+                      " and " VX_AGGREGATE,
                       trim(name));
     free(name);
     return ret;
@@ -187,35 +192,52 @@ static int refuse_metric(const VxGate *gate, const VmafxMetric *metrics, int nb_
     for (int i = nb_metrics - 1; i >= 0; i--)
         if (metrics[i].kind != VMAFX_METRIC_MEMBER)
             vx_list_append(known, sizeof(known), metrics[i].name);
-    return vx_fail(error, "gate '%s': no metric is called '%s'; there are %s", gate->text,
-                   gate->metric, known);
+    if (!nb_metrics)
+        return vx_fail(error,
+                       "gate '%s': the run has no aggregates; they come from the features xpsnr "
+                       "and psnr:enable_apsnr=true",
+                       gate->text);
+    return vx_fail(error, "gate '%s': no %s is called '%s'; there are %s", gate->text,
+                   gate->is_of_aggregate ? VX_AGGREGATE : "metric", gate->metric, known);
 }
 
-int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, const char *label,
-                       const VmafxMetric *metrics, VxSeries *series, int nb_metrics,
-                       const VxWindows *windows, VxError *error)
+static int add_gate(VxGateState *state, const VxGate *gate, const VxResults *results,
+                    VxError *error)
+{
+    const VmafxMetric *metrics =
+        results->metrics + (gate->is_of_aggregate ? results->nb_metrics : 0);
+    const int count = gate->is_of_aggregate ? results->nb_aggregates : results->nb_metrics;
+    const int metric = vx_find_metric(metrics, count, gate->metric);
+
+    if (metric < 0)
+        return refuse_metric(gate, metrics, count, error);
+    if (vx_pool_needs_ranks(gate->pool))
+        state->series[metric].ranked = true;
+    state->gates[state->count++] = (struct VxGateSeries){ gate, metric };
+    return 0;
+}
+
+int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, VxResults *results,
+                       VxError *error)
 {
     const int count = gates ? gates->count : 0;
+    int ret = 0;
 
-    state->series = series;
-    state->windows = windows;
+    state->series = results->series;
+    state->totals = results->totals;
+    state->windows = &results->windows;
     state->gates = calloc(count + 1, sizeof(*state->gates));
     state->verdicts = calloc(count + 1, sizeof(*state->verdicts));
     if (!state->gates || !state->verdicts)
         return vx_fail_memory(error);
 
-    for (int i = 0; i < count; i++) {
-        const VxGate *gate = &gates->gates[i];
-        const int metric = vx_find_metric(metrics, nb_metrics, gate->metric);
+    for (int i = 0; i < count && ret >= 0; i++) {
+        const char *label = gates->gates[i].label;
 
-        if (gate->label && (!label || strcmp(gate->label, label) != 0))
-            continue;
-        if (metric < 0)
-            return refuse_metric(gate, metrics, nb_metrics, error);
-        series[metric].ranked |= vx_pool_needs_ranks(gate->pool);
-        state->gates[state->count++] = (struct VxGateSeries){ gate, metric };
+        if (!label || (results->label && !strcmp(label, results->label)))
+            ret = add_gate(state, &gates->gates[i], results, error);
     }
-    return vx_gates_check_window(gates, windows->duration, error);
+    return ret < 0 ? ret : vx_gates_check_window(gates, results->windows.duration, error);
 }
 
 /* NaN passes no gate. */
@@ -231,6 +253,8 @@ static double find_value(VxGateState *state, const VxGate *gate, int metric)
 {
     VxSeries means;
 
+    if (gate->is_of_aggregate)
+        return vx_total_value(&state->totals[metric]);
     /* libvmaf's minimum and maximum overlook a NaN, but a gate must not. */
     if (isnan(state->series[metric].sum))
         return NAN;

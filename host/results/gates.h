@@ -14,6 +14,7 @@ typedef struct VxGate {
     char *metric;
     VmafxPool pool;
     bool is_of_windows;   /* worst_window, which takes the place of the pool */
+    bool is_of_aggregate; /* aggregate, which does so too */
     bool below, or_equal; /* it fails below the limit, or else above; and at the limit too */
     double limit;
 } VxGate;
@@ -30,14 +31,17 @@ bool vx_gates_need_windows(const VmafxGates *gates);
 /* Fails if a gate needs windows and `window`, their duration, is 0. The gates may be NULL. */
 int vx_gates_check_window(const VmafxGates *gates, double window, VxError *error);
 
+struct VxResults;
+
 /* The gates that apply to one scorer. */
 typedef struct VxGateState {
     int count;
     struct VxGateSeries {
         const VxGate *gate;
-        int metric;
+        int metric; /* or the index of an aggregate */
     } * gates;
-    VxSeries *series; /* by metric */
+    VxSeries *series;      /* by metric */
+    const VxTotal *totals; /* by aggregate */
     const VxWindows *windows;
     VxStrictness strictness; /* the owner may set it after vx_gate_state_init() */
     VmafxVerdict *verdicts;  /* with room for the strict gate */
@@ -47,9 +51,8 @@ typedef struct VxGateState {
  * Call this before the first frame. `gates` may be NULL. The caller frees the state, also after a
  * failure.
  */
-int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, const char *label,
-                       const VmafxMetric *metrics, VxSeries *series, int nb_metrics,
-                       const VxWindows *windows, VxError *error);
+int vx_gate_state_init(VxGateState *state, const VmafxGates *gates, struct VxResults *results,
+                       VxError *error);
 
 /* Checks the gates against the scores so far. The list is valid until the next call. */
 const VmafxVerdict *vx_gate_state_verdicts(VxGateState *state, int *count);

@@ -16,6 +16,7 @@ static const struct {
     { "motion", "integer_motion2" },
     { "psnr", "psnr_y" },
     { "speed_chroma", "speed_chroma_uv" },
+    { "xpsnr", "xpsnr_y" },
 };
 
 static const char *without_prefix(const char *name)

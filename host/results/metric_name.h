@@ -7,6 +7,9 @@
 
 #include "host/vmafx_engine.h"
 
+/* Gates and limits name a value of the whole clip with this word, as in aggregate(xpsnr_y). */
+#define VX_AGGREGATE "aggregate"
+
 /* Of several metrics that answer to a name, the one with the highest of these is meant. */
 typedef enum VxNameMatch {
     VX_NAME_DIFFERS,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "host/score/request.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
 
@@ -38,6 +39,15 @@ int vmafx_pool_parse(VmafxPool *pool, const char *name, const VmafxLogger *logge
     return vx_log_error(logger, vx_pool_parse(pool, name, &error), &error);
 }
 
+VxSeries vx_series_of(const VmafxMetric *metric)
+{
+    const VxFeature *feature;
+    const VxOutput *output = vx_find_output(metric->name, &feature);
+
+    return (VxSeries){ .is_signed = output && output->flags & VX_OUTPUT_SIGNED,
+                       .ranked = vx_has_logged_ranks(metric) };
+}
+
 int vx_series_reserve(VxSeries *series, VxError *error)
 {
     const size_t capacity = series->capacity + series->capacity / 2 + 1024;
@@ -54,7 +64,8 @@ int vx_series_reserve(VxSeries *series, VxError *error)
 
 void vx_series_clear(VxSeries *series)
 {
-    *series = (VxSeries){ .ranked = series->ranked,
+    *series = (VxSeries){ .is_signed = series->is_signed,
+                          .ranked = series->ranked,
                           .values = series->values,
                           .capacity = series->capacity };
 }
@@ -106,6 +117,8 @@ double vx_series_pool(VxSeries *series, VmafxPool pool)
     case VMAFX_POOL_MEAN:
         return series->sum / (double)series->count;
     case VMAFX_POOL_HARMONIC_MEAN: /* As in libvmaf, 1 is added to each value, since it may be 0. */
+        if (series->is_signed && series->min <= -1)
+            return NAN;
         return (double)series->count / series->inverse_sum - 1;
     case VMAFX_POOL_MEDIAN:
     case VMAFX_POOL_PERCENTILE:

@@ -12,6 +12,7 @@ typedef struct VxSeries {
     size_t count;
     double min, max, sum, inverse_sum;
     double min_time, max_time; /* when the minimum and the maximum first occurred */
+    bool is_signed;            /* a value of -1 or less leaves it without a harmonic mean */
 
     bool ranked;    /* keeps every value, for medians and percentiles */
     double *values; /* in no order */
@@ -32,6 +33,9 @@ static inline bool vx_has_logged_ranks(const VmafxMetric *metric)
 {
     return metric->kind == VMAFX_METRIC_MODEL || metric->kind == VMAFX_METRIC_MEMBER;
 }
+
+/* Returns an empty series that keeps what logs give of the metric. */
+VxSeries vx_series_of(const VmafxMetric *metric);
 
 /* Makes room for one more value, so that adding it cannot fail. */
 int vx_series_reserve(VxSeries *series, VxError *error);

@@ -21,26 +21,21 @@ int vx_results_init(VxResults *results, double window, const VmafxGates *gates, 
         return vx_fail_memory(error);
     while (results->leading < count - 1 && metrics[results->leading].kind != leading)
         results->leading++;
-    for (int i = 0; i < count; i++)
-        results->series[i].ranked = vx_has_logged_ranks(&metrics[i]) || i == results->leading;
+    for (int i = 0; i < count; i++) {
+        results->series[i] = vx_series_of(&metrics[i]);
+        results->series[i].ranked |= i == results->leading;
+    }
 
     if ((ret = vx_windows_init(&results->windows, window, metrics, count, error)) < 0)
         return ret;
-    return vx_gate_state_init(&results->gate_state, gates, results->label, metrics, results->series,
-                              count, &results->windows, error);
+    return vx_gate_state_init(&results->gate_state, gates, results, error);
 }
 
 void vx_results_count(VxResults *results, int64_t nb_pairs, const VxTotal *shares)
 {
     results->nb_pairs += nb_pairs;
-    for (int i = 0; i < results->nb_aggregates; i++) {
-        const VxTotal before = results->totals[i];
-        VxTotal *total = &results->totals[i];
-
-        *total = shares[i];
-        total->low += before.low;
-        total->high += before.high + (total->low < before.low);
-    }
+    for (int i = 0; i < results->nb_aggregates; i++)
+        vx_total_add(&results->totals[i], &shares[i]);
 }
 
 int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error)
@@ -61,18 +56,6 @@ int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error
     results->nb_scored++;
     results->nb_with_nan += has_nan;
     return 0;
-}
-
-double vx_results_aggregate(const VxResults *results, int index)
-{
-    const VxTotal *total = &results->totals[index];
-    const double peak_squared = total->peak * total->peak;
-    const double samples = total->samples * (double)results->nb_pairs;
-    const double error = (double)total->high * 0x1p64 + (double)total->low;
-    const double ceiling = ceil(10 * log10(2 * peak_squared * samples));
-
-    return error ? fmin(10 * (log10(peak_squared) + log10(samples) - log10(error)), ceiling)
-                 : ceiling;
 }
 
 double vx_results_worst_time(const VxResults *results, int metric)

@@ -36,6 +36,7 @@ typedef struct VxResults {
     const char *score_rate, *align; /* a pipeline's options, or NULL */
     const VxModelInfo *models;
     int nb_models;
+    struct json_t *settings;    /* the features' notes, by metric, or NULL */
     const VmafxMetric *metrics; /* in log order, and then the aggregates */
     int nb_metrics, nb_aggregates;
 
@@ -60,8 +61,6 @@ void vx_results_count(VxResults *results, int64_t nb_pairs, const VxTotal *share
 
 /* Pools the next pair's scores, if it has any. */
 int vx_results_add(VxResults *results, const VmafxScores *scores, VxError *error);
-
-double vx_results_aggregate(const VxResults *results, int index);
 
 /* Returns the time of the pair with the worst score, or NaN if there is none. */
 double vx_results_worst_time(const VxResults *results, int metric);

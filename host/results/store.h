@@ -20,7 +20,7 @@ typedef struct VxStoreColumn {
 
 typedef struct VxStoredAggregate {
     const char *name; /* the adder keeps it alive */
-    VxTotal total;    /* its samples are those of the whole clip */
+    VxTotal total;
 } VxStoredAggregate;
 
 /* All zeros is an empty store. */

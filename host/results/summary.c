@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "host/results/metric_name.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
 
@@ -41,6 +42,24 @@ void vx_summary_log_scores(const VmafxLogger *logger, VxResults *results, VmafxP
                        text);
         }
     }
+    if (is_own)
+        vx_summary_log_aggregates(logger, results);
+}
+
+void vx_summary_log_aggregates(const VmafxLogger *logger, const VxResults *results)
+{
+    char list[400] = "";
+
+    for (int i = 0; i < results->nb_aggregates; i++) {
+        char value[VMAFX_SCORE_TEXT_SIZE], item[2 * VMAFX_SCORE_TEXT_SIZE];
+
+        vmafx_score_text(value, vx_total_value(&results->totals[i]));
+        snprintf(item, sizeof(item), "%.20s: %s", results->metrics[results->nb_metrics + i].name,
+                 value);
+        vx_list_append(list, sizeof(list), item);
+    }
+    if (*list)
+        vx_message(logger, VMAFX_INFO, LABEL_FORMAT VX_AGGREGATE " %s", LABEL(results), list);
 }
 
 /* Counts UTF-8 characters, which is near enough to columns. */

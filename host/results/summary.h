@@ -8,9 +8,13 @@
 #include "host/results/results.h"
 #include "host/results/stats.h"
 
-/* Logs each model's score under the given pool, and the mean of each feature that was asked for. */
+/* Logs each model's score under the given pool, the features that were asked for, and aggregates.
+ */
 void vx_summary_log_scores(const VmafxLogger *logger, VxResults *results, VmafxPool pool,
                            VmafxDialect dialect);
+
+/* Logs the values that describe the whole clip on one line, if there are any. */
+void vx_summary_log_aggregates(const VmafxLogger *logger, const VxResults *results);
 
 /* Logs a table of the leading metric, with a row for each of at least one rendition. */
 void vx_summary_log_table(const VmafxLogger *logger, VxResults *const *renditions, int count);

@@ -55,10 +55,15 @@ static const char *const primaries[] = {
 
 static const char *find_name(const char *const *names, int count, int value)
 {
-    return value >= 0 && value < count && names[value] ? names[value] : "unknown";
+    return value >= 0 && value < count && names[value] ? names[value] : VX_UNKNOWN_TAG;
 }
 
 #define NAME(names, value) find_name(names, VX_COUNT(names), (int)(value))
+
+const char *vx_matrix_tag(int matrix)
+{
+    return NAME(matrices, matrix);
+}
 
 VxTags vx_tags_of(const VmafxInput *input)
 {

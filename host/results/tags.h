@@ -16,6 +16,8 @@ enum {
     VX_NB_TAGS,
 };
 
+#define VX_UNKNOWN_TAG "unknown"
+
 /* The keys in logs and parts. */
 extern const char *const vx_tag_keys[VX_NB_TAGS];
 
@@ -26,5 +28,8 @@ typedef struct VxTags {
 } VxTags;
 
 VxTags vx_tags_of(const VmafxInput *input);
+
+/* Takes any H.273 code point. */
+const char *vx_matrix_tag(int matrix);
 
 #endif /* VMAFX_HOST_RESULTS_TAGS_H */

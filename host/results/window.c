@@ -25,8 +25,7 @@ int vx_windows_init(VxWindows *windows, double duration, const VmafxMetric *metr
     windows->duration = duration;
     windows->nb_metrics = nb_metrics;
     for (int i = 0; i < nb_metrics; i++)
-        windows->open.series[i].ranked = windows->closed.series[i].ranked =
-            vx_has_logged_ranks(&metrics[i]);
+        windows->open.series[i] = windows->closed.series[i] = vx_series_of(&metrics[i]);
     return 0;
 }
 

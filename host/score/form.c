@@ -4,22 +4,12 @@
 
 #include "host/score/picture.h"
 
-enum { BT709 = 1, FCC = 4, BT470BG = 5, BT601 = 6, SMPTE240M = 7, BT2020 = 9 };
-
-/* The shares of red and blue in luma, by H.273 code point. */
-static const struct {
-    double red, blue;
-} matrices[] = {
-    [BT709] = { 0.2126, 0.0722 },   [FCC] = { 0.30, 0.11 },        [BT601] = { 0.299, 0.114 },
-    [SMPTE240M] = { 0.212, 0.087 }, [BT2020] = { 0.2627, 0.0593 },
-};
-
 /* Returns 0 for a matrix that cannot be converted. */
 static int settle_matrix(int matrix)
 {
-    if (matrix == BT470BG)
-        return BT601;
-    return matrix > 0 && matrix < VX_COUNT(matrices) && matrices[matrix].red ? matrix : 0;
+    if (!vx_matrix(matrix))
+        return 0;
+    return vx_matrix(matrix)->red == vx_matrix(VX_MATRIX_BT601)->red ? VX_MATRIX_BT601 : matrix;
 }
 
 VxForm vx_form_settle(const VxForm *form, const VmafxFormat *reference)
@@ -34,7 +24,7 @@ VxForm vx_form_settle(const VxForm *form, const VmafxFormat *reference)
     from->matrix = settle_matrix(from->matrix);
     to->matrix = settle_matrix(to->matrix);
     if (!from->matrix || !to->matrix || from->matrix == to->matrix || reference->nb_components == 1)
-        from->matrix = to->matrix = BT709;
+        from->matrix = to->matrix = VX_MATRIX_BT709;
     /* Clipping reads subsampled luma through a view, whose step must fit a byte. */
     settled.is_clipped &=
         from->matrix != to->matrix && reference->components->step <= UINT8_MAX / 4;
@@ -63,8 +53,8 @@ bool vx_forms_are_equal(const VxForm *a, const VxForm *b)
 static ConvertSpace describe_space(const VxColourSpace *space, int depth)
 {
     return (ConvertSpace){
-        .red = matrices[space->matrix].red,
-        .blue = matrices[space->matrix].blue,
+        .red = vx_matrix(space->matrix)->red,
+        .blue = vx_matrix(space->matrix)->blue,
         .is_full = space->range == VMAFX_RANGE_FULL,
         .depth = depth,
     };

@@ -8,6 +8,15 @@
 #include "host/align/alignment.h"
 #include "kernels/convert/convert.h"
 
+enum { VX_DISTORTED, VX_REFERENCE, VX_NB_INPUTS };
+
+/* What is known of an input's colours, for the features that read them. */
+typedef struct VxInputColour {
+    VxColourSpace space; /* after any conversion */
+    int transfer;
+    VmafxFormat rgb; /* of the RGB that comes beside its YUV, but for the size; else zeroed */
+} VxInputColour;
+
 /*
  * What is done to the pictures before they are scored. Zeroed, it leaves the reference alone. A
  * range or a matrix is converted if both spaces name one, and the two differ.
@@ -19,6 +28,10 @@ typedef struct VxForm {
     /* At an odd size the pictures lack the last chroma column and row. They must need no steps. */
     bool chroma_rounds_down;
     bool is_shown; /* chroma is brought to the form even if no metric reads it */
+
+    /* These change no picture, so forms that differ only here are equal. */
+    double frame_rate; /* of the pairs, as labelled, or 0 */
+    VxInputColour colours[VX_NB_INPUTS];
 } VxForm;
 
 /*

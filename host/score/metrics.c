@@ -34,6 +34,14 @@ int vx_metrics_append(VmafxMetrics *metrics, const VxRequest *request, VxError *
     return 0;
 }
 
+bool vx_metrics_read_colour(const VmafxMetrics *metrics)
+{
+    for (int i = 0; i < metrics->nb_requests; i++)
+        if (metrics->requests[i].feature->reads_colour)
+            return true;
+    return false;
+}
+
 static int add_request(const Parser *parser, const VxRequest *request, VxError *error)
 {
     VmafxMetrics *metrics = parser->metrics;

@@ -22,6 +22,9 @@ int vx_metrics_find(const VmafxMetrics *metrics, const VxRequest *request);
 /* Adds a request whose output names are new. */
 int vx_metrics_append(VmafxMetrics *metrics, const VxRequest *request, VxError *error);
 
+/* Whether any feature has `reads_colour`. */
+bool vx_metrics_read_colour(const VmafxMetrics *metrics);
+
 /* libvmaf_cuda always logs integer_motion, which is the output of motion's `debug` option. */
 int vx_metrics_add_debug_motion(VmafxMetrics *metrics, VxError *error);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/score/colours.h"
 #include "host/util/message.h"
 #include "kernels/fingerprint/fingerprint.h"
 #include "kernels/scale/scale.h"
@@ -67,7 +68,7 @@ static int describe_inputs(VxPlan *plan, unsigned cpu_flags, VxError *error)
         .nb_in_colour = (dis->nb_components > 1) + (ref->nb_components > 1),
         .cpu_flags = cpu_flags,
     };
-    return 0;
+    return vx_plan_describe_colours(plan, error);
 }
 
 static int choose_outputs(VxInstance *instance, const VxRequest *request, const VxPlan *plan,
@@ -100,6 +101,7 @@ static int add_pass(VxPlan *plan, const VxFeature *feature, VxError *error)
 
     pass->feature = feature;
     pass->setup = &plan->setup;
+    pass->video = &plan->video;
     if (feature->pass_size && !(pass->priv = calloc(1, feature->pass_size)))
         return vx_fail_memory(error);
     return 0;
@@ -158,14 +160,14 @@ static int add_fingerprint(VxPlan *plan, int input, VxError *error)
 }
 
 /* The step gets the pass that is added next. */
-static VxPass *add_step(VxPlan *plan, int input, int plane, const VmafxFormat *format)
+static VxPass *add_step(VxPlan *plan, int picture, int plane, const VmafxFormat *format)
 {
     VxStep *step = &plan->steps[plan->nb_steps++];
     VxPass *pass = &plan->passes[plan->nb_passes];
 
-    *step = (VxStep){ .pass = pass, .input = input, .plane = plane };
+    *step = (VxStep){ .pass = pass, .picture = picture, .plane = plane };
     vx_step_place(step, format, &plan->prepared_size);
-    plan->prepares_earlier |= plan->lag && input == VX_REFERENCE && !plane;
+    plan->prepares_earlier |= plan->lag && picture == VX_REFERENCE && !plane;
     return pass;
 }
 
@@ -189,38 +191,54 @@ static int add_conversion(VxPlan *plan, int plane, VxError *error)
     return ret;
 }
 
-/* Adds a step that scales the plane, unless it has the right size already. */
-static int add_scaling(VxPlan *plan, int input, int plane, VxError *error)
+/* Adds a step that scales the plane, unless it has the right size already. RGB keeps its depth. */
+static int add_scaling(VxPlan *plan, int picture, int plane, VxError *error)
 {
-    const VmafxFormat common = common_format(plan);
-    const VxPlane from = vx_plane_shape(&plan->formats[input], plane, true);
-    const VxPlane to = vx_plane_shape(&common, plane, true);
+    const VmafxFormat *own = &plan->formats[picture];
+    const VmafxFormat scaled =
+        picture < VX_NB_INPUTS ? common_format(plan) : vx_form_format(&plan->form, own, own);
+    const VxPlane from = vx_plane_shape(own, plane, true);
+    const VxPlane to = vx_plane_shape(&scaled, plane, true);
     VxPass *pass;
     int ret;
 
-    if (!vx_plane_needs_scaling(&plan->formats[input], &common, plane))
+    if (!vx_plane_needs_scaling(own, &scaled, plane))
         return 0;
-    pass = add_step(plan, input, plane, &common);
+    pass = add_step(plan, picture, plane, &scaled);
     if ((ret = add_pass(plan, &vx_scale, error)) < 0)
         return ret;
     return vx_scale_init(pass, scalers[plan->scale].method, &from, &to, error);
 }
 
-static int add_steps(VxPlan *plan, int nb_planes, VxError *error)
+static int add_steps(VxPlan *plan, const int nb_planes[VX_NB_PICTURES], VxError *error)
 {
+    const int nb_converted = vx_form_converts(&plan->form) ? nb_planes[VX_REFERENCE] : 0;
     int ret = 0;
 
-    for (int plane = 0; vx_form_converts(&plan->form) && plane < nb_planes && ret >= 0; plane++)
+    for (int plane = 0; plane < nb_converted && ret >= 0; plane++)
         ret = add_conversion(plan, plane, error);
-    for (int input = 0; input < VX_NB_INPUTS; input++)
-        for (int plane = 0; plane < nb_planes && ret >= 0; plane++)
-            ret = add_scaling(plan, input, plane, error);
+    for (int picture = 0; picture < VX_NB_PICTURES; picture++)
+        for (int plane = 0; plane < nb_planes[picture] && ret >= 0; plane++)
+            ret = add_scaling(plan, picture, plane, error);
     return ret;
+}
+
+static int count_read_planes(const VxPlan *plan, int picture)
+{
+    const bool is_shown = plan->form.is_shown && plan->setup.nb_in_colour == VX_NB_INPUTS;
+    int count = 0;
+
+    if (picture < VX_NB_INPUTS)
+        count = is_shown ? VX_MAX_PLANES : 1;
+    for (const VxPass *pass = plan->passes; pass < plan->passes + plan->nb_passes; pass++)
+        if (vx_plan_source(plan, pass, picture % VX_NB_INPUTS) == picture)
+            count = vx_max(count, pass->nb_planes);
+    return vx_min(count, plan->formats[picture].nb_components);
 }
 
 static int lay_out(VxPlan *plan, VxError *error)
 {
-    int nb_planes = 1, ret;
+    int nb_planes[VX_NB_PICTURES], ret;
     bool whole_chroma = false;
 
     for (int i = 0; i < plan->nb_passes; i++) {
@@ -229,20 +247,19 @@ static int lay_out(VxPlan *plan, VxError *error)
         pass->first_sum = plan->nb_sums;
         plan->nb_sums += pass->nb_sums;
         plan->lag = vx_max(plan->lag, pass->lag);
-        nb_planes = vx_max(nb_planes, pass->nb_planes);
         whole_chroma |= pass->whole_chroma && !plan->form.chroma_rounds_down;
     }
     plan->nb_sums = vx_max(plan->nb_sums, 1);
-    if (plan->form.is_shown && plan->setup.nb_in_colour == VX_NB_INPUTS)
-        nb_planes = VX_MAX_PLANES;
+    for (int i = 0; i < VX_NB_PICTURES; i++)
+        nb_planes[i] = count_read_planes(plan, i);
     if ((ret = add_steps(plan, nb_planes, error)) < 0)
         return ret;
 
     whole_chroma |= plan->nb_steps > 0;
-    plan->layouts[VX_DISTORTED] = vx_layout(&plan->formats[VX_DISTORTED], nb_planes, whole_chroma);
     if (plan->nb_conversions) /* another matrix takes chroma into luma */
-        nb_planes = vx_max(nb_planes, plan->steps->pass->nb_planes);
-    plan->layouts[VX_REFERENCE] = vx_layout(&plan->formats[VX_REFERENCE], nb_planes, whole_chroma);
+        nb_planes[VX_REFERENCE] = vx_max(nb_planes[VX_REFERENCE], plan->steps->pass->nb_planes);
+    for (int i = 0; i < VX_NB_PICTURES; i++)
+        plan->layouts[i] = vx_layout(&plan->formats[i], nb_planes[i], whole_chroma);
     return 0;
 }
 

@@ -143,10 +143,9 @@ int vx_recorder_end(VxRecorder *recorder, VxError *error)
     vmafx_scorer_end(recorder->scorer);
     ret = vx_recorder_await(recorder, 0, INT64_MAX, error);
     for (int i = 0; i < results->nb_aggregates && results->nb_pairs && ret >= 0; i++) {
-        VxStoredAggregate aggregate = { results->metrics[results->nb_metrics + i].name,
-                                        results->totals[i] };
+        const VxStoredAggregate aggregate = { results->metrics[results->nb_metrics + i].name,
+                                              results->totals[i] };
 
-        aggregate.total.samples *= (double)results->nb_pairs;
         ret = vx_store_add_aggregate(recorder->store, aggregate, error);
     }
     return ret;

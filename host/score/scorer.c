@@ -3,6 +3,7 @@
 #include "host/score/scorer.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,11 +19,33 @@ const char *vmafx_version(void)
     return PACKAGE_VERSION;
 }
 
+static int gather_notes(json_t **settings, const VxPlan *plan, VxError *error)
+{
+    bool failed = false;
+
+    for (int i = 0; i < plan->metrics->nb_requests; i++) {
+        const VxInstance *instance = &plan->instances[i];
+        json_t *notes;
+
+        if (!instance->nb_notes)
+            continue;
+        if (!*settings)
+            *settings = json_object();
+        notes = json_object();
+        for (const VxNote *note = instance->notes; note < instance->notes + instance->nb_notes;
+             note++)
+            failed |= json_object_set_new(notes, note->key, json_string(note->value)) < 0;
+        failed |= json_object_set_new(*settings, instance->feature->outputs->name, notes) < 0;
+    }
+    return failed ? vx_fail_memory(error) : 0;
+}
+
 static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
 {
     const VxPlan *plan = &scorer->plan;
     const VxTable *table = &scorer->table;
     const int nb_models = plan->metrics->nb_models;
+    int ret;
 
     if (!(scorer->models = calloc(nb_models + 1, sizeof(*scorer->models))))
         return vx_fail_memory(error);
@@ -51,6 +74,8 @@ static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, 
         .nb_metrics = table->nb_metrics,
         .nb_aggregates = table->nb_columns - table->nb_metrics,
     };
+    if ((ret = gather_notes(&scorer->results.settings, plan, error)) < 0)
+        return ret;
     return vx_results_init(&scorer->results, options->window, options->gates, error);
 }
 
@@ -138,7 +163,7 @@ int vx_scorer_check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxErr
     return ret < 0 ? ret : vx_picture_check(&pair->reference, &layouts[VX_REFERENCE], error);
 }
 
-static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
+static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair, const VmafxPicture *rgb)
 {
     const int64_t frame = scorer->sent++;
     const int slot = (int)(frame % VX_MAX_SLOTS);
@@ -152,7 +177,7 @@ static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
         .scored = logged || pair->role.is_witness,
         .origin = pair->origin,
         .role = pair->role,
-        .pictures = { [VX_DISTORTED] = pair->distorted, [VX_REFERENCE] = pair->reference },
+        .pictures = { pair->distorted, pair->reference, rgb[VX_DISTORTED], rgb[VX_REFERENCE] },
         .sums = scorer->sums + (size_t)slot * 2 * scorer->plan.nb_sums,
     };
     job->borrowed_sums = job->sums + scorer->plan.nb_sums;
@@ -164,34 +189,44 @@ static VxJob *add_job(VmafxScorer *scorer, const VmafxPair *pair)
 }
 
 /* Releases the pictures of a pair that will not be scored, and returns status. */
-static int refuse_pair(const VmafxPair *pair, int status)
+static int refuse_pair(const VmafxPair *pair, const VmafxPicture *rgb, int status)
 {
-    VmafxPair refused = *pair;
+    VmafxPicture refused[] = { pair->distorted, pair->reference, rgb[0], rgb[1] };
 
-    vx_picture_release(&refused.distorted);
-    vx_picture_release(&refused.reference);
+    for (int i = 0; i < VX_COUNT(refused); i++)
+        vx_picture_release(&refused[i]);
     return status;
 }
 
-int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
+int vx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair, const VmafxPicture *rgb)
 {
     VxError error;
     int ret;
 
-    VX_REQUIRE(scorer ? &scorer->logger : NULL, pair != NULL);
     if (!scorer)
-        return refuse_pair(pair, -EINVAL);
+        return refuse_pair(pair, rgb, -EINVAL);
     if (scorer->failure)
-        return refuse_pair(pair, scorer->failure);
+        return refuse_pair(pair, rgb, scorer->failure);
     if (vmafx_scorer_is_full(scorer))
         return -EAGAIN;
-    if ((ret = vx_scorer_check_pair(scorer, pair, &error)) < 0)
-        return refuse_pair(pair, fail(scorer, ret, &error));
+    ret = vx_scorer_check_pair(scorer, pair, &error);
+    for (int i = 0; i < VX_NB_INPUTS && ret >= 0; i++)
+        ret = vx_picture_check(&rgb[i], &scorer->plan.layouts[vx_own_picture(i)], &error);
+    if (ret < 0)
+        return refuse_pair(pair, rgb, fail(scorer, ret, &error));
 
     if (!scorer->sent)
         scorer->start_time = vx_clock();
-    ret = scorer->ops->submit(scorer->queue, add_job(scorer, pair), &error);
+    ret = scorer->ops->submit(scorer->queue, add_job(scorer, pair, rgb), &error);
     return ret < 0 ? fail(scorer, ret, &error) : 0;
+}
+
+int vmafx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair)
+{
+    static const VmafxPicture no_rgb[VX_NB_INPUTS];
+
+    VX_REQUIRE(scorer ? &scorer->logger : NULL, pair != NULL);
+    return vx_scorer_send(scorer, pair, no_rgb);
 }
 
 void vmafx_scorer_end(VmafxScorer *scorer)
@@ -214,7 +249,9 @@ static int collect_next(VmafxScorer *scorer, bool wait, VxError *error)
     if (scorer->inspect && (ret = scorer->inspect(scorer->opaque, &scorer->plan, job, error)) < 0)
         return ret;
     vx_sharing_settle(&scorer->plan, job);
-    vx_picture_release(&job->pictures[VX_DISTORTED]);
+    for (int i = 0; i < VX_NB_PICTURES; i++)
+        if (i != VX_REFERENCE)
+            vx_picture_release(&job->pictures[i]);
     if (last_read)
         vx_picture_release(&last_read->pictures[VX_REFERENCE]);
     scorer->collected++;
@@ -344,9 +381,10 @@ void vmafx_scorer_close(VmafxScorer **handle)
     if (scorer->queue)
         scorer->ops->close_queue(scorer->queue);
     for (int i = 0; i < VX_MAX_SLOTS; i++)
-        for (int input = 0; input < VX_NB_INPUTS; input++)
-            vx_picture_release(&scorer->jobs[i].pictures[input]);
+        for (int picture = 0; picture < VX_NB_PICTURES; picture++)
+            vx_picture_release(&scorer->jobs[i].pictures[picture]);
     vx_results_free(&scorer->results);
+    json_decref(scorer->results.settings);
     free(scorer->models);
     vx_table_free(&scorer->table);
     vx_plan_free(&scorer->plan);

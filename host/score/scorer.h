@@ -38,6 +38,9 @@ struct VmafxScorer {
 int vx_scorer_open(VmafxScorer **scorer, const VmafxScorerOptions *options, const VxForm *form,
                    const VmafxLogger *logger);
 
+/* Works as vmafx_scorer_send(). `rgb` has a picture for each input, zeroed if the form has none. */
+int vx_scorer_send(VmafxScorer *scorer, const VmafxPair *pair, const VmafxPicture *rgb);
+
 /* Makes the checks of vmafx_scorer_send(), without failing the scorer. */
 int vx_scorer_check_pair(const VmafxScorer *scorer, const VmafxPair *pair, VxError *error);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * A step is a pass without sums that prepares one plane of one input for the other passes. It
+ * A step is a pass without sums that prepares one plane of one picture for the other passes. It
  * converts the plane's range and matrix, or it scales the plane.
  */
 
@@ -10,12 +10,12 @@
 
 #include "host/score/picture.h"
 
-/* Each of the reference's planes may be converted, and each plane of both inputs scaled. */
-#define VX_MAX_STEPS (3 * VX_MAX_PLANES)
+/* Each of the reference's planes may be converted, and each plane of four pictures scaled. */
+#define VX_MAX_STEPS (5 * VX_MAX_PLANES)
 
 typedef struct VxStep {
     const VxPass *pass;
-    int input, plane;
+    int picture, plane;
     VxPlane view;  /* the new plane as other passes see it, without data */
     size_t offset; /* bytes from the start of a job's prepared planes */
 } VxStep;

@@ -18,7 +18,8 @@ static int add_column(VxTable *table, const char *stem, const char *suffix, Vmaf
     if (!(column->name = vx_suffixed_name(stem, suffix)))
         return vx_fail_memory(error);
     table->metrics[table->nb_columns++] = (VmafxMetric){ .name = column->name, .kind = kind };
-    for (const VxColumn *other = table->columns; other < column; other++)
+    /* Once the metrics are counted, aggregates follow. One of them may have a metric's name. */
+    for (const VxColumn *other = table->columns + table->nb_metrics; other < column; other++)
         if (!strcmp(other->name, column->name))
             return vx_fail(error, "two metrics would be logged under the name '%s'", column->name);
     return 0;
@@ -167,8 +168,12 @@ void vx_table_add_frame(VxTable *table, const VxJob *const *around)
         else if (table->metrics[i].kind == VMAFX_METRIC_MODEL)
             predict(&table->columns[i], &table->values[i]);
     }
-    for (int i = table->nb_metrics; i < table->nb_columns; i++)
-        table->shares[i - table->nb_metrics] = *table->columns[i].share;
+    for (int i = table->nb_metrics; i < table->nb_columns; i++) {
+        const VxTotal *share = table->columns[i].share;
+
+        table->shares[i - table->nb_metrics] =
+            job->logged || share->kind == VX_TOTAL_OF_SQUARES ? *share : vx_total_empty(share);
+    }
 }
 
 void vx_table_free(VxTable *table)

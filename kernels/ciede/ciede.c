@@ -9,7 +9,7 @@
 
 #include "kernels/feature.h"
 
-static const VxOutput outputs[] = { { "ciede2000", NULL, 0 } };
+static const VxOutput outputs[] = { { "ciede2000", NULL, VX_OUTPUT_UNBOUNDED } };
 
 typedef struct CiedePass {
     VxFetchRow *fetch_row;

@@ -33,10 +33,12 @@ static const VxOption options[] = {
 enum { OUT_SAD, OUT_MOTION2, OUT_MOTION3, OUT_MOTION };
 
 static const VxOutput outputs[] = {
-    { "VMAF_integer_feature_motion_sad_score", NULL, 0 },
-    { "integer_motion2", "VMAF_integer_feature_motion2_score", VX_OUTPUT_LATE },
-    { "integer_motion3", "VMAF_integer_feature_motion3_score", VX_OUTPUT_LATE },
-    { "integer_motion", "VMAF_integer_feature_motion_score", 0 },
+    { "VMAF_integer_feature_motion_sad_score", NULL, VX_OUTPUT_TEMPORAL },
+    { "integer_motion2", "VMAF_integer_feature_motion2_score",
+      VX_OUTPUT_LATE | VX_OUTPUT_TEMPORAL },
+    { "integer_motion3", "VMAF_integer_feature_motion3_score",
+      VX_OUTPUT_LATE | VX_OUTPUT_TEMPORAL },
+    { "integer_motion", "VMAF_integer_feature_motion_score", VX_OUTPUT_TEMPORAL },
 };
 
 typedef struct MotionPass {
@@ -82,7 +84,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
     for (int i = 0; i < vx_range_length(read); i++) {
         const int y = vx_mirror(read.begin + i, height, VX_MIRROR_PLAIN);
 
-        motion->fetch_row(rows.older, task->earlier, y);
+        motion->fetch_row(rows.older, task->earlier[pass->lag - 1], y);
         motion->fetch_row(rows.newer, task->ref, y);
         vx_row_mirror(rows.older, width, sizeof(uint16_t), MOTION_RADIUS, VX_MIRROR_PLAIN);
         vx_row_mirror(rows.newer, width, sizeof(uint16_t), MOTION_RADIUS, VX_MIRROR_PLAIN);
@@ -100,7 +102,7 @@ static const char *const cuda_kernels[] = { "motion_8bit", "motion_16bit" };
 
 static int run_cuda(const VxPass *pass, const VxBatch *batch)
 {
-    const MotionKernelArgs args = { batch->earlier, batch->ref[0], batch->sums };
+    const MotionKernelArgs args = { batch->earlier[pass->lag - 1], batch->ref[0], batch->sums };
     const VxLaunch launch = {
         .kernel = !vx_batch_is_8bit(&args.older, &args.newer),
         .blocks_x = vx_ceil_div(pass->setup->width, MOTION_WARP_COLUMNS),
@@ -145,7 +147,7 @@ static int join(VxPass *pass, VxInstance *instance, VxError *error)
 
     pass->nb_sums = lag > 0;
     pass->nb_planes = 1;
-    pass->lag = lag;
+    pass->lag = pass->first_frame = lag;
     pass->reference_only = pass->every_frame = true;
     pass->max_strips = vx_ceil_div(setup->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = arena.used;

@@ -133,7 +133,11 @@ static void finish(VxInstance *instance, const VxHistory *history, double *value
 
         values[OUT_MSE] = (double)error / samples;
         values[OUT_PSNR] = fmin(10 * log10(peak * peak / fmax(values[OUT_MSE], 1e-16)), ceiling);
-        instance->shares[i] = (VxTotal){ .low = error, .peak = peak, .samples = samples };
+        instance->shares[i] = (VxTotal){ .kind = VX_TOTAL_OF_SQUARES,
+                                         .low = error,
+                                         .nb_frames = 1,
+                                         .peak = peak,
+                                         .samples = samples };
     }
 }
 

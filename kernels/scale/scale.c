@@ -13,6 +13,7 @@
 /* pass->tables holds the tables of both axes. */
 typedef struct ScalePass {
     ScaleAxis x, y;
+    int depth; /* of the result */
     VxFetchRow *fetch_row;
     ScaleRow *scale_row;
     ScaleColumns *scale_columns;
@@ -58,7 +59,7 @@ static void run_cpu(const VxPass *pass, const VxTask *task)
             /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): this arena has a base */
             rows.window[k] = vx_ring_row(&rows.scaled, first + k);
         scale->scale_columns((uint8_t *)task->scaled->data + y * task->scaled->pitch, rows.window,
-                             &scale->y, y, scale->x.length, pass->setup->depth);
+                             &scale->y, y, scale->x.length, scale->depth);
     }
 }
 
@@ -75,9 +76,7 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
 {
     const ScalePass *scale = pass->priv;
     VxArena arena = { batch->scratch, 0 };
-    ScaleKernelArgs args = { .from = batch->unscaled,
-                             .axis = scale->x,
-                             .depth = pass->setup->depth };
+    ScaleKernelArgs args = { .from = batch->unscaled, .axis = scale->x, .depth = scale->depth };
     VxLaunch launch = {
         .blocks_x = vx_ceil_div(scale->x.length, SCALE_THREADS),
         .blocks_y = vx_ceil_div(scale->y.source_length, SCALE_THREAD_ROWS),
@@ -115,6 +114,7 @@ int vx_scale_init(VxPass *pass, ScaleMethod method, const VxPlane *from, const V
     vx_scale_axis_fill(&scale->x, method, SCALE_ROW_BITS, pass->tables);
     vx_scale_axis_fill(&scale->y, method, SCALE_COLUMN_BITS,
                        (int32_t *)pass->tables + x_size / sizeof(int32_t));
+    scale->depth = __builtin_popcount(to->mask);
     scale->fetch_row = VX_SELECT(pass->setup->cpu_flags, vx_fetch_row);
     scale->scale_row = VX_SELECT(pass->setup->cpu_flags, vx_scale_row);
     scale->scale_columns = VX_SELECT(pass->setup->cpu_flags, vx_scale_columns);

@@ -124,6 +124,16 @@ VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
         (__m256i)_mm256_shuffle_ps((__m256)first, (__m256)second, 0x88), 0xd8);
 }
 
+/* Lane i of a and then lane i of b, for half 0 or 1 of all i. */
+VX_INLINE VecI32 vec_interleave(VecI32 a, VecI32 b, int half)
+{
+    const __m256i low = _mm256_unpacklo_epi32((__m256i)a, (__m256i)b);
+    const __m256i high = _mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
+
+    return (VecI32)(half ? _mm256_permute2x128_si256(low, high, 0x31)
+                         : _mm256_permute2x128_si256(low, high, 0x20));
+}
+
 /* value times -1, 0 or 1. */
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {
@@ -274,6 +284,11 @@ VX_INLINE VecF32 vec_fma(VecF32 a, VecF32 b, VecF32 c)
 VX_INLINE VecF32 vec_sqrt(VecF32 value)
 {
     return _mm256_sqrt_ps(value);
+}
+
+VX_INLINE VecF32 vec_min_float(VecF32 a, VecF32 b)
+{
+    return _mm256_min_ps(a, b);
 }
 
 VX_INLINE VecF32 vec_max_float(VecF32 a, VecF32 b)

@@ -106,6 +106,14 @@ VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
                                              (__m512i)second);
 }
 
+VX_INLINE VecI32 vec_interleave(VecI32 a, VecI32 b, int half)
+{
+    const VecI32 lanes = vec_lane_index();
+    const VecI32 sources = (lanes >> 1) + (lanes & 1) * VEC_LANES + half * VEC_LANES / 2;
+
+    return (VecI32)_mm512_permutex2var_epi32((__m512i)a, (__m512i)sources, (__m512i)b);
+}
+
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {
     const __m512i kept = _mm512_maskz_mov_epi32(
@@ -240,6 +248,11 @@ VX_INLINE VecF32 vec_fma(VecF32 a, VecF32 b, VecF32 c)
 VX_INLINE VecF32 vec_sqrt(VecF32 value)
 {
     return _mm512_sqrt_ps(value);
+}
+
+VX_INLINE VecF32 vec_min_float(VecF32 a, VecF32 b)
+{
+    return _mm512_min_ps(a, b);
 }
 
 VX_INLINE VecF32 vec_max_float(VecF32 a, VecF32 b)

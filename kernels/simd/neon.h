@@ -104,6 +104,11 @@ VX_INLINE VecI32 vec_even_lanes(VecI32 first, VecI32 second)
     return vuzp1q_s32(first, second);
 }
 
+VX_INLINE VecI32 vec_interleave(VecI32 a, VecI32 b, int half)
+{
+    return half ? vzip2q_s32(a, b) : vzip1q_s32(a, b);
+}
+
 VX_INLINE VecI32 vec_times_sign(VecI32 value, VecI32 sign)
 {
     return value * ((sign < 0) - (sign > 0));
@@ -225,6 +230,11 @@ VX_INLINE VecF32 vec_fma(VecF32 a, VecF32 b, VecF32 c)
 VX_INLINE VecF32 vec_sqrt(VecF32 value)
 {
     return vsqrtq_f32(value);
+}
+
+VX_INLINE VecF32 vec_min_float(VecF32 a, VecF32 b)
+{
+    return vminq_f32(a, b);
 }
 
 VX_INLINE VecF32 vec_max_float(VecF32 a, VecF32 b)

@@ -55,6 +55,11 @@ VX_INLINE VecF32 vec_abs_float(VecF32 value)
     return fabsf(value);
 }
 
+VX_INLINE VecF32 vec_min_float(VecF32 a, VecF32 b)
+{
+    return a < b ? a : b;
+}
+
 VX_INLINE VecF32 vec_max_float(VecF32 a, VecF32 b)
 {
     return a > b ? a : b;

@@ -104,35 +104,35 @@ static int make_copy(const VxCudaBackend *cuda, VxCudaCopy **held, const VmafxPi
 }
 
 /* `shared` is a sibling's copy of the same picture, or NULL. */
-static int copy_in(VxCudaInlet *inlet, VxJob *job, int input, VxCudaCopy *shared, VxError *error)
+static int copy_in(VxCudaInlet *inlet, VxJob *job, int index, VxCudaCopy *shared, VxError *error)
 {
-    const VxLayout *layout = &inlet->queue->plan->layouts[input];
-    VxCudaCopy **held = &inlet->copies[input][vx_job_slot(job, inlet->queue)];
+    const VxLayout *layout = &inlet->queue->plan->layouts[index];
+    VxCudaCopy **held = &inlet->copies[index][vx_job_slot(job, inlet->queue)];
     int ret;
 
     release_copy(inlet->cuda->intake, held);
     if (shared && shared->intake == inlet->cuda->intake && shared->size == layout->size)
         (*held = shared)->nb_holders++;
-    else if ((ret = make_copy(inlet->cuda, held, &job->pictures[input], layout, error)) < 0)
+    else if ((ret = make_copy(inlet->cuda, held, &job->pictures[index], layout, error)) < 0)
         return ret;
-    if (input == VX_REFERENCE)
+    if (index == VX_REFERENCE)
         job->reference_copy = *held;
-    vx_picture_views(job->views[input], &(*held)->picture, layout);
+    vx_picture_views(job->views[index], &(*held)->picture, layout);
     return 0;
 }
 
 /* `awaited` is a picture of this job whose stream has been waited for, if there is one. */
-static int add_picture(VxCudaInlet *inlet, VxJob *job, int input, VxCudaCopy *shared,
+static int add_picture(VxCudaInlet *inlet, VxJob *job, int index, VxCudaCopy *shared,
                        const VmafxPicture **awaited, VxError *error)
 {
     const VxPlan *plan = inlet->queue->plan;
-    const VmafxPicture *picture = &job->pictures[input];
+    const VmafxPicture *picture = &job->pictures[index];
 
-    if (!vx_job_needs(job, plan, input))
+    if (!vx_job_needs(job, plan, index))
         return 0;
     if (picture->cuda_context != inlet->cuda->context)
-        return copy_in(inlet, job, input, shared, error);
-    vx_picture_views(job->views[input], picture, &plan->layouts[input]);
+        return copy_in(inlet, job, index, shared, error);
+    vx_picture_views(job->views[index], picture, &plan->layouts[index]);
     if (*awaited && (*awaited)->cuda_stream == picture->cuda_stream)
         return 0;
     *awaited = picture;
@@ -145,16 +145,15 @@ int vx_cuda_inlet_add(VxCudaInlet *inlet, VxJob *job, VxError *error)
     const VmafxPicture *awaited = NULL;
     int ret = 0;
 
-    /* After a hand-over from another backend, motion reads frames that we have not seen. */
+    /* After a hand-over from another backend, passes read frames that we have not seen. */
     for (int i = 0; !inlet->has_begun && i < inlet->queue->plan->lag && ret >= 0; i++)
         if (job->earlier[i])
             ret = add_picture(inlet, job->earlier[i], VX_REFERENCE, NULL, &awaited, error);
     inlet->has_begun = true;
 
-    if (ret >= 0)
-        ret = add_picture(inlet, job, VX_DISTORTED, NULL, &awaited, error);
-    if (ret >= 0)
-        ret = add_picture(inlet, job, VX_REFERENCE, job->eldest->reference_copy, &awaited, error);
+    for (int i = 0; i < VX_NB_PICTURES && ret >= 0; i++)
+        ret = add_picture(inlet, job, i, i == VX_REFERENCE ? job->eldest->reference_copy : NULL,
+                          &awaited, error);
     return ret < 0 ? ret : vx_cuda_staging_upload(&intake->staging, intake->stream, false, error);
 }
 
@@ -176,9 +175,9 @@ void vx_cuda_inlet_close(VxCudaInlet *inlet)
     intake = cuda->intake;
     vx_cuda_staging_upload(&intake->staging, intake->stream, true, &(VxError){ 0 });
     VX_CU_CLEAN(cuda, cuStreamSynchronize, intake->stream);
-    for (int input = 0; input < VX_NB_INPUTS; input++)
+    for (int index = 0; index < VX_NB_PICTURES; index++)
         for (int slot = 0; slot < VX_MAX_SLOTS; slot++)
-            release_copy(intake, &inlet->copies[input][slot]);
+            release_copy(intake, &inlet->copies[index][slot]);
     while (intake->spare) {
         VxCudaCopy *copy = intake->spare;
 

@@ -35,7 +35,7 @@ typedef struct VxCudaIntake {
 typedef struct VxCudaInlet {
     VxCudaBackend *cuda;
     const VxQueue *queue;
-    VxCudaCopy *copies[VX_NB_INPUTS][VX_MAX_SLOTS];
+    VxCudaCopy *copies[VX_NB_PICTURES][VX_MAX_SLOTS];
     bool has_begun;
 } VxCudaInlet;
 

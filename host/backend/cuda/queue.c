@@ -75,7 +75,7 @@ static void point_at_steps(const CudaQueue *queue, VxJob *job, bool is_complete)
     vx_job_prepare(job, plan, (const uint8_t *)queue->prepared + offset, is_complete);
 }
 
-/* After a hand-over from another backend, motion reads frames whose steps ran there. */
+/* After a hand-over from another backend, passes read frames whose steps ran there. */
 static int repeat_earlier_steps(const CudaQueue *queue, const VxCudaStream *stream, VxError *error)
 {
     const VxJob *first = queue->gathered.jobs[0];
@@ -89,8 +89,9 @@ static int repeat_earlier_steps(const CudaQueue *queue, const VxCudaStream *stre
 }
 
 /*
- * Motion reads planes that earlier batches prepare on other streams. Each stream waits for the
- * event before it records it, so that one record stands for the steps of all batches so far.
+ * A pass with a lag reads planes that earlier batches prepare on other streams. Each stream waits
+ * for the event before it records it, so that one record stands for the steps of all batches so
+ * far.
  */
 static int await_earlier_steps(const CudaQueue *queue, const VxCudaStream *stream, VxError *error)
 {
@@ -150,12 +151,12 @@ static int count_fitting(const CudaQueue *queue, size_t limit, size_t size)
 
 static int choose_batch_size(const CudaQueue *queue, const VxPlan *plan)
 {
-    const size_t pair_size =
-        plan->layouts[VX_DISTORTED].size + plan->layouts[VX_REFERENCE].size + plan->prepared_size;
-    int count =
-        vx_min(count_fitting(queue, BATCH_PIXELS, (size_t)plan->setup.width * plan->setup.height),
-               count_fitting(queue, BATCH_BYTES, pair_size));
+    int count = count_fitting(queue, BATCH_PIXELS, (size_t)plan->setup.width * plan->setup.height);
+    size_t pair_size = plan->prepared_size;
 
+    for (int i = 0; i < VX_NB_PICTURES; i++)
+        pair_size += plan->layouts[i].size;
+    count = vx_min(count, count_fitting(queue, BATCH_BYTES, pair_size));
     for (int i = 0; i < plan->nb_passes; i++)
         count =
             vx_min(count, count_fitting(queue, BATCH_SCRATCH, plan->passes[i].cuda_scratch + 1));

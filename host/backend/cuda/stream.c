@@ -132,10 +132,13 @@ static int run_pass(const VxCudaStream *stream, const VxPass *pass, VxError *err
         if (!vx_pass_runs(pass, job))
             continue;
         for (int plane = 0; plane < pass->nb_planes; plane++) {
-            batch.ref[plane].frame[frame] = job->views[VX_REFERENCE][plane];
-            batch.dis[plane].frame[frame] = job->views[VX_DISTORTED][plane];
+            batch.ref[plane].frame[frame] =
+                vx_job_views(job, stream->plan, pass, VX_REFERENCE)[plane];
+            batch.dis[plane].frame[frame] =
+                vx_job_views(job, stream->plan, pass, VX_DISTORTED)[plane];
         }
-        batch.earlier.frame[frame] = *vx_job_earlier(job, pass);
+        for (int k = 0; k < VX_MAX_LAG && vx_job_earlier(job, pass, k); k++)
+            batch.earlier[k].frame[frame] = *vx_job_earlier(job, pass, k);
         batch.sums.frame[frame] = sums;
         batch.nb_frames++;
     }

@@ -106,8 +106,10 @@ static void list_moves(VxOutcome *outcome, int metric, bool is_in_row)
     VxPlaceText place;
 
     if (!is_in_row && fabs(loss.mean_change) > 0)
-        vx_strings_add(&outcome->moves, "%s: the mean goes from %.6f to %.6f, which is %s",
-                       loss.metric.name, loss.means[VX_BASELINE], loss.means[VX_NEW],
+        vx_strings_add(&outcome->moves, "%s: the %s goes from %.6f to %.6f, which is %s",
+                       loss.metric.name,
+                       outcome->difference.changes[metric].is_aggregate ? "value" : "mean",
+                       loss.means[VX_BASELINE], loss.means[VX_NEW],
                        loss.sign * loss.mean_change > 0 ? "worse" : "better");
     for (const VxMove *move = list; move < list + count; move++)
         vx_strings_add(&outcome->moves, "%s: %s, %s %.3g", loss.metric.name,

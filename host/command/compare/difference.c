@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/results/metric_name.h"
+
 typedef struct Reader {
     VxLogStream stream;
     bool has_frame;
@@ -87,6 +89,7 @@ static bool add_values(VxMetricChange *change, VxPlace place, double baseline, d
 
     change->nb_differing += differs;
     change->nb_lost += !isnan(baseline) && isnan(value);
+    change->nb_gained += isnan(baseline) && !isnan(value);
     vx_moves_add(&change->moves, place, moved);
     if (isnan(moved))
         return differs;
@@ -195,7 +198,10 @@ static int find_means(VxComparedLog *log, const Reader *reader, VxError *error)
         if (names->count == 2 * VX_MAX_LOGGED_METRICS)
             break;
         log->means[names->count] = json_is_number(value) ? json_number_value(value) : NAN;
-        vx_strings_add(names, "%s", name);
+        if (vx_log_find_metric(&log->info, name) < 0)
+            vx_strings_add(names, "%s", name);
+        else
+            vx_strings_add(names, VX_AGGREGATE "(%s)", name);
     }
     return vx_strings_check(names, error);
 }

@@ -11,8 +11,10 @@
 
 typedef struct VxComparedLog {
     const char *path; /* NULL if this run lacks the rendition */
-    VxLogInfo info;   /* its aggregates, such as APSNR, count among the metrics */
-    double *means;    /* by metric, over all its frames; NaN if none has a value */
+    /* Its aggregates count among the metrics, as in apsnr_y or, to be distinct, aggregate(xpsnr_y).
+     */
+    VxLogInfo info;
+    double *means; /* by metric, over all its frames; NaN if none has a value */
 } VxComparedLog;
 
 /* One metric of the baseline, over the frames that both logs have. A change is new less old. */
@@ -23,6 +25,7 @@ typedef struct VxMetricChange {
     double sums[VX_NB_RUNS]; /* of those */
     size_t nb_differing;
     size_t nb_lost;     /* frames that have a value only in the baseline */
+    size_t nb_gained;   /* and only in the new run */
     double extremes[2]; /* the lowest and the highest change */
     VxPlace places[2];  /* of those */
     VxMoves moves;

@@ -78,6 +78,18 @@ static int check_models(const VxComparedLog *logs, int run, VxError *error)
     return ret;
 }
 
+static int check_settings(const VxComparedLog *logs, VxError *error)
+{
+    json_t *settings = json_object_get(logs[VX_BASELINE].info.run, "settings"), *notes;
+    const char *metric;
+    int ret = 0;
+
+    json_object_foreach (settings, metric, notes)
+        if (ret >= 0)
+            ret = check_basis(logs, metric, error);
+    return ret;
+}
+
 static int check_comparable(const VxDifference *difference, VxError *error)
 {
     const VxComparedLog *logs = difference->logs;
@@ -90,6 +102,8 @@ static int check_comparable(const VxDifference *difference, VxError *error)
         ret = check_models(logs, VX_NEW, &reason);
     if (ret >= 0)
         ret = check_basis(logs, baseline->metrics.items[vx_leading_metric(baseline)], &reason);
+    if (ret >= 0)
+        ret = check_settings(logs, &reason);
     for (int i = 0; i < difference->nb_changes; i++)
         shares_metric |= difference->changes[i].partner >= 0;
     if (ret >= 0 && !shares_metric)
@@ -198,7 +212,7 @@ static int find_limited_metric(const VxDifference *difference, const VxLimit *li
     if (difference->changes[metric].partner < 0)
         return vx_error_context(vx_fail_metric(&new->info.metrics, name, flag, error), error, "%s",
                                 new->path);
-    if (isnan(baseline->means[metric]))
+    if (isnan(baseline->means[metric]) && !vx_describe_metric(&baseline->info, name).is_unbounded)
         return vx_fail(error, "--%s: %s has no value of %s", flag, baseline->path, name);
     if (limit->kind == VX_LIMIT_FRAME && difference->changes[metric].is_aggregate)
         return vx_fail(error, "--%s: %s has one value for all frames; use --%s", flag, name,
@@ -225,28 +239,46 @@ static const char *describe_loss(const VxLoss *loss, const VxLimit *limit, VxStr
                           vx_place_text(&place, loss->worst_place, 0));
 }
 
-/* A value that has become NaN is worse by any measure. */
+/*
+ * A value that has become NaN is worse by any measure. Where null stands for infinity, a value that
+ * was null has fallen by more than any limit. A mean leaves out such frames.
+ */
+static const char *describe_null(const VxMetricChange *change, const VxLoss *loss,
+                                 const VxLimit *limit, VxStrings *strings)
+{
+    const size_t count = loss->metric.is_unbounded ? change->nb_gained : change->nb_lost;
+
+    if (!count || (loss->metric.is_unbounded && limit->kind == VX_LIMIT_MEAN && change->count))
+        return NULL;
+    return vx_strings_add(strings, "%s %s in %zu frame%s", loss->metric.name,
+                          loss->metric.is_unbounded ? "is no longer infinite"
+                                                    : "has lost its value",
+                          count, count == 1 ? "" : "s");
+}
+
 static int judge_metric(VxOutcome *outcome, const VxLimit *limit, VxStrings *strings,
                         VxError *error)
 {
     const int metric = find_limited_metric(&outcome->difference, limit, error);
+    const VxMetricChange *change;
     const char *text;
-    size_t nb_lost;
     double amount;
     VxLoss loss;
 
     if (metric < 0)
         return metric;
+    change = &outcome->difference.changes[metric];
     loss = vx_find_loss(&outcome->difference, metric);
-    amount =
-        loss.sign * (limit->kind == VX_LIMIT_MEAN ? loss.mean_change : loss.worst_change) + 0.0;
-    text = describe_loss(&loss, limit, strings);
-    if ((nb_lost = outcome->difference.changes[metric].nb_lost)) {
+    if ((text = describe_null(change, &loss, limit, strings))) {
         amount = NAN;
-        text = vx_strings_add(strings, "%s has lost its value in %zu frame%s", loss.metric.name,
-                              nb_lost, nb_lost == 1 ? "" : "s");
+    } else if (loss.metric.is_unbounded && !change->count) {
+        amount = 0;
+        text = vx_strings_add(strings, "%s is infinite", loss.metric.name);
+    } else {
+        amount = loss.sign * (limit->kind == VX_LIMIT_MEAN ? loss.mean_change : loss.worst_change);
+        text = describe_loss(&loss, limit, strings);
     }
-    vx_outcome_add_gate(outcome, limit->name, amount, limit->amount,
+    vx_outcome_add_gate(outcome, limit->name, amount + 0.0, limit->amount,
                         vx_limit_is_kept(limit, amount), text);
     return 0;
 }

@@ -8,6 +8,7 @@
 
 #include "host/command/json_file.h"
 #include "host/command/logs/basis.h"
+#include "host/results/metric_name.h"
 
 /* Returns NULL if the run lacks the rung, or if it was not compared. */
 static const VxComparedLog *log_of(const VxComparedLadder *ladder, int rung, int run)
@@ -26,16 +27,27 @@ const VxLogInfo *vx_ladder_first_log(const VxComparedLadder *ladder)
     return NULL;
 }
 
+/* XPSNR goes by its clip value. Its mean leaves out infinite frames, which differ among rungs. */
+static double overall_score(const VxComparedLog *rung, const char *metric)
+{
+    const json_t *aggregate = json_object_get(rung->info.aggregates, metric);
+    const int index = vx_log_find_metric(&rung->info, metric);
+
+    if (aggregate)
+        return json_is_number(aggregate) ? json_number_value(aggregate) : NAN;
+    return index < 0 ? NAN : rung->means[index];
+}
+
 void vx_ladder_curve(VxCurve *curve, const VxComparedLadder *ladder, int run, VxShownMetric metric)
 {
     curve->nb_points = 0;
     for (int i = 0; i < ladder->count; i++) {
         const VxComparedLog *rung = log_of(ladder, i, run);
-        const int index = rung ? vx_log_find_metric(&rung->info, metric.name) : -1;
+        const double score = rung ? overall_score(rung, metric.name) : NAN;
 
-        if (index >= 0 && vx_log_cost(&rung->info).bits && !isnan(rung->means[index]))
+        if (!isnan(score) && vx_log_cost(&rung->info).bits)
             curve->points[curve->nb_points++] = (VxCurvePoint){
-                .quality = metric.lower_is_better ? -rung->means[index] : rung->means[index],
+                .quality = metric.lower_is_better ? -score : score,
                 .log_rate = log(vx_log_cost(&rung->info).bits),
             };
     }
@@ -109,10 +121,14 @@ static bool has_bitrates(const VxComparedLadder *ladder)
     return count > 1;
 }
 
-/* The features behind a model's score are not measures of quality that anyone would quote. */
+/*
+ * The features behind a model's score are not measures of quality that anyone would quote. XPSNR's
+ * clip value is quoted under its plain name.
+ */
 static bool is_quoted(const char *metric)
 {
-    return !vx_is_motion(metric) && strncmp(metric, "integer_", strlen("integer_")) != 0;
+    return !vx_is_motion(metric) && strncmp(metric, "integer_", strlen("integer_")) != 0 &&
+           strncmp(metric, VX_AGGREGATE, strlen(VX_AGGREGATE)) != 0;
 }
 
 static void list_bd_rate(VxComparedLadder *ladder, VxShownMetric metric, VxCurvePoint *points,

@@ -132,7 +132,7 @@ static bool has_logged_scores(const VxShot *shot, const json_t *row)
         const double logged = shot->row[VX_ROW_VALUES + i];
 
         if ((metric->kind == VMAFX_METRIC_FEATURE || metric->kind == VMAFX_METRIC_MODEL_INPUT) &&
-            !vx_is_motion(metric->name) && isfinite(logged) &&
+            !vx_is_temporal(metric->name) && isfinite(logged) &&
             logged != json_number_value(json_array_get(row, VX_ROW_VALUES + i)))
             return false;
     }

@@ -22,6 +22,8 @@ static const char *const subjects[VX_NB_FACTS] = {
     [VX_FACT_ADM_OPTIONS] = "the model, by its features",
     [VX_FACT_VIF_OPTIONS] = "the model, by its features",
     [VX_FACT_MOTION_OPTIONS] = "the model, by its features",
+    [VX_FACT_TRANSFER] = "the metric's transfer",
+    [VX_FACT_REFERENCE_MATRIX] = "the matrix with which the metric read the reference",
     [VX_FACT_REFERENCE] = "the reference",
     [VX_FACT_REFERENCE_SIZE] = "the reference's size",
     [VX_FACT_FILM_GRAIN] = "the decoding of film grain",
@@ -75,6 +77,14 @@ static void state_model(VxBasis *basis, const VxLogInfo *log, const char *metric
     state_options(basis, VX_FACT_ADM_OPTIONS, log, "integer_adm2");
     state_options(basis, VX_FACT_VIF_OPTIONS, log, "integer_vif_scale0");
     state_options(basis, VX_FACT_MOTION_OPTIONS, log, "integer_motion2");
+}
+
+static void state_settings(VxBasis *basis, const json_t *run, const char *metric)
+{
+    const json_t *notes = json_object_get(json_object_get(run, "settings"), metric);
+
+    state(basis, VX_FACT_TRANSFER, "%s", vx_text_at(notes, "transfer"));
+    state(basis, VX_FACT_REFERENCE_MATRIX, "%s", vx_text_at(notes, "reference_matrix"));
 }
 
 /* Only the command logs the files' names, and only it knows of their filters. */
@@ -145,6 +155,7 @@ void vx_basis_init(VxBasis *basis, const VxLogInfo *log, const char *metric)
 {
     *basis = (VxBasis){ .frames = log->frames };
     state_model(basis, log, metric);
+    state_settings(basis, log->run, metric);
     state_inputs(basis, log->run);
     state_sampling(basis, log);
     state_alignment(basis, log->run);
@@ -181,6 +192,7 @@ static bool counts(VxFact fact, const VxBasis *a, const VxBasis *b, VxScope scop
     switch (fact) {
     case VX_FACT_MODEL_NAME: /* Of a model that its log does not describe, only that is known. */
         return !*a->facts[VX_FACT_MODEL].text || !*b->facts[VX_FACT_MODEL].text;
+    case VX_FACT_REFERENCE_MATRIX: /* An untagged reference takes the tag of each rung. */
     case VX_FACT_DISTORTED_FILTER:
         return scope == VX_AMONG_RUNS;
     case VX_FACT_OFFSET:

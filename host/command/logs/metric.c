@@ -16,6 +16,8 @@ static bool starts_with(const char *name, const char *prefix)
 
 static const VxOutput *find_output(const VxFeature *feature, const char *name)
 {
+    if (starts_with(name, VX_AGGREGATE "("))
+        name += strlen(VX_AGGREGATE "(");
     for (int i = 0; feature && i < feature->nb_outputs; i++)
         if (starts_with(name, feature->outputs[i].name))
             return &feature->outputs[i];
@@ -47,6 +49,13 @@ static bool is_feature(const char *name)
 bool vx_is_motion(const char *name)
 {
     return is_feature(name) && strstr(name, "motion");
+}
+
+bool vx_is_temporal(const char *name)
+{
+    const VxOutput *output = find_output(vx_feature_of_metric(name), name);
+
+    return output && output->flags & VX_OUTPUT_TEMPORAL;
 }
 
 json_t *vx_logged_model(const VxLogInfo *log, const char *name)
@@ -88,15 +97,23 @@ VxShownMetric vx_describe_metric(const VxLogInfo *log, const char *name)
     const bool is_model = json_object_get(log->run, "models") ? vx_logged_model(log, name) != NULL
                                                               : !is_feature(name);
     const VxOutput *output = is_model ? NULL : find_output(vx_feature_of_metric(name), name);
+    const unsigned flags = output ? output->flags : 0;
 
-    return (VxShownMetric){ name, is_model, output && output->flags & VX_OUTPUT_LOWER_IS_BETTER };
+    return (VxShownMetric){
+        .name = name,
+        .is_model = is_model,
+        .lower_is_better = flags & VX_OUTPUT_LOWER_IS_BETTER,
+        .is_unbounded = flags & VX_OUTPUT_UNBOUNDED,
+        .is_signed = flags & VX_OUTPUT_SIGNED,
+    };
 }
 
 int vx_leading_metric(const VxLogInfo *log)
 {
     static const char *const preferred[] = {
-        "psnr_y",          "psnr",         "float_ssim",  "float_ms_ssim", "cambi", "ciede2000",
-        "speed_chroma_uv", "integer_adm2", "integer_vif",
+        "ssimulacra2",     "xpsnr_y",       "psnr_y",      "psnr",
+        "float_ssim",      "float_ms_ssim", "cambi",       "ciede2000",
+        "speed_chroma_uv", "integer_adm2",  "integer_vif",
     };
     json_t *first = json_array_get(json_object_get(log->run, "models"), 0);
     const char *first_name = json_string_value(json_object_get(first, "name"));

@@ -10,6 +10,8 @@
 typedef struct VxShownMetric {
     const char *name;
     bool is_model, lower_is_better;
+    bool is_unbounded; /* a value of null means identical pictures */
+    bool is_signed;    /* it has no harmonic mean once it falls to -1 */
 } VxShownMetric;
 
 /* Returns the index of the first model, or else of the feature that says most about quality. */
@@ -26,8 +28,11 @@ VxShownMetric vx_describe_metric(const VxLogInfo *log, const char *name);
 /* The feature that gives this metric, or NULL. */
 const VxFeature *vx_feature_of_metric(const char *name);
 
-/* Such a metric reads only the reference, and also the frames around its own. */
+/* Such a metric reads only the reference. */
 bool vx_is_motion(const char *name);
+
+/* Whether the feature's metric depends on other frames than its own. */
+bool vx_is_temporal(const char *name);
 
 /* The entry of vmafx.models with this name, or NULL. */
 json_t *vx_logged_model(const VxLogInfo *log, const char *name);

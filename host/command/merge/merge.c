@@ -232,6 +232,8 @@ static bool print_summary(FILE *file, Merger *mergers, int count)
         results[i] = &mergers[i].results;
     vx_summary_log_table(&logger, results, count);
     for (int i = 0; i < count; i++)
+        vx_summary_log_aggregates(&logger, results[i]);
+    for (int i = 0; i < count; i++)
         vx_summary_log_sample(&logger, results[i], mergers[i].stats.sample);
     for (int i = 0; i < count; i++) {
         say_all(results[i]->label, "", &mergers[i].stats.choices);

@@ -122,6 +122,9 @@ static int read_optional_keys(VxPart *part, VxError *error)
                              "score_rate", &description->score_rate, "n_subsample",
                              &description->subsample, "align", &description->align);
 
+    description->settings = json_object_get(part->head, "settings");
+    if (ret >= 0 && description->settings && !json_is_object(description->settings))
+        ret = vx_fail(error, "its \"settings\" are not an object");
     if (ret >= 0 && !vx_coverage_read(&part->stats.coverage, part->head))
         ret = vx_fail(error, "its \"coverage\" is not a number from 0 to 1");
     if (ret >= 0)
@@ -235,14 +238,19 @@ static int read_metric(json_t *entry, VmafxMetric *metric, VxError *error)
     return vx_fail(error, "the metric %s has the unknown kind '%s'", metric->name, kind);
 }
 
-static int read_total(json_t *entry, VmafxMetric *metric, VxTotal *total, VxError *error)
+static int read_total(const VxPart *part, json_t *entry, VmafxMetric *metric, VxTotal *total,
+                      VxError *error)
 {
+    const bool is_of_roots = json_object_get(entry, vx_total_keys[VX_TOTAL_OF_ROOTS]);
     const char *digits;
     char high[17] = "";
-    const int ret =
-        vx_json_unpack(entry, error, "{s:s, s:s, s:F, s:F}", "name", &metric->name, "squared_error",
-                       &digits, "peak", &total->peak, "samples", &total->samples);
+    int ret;
 
+    total->kind = is_of_roots ? VX_TOTAL_OF_ROOTS : VX_TOTAL_OF_SQUARES;
+    total->nb_frames = is_of_roots ? part->nb_scored : part->nb_pairs;
+    ret = vx_json_unpack(entry, error, "{s:s, s:s, s:F, s:F}", "name", &metric->name,
+                         vx_total_keys[total->kind], &digits, "peak", &total->peak, "samples",
+                         &total->samples);
     if (ret < 0)
         return ret;
     if (strspn(digits, "0123456789abcdef") != 32 || digits[32])
@@ -267,7 +275,8 @@ static int read_metrics(VxPart *part, VxError *error)
     for (int i = 0; i < count && ret >= 0; i++)
         ret = read_metric(json_array_get(list, i), &metrics[i], error);
     for (int i = 0; i < nb_totals && ret >= 0; i++)
-        ret = read_total(json_array_get(totals, i), &metrics[count + i], &part->totals[i], error);
+        ret = read_total(part, json_array_get(totals, i), &metrics[count + i], &part->totals[i],
+                         error);
     return ret;
 }
 

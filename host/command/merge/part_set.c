@@ -146,6 +146,8 @@ static const char *find_difference(const VxPart *a, const VxPart *b)
         return "picture size or bit depth";
     if (first->width != second->width || first->height != second->height)
         return "the size that was scored";
+    if ((first->settings || second->settings) && !json_equal(first->settings, second->settings))
+        return "settings";
     if (first->nb_aggregates != second->nb_aggregates)
         return "totals";
     return a->end != b->begin ? "where they are cut" : NULL;

@@ -8,7 +8,7 @@ const LABEL_LENGTH = 20, RATE_LABEL_WIDTH = 72;
 const areStills = renditions.every(rung => rung.isStill || !rung.bits);
 
 function isPlotted(rung) {
-    return rung.bits && rung.mean !== null && rung.isStill === areStills;
+    return rung.bits && rung.overall !== null && rung.isStill === areStills;
 }
 
 /* In bytes for a still, so that the ticks are round in the unit that they show. */
@@ -74,7 +74,8 @@ function rungMark({ rung, x, y }) {
 
     mark.addEventListener("pointerenter", event => showTooltip(event.clientX, event.clientY,
         html("p", {}, strong(nameOf(fullName(rung)))),
-        html("p", {}, `${formatCost(costOf(rung))} · mean ${formatScore(rung.mean, metric.decimals)}`),
+        html("p", {}, `${formatCost(costOf(rung))} · ${metric.pooling} `,
+            formatScore(rung.overall, metric.decimals)),
         rung.isWasted && html("p", {},
             document.getElementById(`waste-${renditions.indexOf(rung)}`).textContent)));
     mark.addEventListener("pointerleave", hideTooltip);
@@ -83,9 +84,9 @@ function rungMark({ rung, x, y }) {
 
 function bitrateChart(width, height) {
     const rungs = renditions.filter(isPlotted);
-    const means = rungs.map(rung => rung.mean), rates = rungs.map(costOf);
-    const margin = (Math.max(...means) - Math.min(...means)) / 30;
-    const axis = scoreAxis(Math.min(...means) - margin, Math.max(...means), metric.decimals);
+    const scores = rungs.map(rung => rung.overall), rates = rungs.map(costOf);
+    const margin = (Math.max(...scores) - Math.min(...scores)) / 30;
+    const axis = scoreAxis(Math.min(...scores) - margin, Math.max(...scores), metric.decimals);
     const sign = metric.lowerIsBetter ? -1 : 1;
     const low = Math.min(...rates) / 1.25, high = Math.max(...rates) * 1.25;
     const left = axis.labelWidth, right = width - 6, top = 26, bottom = height - 26;
@@ -94,7 +95,7 @@ function bitrateChart(width, height) {
     const isUpper = ladder => ladders.length === 2 && ladders[1].bdRate !== null &&
         (ladder === 1) === (sign * ladders[1].bdRate < 0);
     const points = rungs.map(rung => ({
-        rung, x: x(costOf(rung)), y: y(rung.mean),
+        rung, x: x(costOf(rung)), y: y(rung.overall),
         prefersAbove: isComparison ? isUpper(rung.ladder) : sign > 0 && !rung.isWasted,
     }));
     const curves = new Map(); /* of the rungs that can be compared with each other */

@@ -22,9 +22,10 @@ static int compare(double a, double b)
     return (a > b) - (a < b);
 }
 
-static double mean_quality(const VxRendition *rendition)
+static double overall_quality(const VxRendition *rendition)
 {
-    return isnan(rendition->mean) ? -INFINITY : vx_rendition_quality(rendition, rendition->mean);
+    return isnan(rendition->overall) ? -INFINITY
+                                     : vx_rendition_quality(rendition, rendition->overall);
 }
 
 /*
@@ -34,7 +35,7 @@ static double mean_quality(const VxRendition *rendition)
 static int compare_rungs(const void *left, const void *right)
 {
     const VxRendition *a = left, *b = right;
-    const int by_quality = compare(mean_quality(a), mean_quality(b));
+    const int by_quality = compare(overall_quality(a), overall_quality(b));
 
     if (a->ladder != b->ladder)
         return a->ladder - b->ladder;
@@ -69,7 +70,7 @@ static int join_group(VxLadder *ladder, const VxRendition *rung, Group *groups, 
 
 static void weigh_rung(VxRendition *rung, const VxRendition *best_cheaper)
 {
-    const double gain = mean_quality(rung) - mean_quality(best_cheaper);
+    const double gain = overall_quality(rung) - overall_quality(best_cheaper);
 
     if (rung->cost.is_still != best_cheaper->cost.is_still)
         return;
@@ -93,14 +94,14 @@ static int weigh_rungs(VxLadder *ladder, VxBasis *basis, VxError *error)
 
         rung->place = ladder->nb_rungs - 1 - i;
         rung->group = join_group(ladder, rung, groups, &nb_groups);
-        if (rung->group < 0 || !rung->cost.bits || isnan(rung->mean))
+        if (rung->group < 0 || !rung->cost.bits || isnan(rung->overall))
             continue;
         if (groups[rung->group].best)
             weigh_rung(rung, groups[rung->group].best);
         if (!rung->is_dominated)
             groups[rung->group].best = rung;
         curve->points[curve->nb_points++] =
-            (VxCurvePoint){ mean_quality(rung), log(rung->cost.bits) };
+            (VxCurvePoint){ overall_quality(rung), log(rung->cost.bits) };
     }
     vx_curve_prune(curve);
     *basis = groups->basis;

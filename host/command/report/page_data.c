@@ -59,7 +59,7 @@ static json_t *describe_rendition(const VxLadders *all, int index, Clocks *clock
         { "group", json_integer(rendition->group) },
         { "bits", vx_json_number(rendition->cost.bits) },
         { "isStill", json_boolean(rendition->cost.is_still) },
-        { "mean", vx_json_number(rendition->mean) },
+        { "overall", vx_json_number(rendition->overall) },
         { "isWasted", json_boolean(rendition->alternative) },
         { "isDominated", json_boolean(rendition->is_dominated) },
         { "clock", pack_clock(all, index, clocks) },
@@ -87,7 +87,8 @@ json_t *vx_page_data(const VxLadders *all)
                                                         : vx_json_number(ladder->bd_rate.percent)));
     for (int i = 0; i < all->nb_renditions; i++)
         vx_json_append(&renditions, describe_rendition(all, i, &clocks));
-    return json_pack("{s:{s:s, s:b, s:i}, s:o, s:o}", "metric", "name", metric->name,
-                     "lowerIsBetter", metric->lower_is_better, "decimals", all->decimals, "ladders",
-                     ladders, "renditions", renditions);
+    return json_pack("{s:{s:s, s:s, s:b, s:i}, s:o, s:o}", "metric", "name", metric->name,
+                     "pooling", vx_pooling_name(all->renditions), "lowerIsBetter",
+                     metric->lower_is_better, "decimals", all->decimals, "ladders", ladders,
+                     "renditions", renditions);
 }

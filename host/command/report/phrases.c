@@ -46,7 +46,7 @@ void vx_put_waste(const VxPage *page, const VxRendition *rung)
 {
     const VxRendition *other = rung->alternative;
     const double cost = round(100 * (rung->cost.bits / other->cost.bits - 1));
-    const double change = fabs(rung->mean - other->mean);
+    const double change = fabs(rung->overall - other->overall);
     const int decimals = vx_brief_decimals(page);
 
     fputs("<strong>", page->file);

@@ -31,7 +31,9 @@ typedef struct VxRendition {
     int decimals;
 
     /* Over the frames that have a score; NaN if none has. */
-    double mean, harmonic_mean;
+    double overall;     /* the mean, or the metric's own value for the whole clip */
+    bool has_aggregate; /* it is that value, as for XPSNR */
+    double harmonic_mean;
     double tail; /* the 1st percentile, or the 99th if lower is better */
     double worst, median;
     size_t nb_unscored;
@@ -60,6 +62,11 @@ int vx_rendition_read(VxRendition *rendition, const VxRendition *first,
 static inline double vx_rendition_quality(const VxRendition *rendition, double score)
 {
     return rendition->metric.lower_is_better ? -score : score;
+}
+
+static inline const char *vx_pooling_name(const VxRendition *rendition)
+{
+    return rendition->has_aggregate ? "clip value" : "mean";
 }
 
 /* Returns the member of the log's object "vmafx", or NULL. */

@@ -138,6 +138,10 @@ static const char *explain(const char *metric)
         { "ciede", "colour" },
         { "_cb", "colour" },
         { "_cr", "colour" },
+        { "xpsnr_u", "colour" },
+        { "xpsnr_v", "colour" },
+        { "xpsnr", "error where it shows most" },
+        { "ssimulacra2", "structure, blur and ringing" },
         { "ssim", "structure" },
         { "psnr", "the error of each pixel" },
     };

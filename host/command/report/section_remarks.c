@@ -56,7 +56,14 @@ static void add_warnings(json_t **warnings, const VxLadders *all, int index, dou
 
     json_array_foreach (vx_rendition_logged(rendition, "warnings"), i, warning)
         add(warnings, json_string_value(warning), index);
-    if (rendition->nb_unscored) {
+    if (rendition->nb_unscored && rendition->metric.is_unbounded) {
+        snprintf(text, sizeof(text),
+                 "%.200s is infinite for %zu frame%s without any error, which the timeline and the "
+                 "figures over frames leave out",
+                 rendition->metric.name, rendition->nb_unscored,
+                 rendition->nb_unscored == 1 ? "" : "s");
+        add(warnings, text, index);
+    } else if (rendition->nb_unscored) {
         snprintf(text, sizeof(text),
                  "there is no value of %.200s for %zu frame%s, which the figures here leave out",
                  rendition->metric.name, rendition->nb_unscored,

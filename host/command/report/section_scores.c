@@ -21,7 +21,7 @@ static bool lacks_cost(const VxRendition *rendition)
 
 static bool is_plotted(const VxRendition *rendition)
 {
-    return rendition->cost.bits && !isnan(rendition->mean);
+    return rendition->cost.bits && !isnan(rendition->overall);
 }
 
 static bool is_video(const VxRendition *rendition)
@@ -62,7 +62,7 @@ static void put_badges(FILE *file, const VxRendition *rendition)
 
 static void put_scores(const VxPage *page, const VxRendition *rung, bool with_cost, bool with_size)
 {
-    const double scores[] = { rung->mean, rung->harmonic_mean, rung->tail, rung->worst };
+    const double scores[] = { rung->overall, rung->harmonic_mean, rung->tail, rung->worst };
     const json_t *distorted = vx_rendition_logged(rung, "distorted");
     FILE *file = page->file;
     VxCostText cost;
@@ -101,7 +101,8 @@ void vx_put_renditions(const VxPage *page)
     if (with_cost)
         vx_html(page->file, "<th>%s</th>",
                 vx_count_renditions_that(all, is_video) ? "Bitrate" : "Bytes");
-    vx_html(page->file, "<th>Mean</th><th>Harmonic</th><th>%s pct.</th><th>Worst</th>",
+    vx_html(page->file, "<th>%s</th><th>Harmonic</th><th>%s pct.</th><th>Worst</th>",
+            all->renditions->has_aggregate ? "Whole clip" : "Mean",
             all->renditions->metric.lower_is_better ? "99th" : "1st");
     fputs(with_size ? "<th>Size</th>" : "", page->file);
     fputs("<th></th></tr></thead>\n<tbody>\n", page->file);
@@ -206,7 +207,7 @@ static void explain_bd_rate(const VxPage *page, const VxLadder *ladder)
         vx_html(page->file,
                 "BD-rate of <bdi>%s</bdi> against <bdi>%s</bdi></p><p class=\"figure\">%s</p>"
                 "<p class=\"hint\">The average difference in bitrate at equal quality, over the "
-                "mean scores that both ladders reach, from %.*f to %.*f. A negative value means "
+                "scores that both ladders reach, from %.*f to %.*f. A negative value means "
                 "fewer bits. Rungs that are no better than a cheaper one are left out.",
                 ladder->name, anchor->name, vx_percent_text(&percent, ladder->bd_rate.percent),
                 decimals, fmin(ends[0], ends[1]), decimals, fmax(ends[0], ends[1]));
@@ -263,9 +264,9 @@ void vx_put_bitrates(const VxPage *page)
     vx_html(file, "<section id=\"bitrates\">\n<h2>Quality against %s</h2>\n", cost);
     if (vx_count_renditions_that(all, is_plotted)) {
         vx_html(file,
-                "<p class=\"hint\">Each rendition's mean of <bdi>%s</bdi>. The %s is on a log "
+                "<p class=\"hint\">Each rendition's %s of <bdi>%s</bdi>. The %s is on a log "
                 "scale.</p>\n<div class=\"beside\">\n<div class=\"remarks\">\n",
-                all->renditions->metric.name, cost);
+                vx_pooling_name(all->renditions), all->renditions->metric.name, cost);
         put_ladder_remarks(page);
         fputs("</div>\n</div>\n", file);
     } else if (vx_count_renditions_that(all, lacks_cost)) {

@@ -121,7 +121,7 @@ static int check_control(VxPart *control, const VxPartSet *set, VxError *error)
     }
     control->nb_rows = control->nb_pairs = 0;
     for (int i = 0; i < control->description.nb_aggregates; i++)
-        control->totals[i].low = control->totals[i].high = 0;
+        control->totals[i] = vx_total_empty(&control->totals[i]);
     return 0;
 }
 

@@ -46,7 +46,7 @@ static const char help[] =
     "  --model MODEL       a VMAF model's name or file, with optional :key=value\n"
     "                      settings (default vmaf_v0.6.1). --model list shows the\n"
     "                      names, and --model none scores only the features\n"
-    "  --feature FEATURE   add a metric: ssim, psnr, cambi, psnr:enable_apsnr=true...\n"
+    "  --feature FEATURE   add a metric: ssim, psnr, cambi, ssimulacra2, xpsnr...\n"
     "  --fail-if GATE      exit with 1 if this is true, such as 'mean(vmaf)<93', or\n"
     "                      '360p/p1(vmaf)<50' for one rendition\n"
     "  --strict            exit with 1 after any warning\n"
