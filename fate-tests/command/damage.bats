@@ -87,7 +87,7 @@ spoil_each_way() {
             is_refused "$file: the file is truncated" $file
         done
     done
-    refused "front.mp4: the file is truncated" score --reference front.mp4 72p.mp4 --out qa
+    refused "front.mp4: the file is truncated" score --ffmpeg "$FFMPEG" --reference front.mp4 72p.mp4 --out qa
     printf '%s\n' 'ffconcat version 1.0' 'file plain.mkv' >list.ffconcat
     is_refused "list.ffconcat: a file in the list is truncated" list.ffconcat
 }

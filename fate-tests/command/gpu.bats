@@ -80,7 +80,8 @@ long_ladder() {
 
 # choosing RENDITION [FLAG...]
 choosing() {
-    LD_PRELOAD=${FALSE_GPU:-} "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --reference source.mp4 --out qa --log-precision 17 "$@"
+    LD_PRELOAD=${FALSE_GPU:-} "$VMAFX" score --ffmpeg "${WRAPPER:-$FFMPEG}" --no-pictures \
+        --reference source.mp4 --out qa --log-precision 17 "$@"
 }
 
 @test "gpu: without a gpu" {

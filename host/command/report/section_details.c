@@ -148,15 +148,23 @@ static void put_fact(const VxPage *page, const Fact *fact)
     fputs("</tr>\n", page->file);
 }
 
+/* The frames' values are rounded, so their mean may differ from the log's in the last digit. */
+static double find_mean(const VxRendition *rung, const char *name)
+{
+    const json_t *logged = json_object_get(json_object_get(rung->log.info.pools, name), "mean");
+    const int metric = vx_log_find_metric(&rung->log.info, name);
+
+    if (metric < 0)
+        return NAN;
+    return json_is_number(logged) ? json_number_value(logged) : rung->spreads[metric].mean;
+}
+
 static void put_means(const VxPage *page, const char *name)
 {
     vx_html(page->file, "<tr><th scope=\"row\"><bdi>%s</bdi></th>", name);
     for (int i = 0; i < page->all->nb_renditions; i++) {
-        const VxRendition *rung = vx_listed_rung(page->all, i);
-        const int metric = vx_log_find_metric(&rung->log.info, name);
-
         fputs("<td>", page->file);
-        vx_put_score(page, metric < 0 ? NAN : rung->spreads[metric].mean, MEAN_DECIMALS);
+        vx_put_score(page, find_mean(vx_listed_rung(page->all, i), name), MEAN_DECIMALS);
         fputs("</td>", page->file);
     }
     fputs("</tr>\n", page->file);
