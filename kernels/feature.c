@@ -31,6 +31,12 @@ int vx_fail_memory(VxError *error)
     return -ENOMEM;
 }
 
+void vx_instance_note(VxInstance *instance, const char *key, const char *value)
+{
+    instance->notes[instance->nb_notes++] =
+        (VxNote){ instance->feature->outputs->name, key, value };
+}
+
 int vx_need_chroma(const VxSetup *setup, VxError *error)
 {
     if (setup->nb_in_colour < 2)

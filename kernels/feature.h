@@ -113,9 +113,9 @@ typedef struct VxPass {
     size_t cuda_constants_size;
 } VxPass;
 
-/* Something that a score depends on and that its name does not show. Both texts are static. */
+/* Something that a score depends on and that its name does not show. */
 typedef struct VxNote {
-    const char *key, *value;
+    const char *metric, *key, *value;
 } VxNote;
 
 typedef struct VxInstance {
@@ -129,13 +129,8 @@ typedef struct VxInstance {
     int nb_notes;
 } VxInstance;
 
-VX_INLINE void vx_instance_note(VxInstance *instance, const char *key, const char *value)
-{
-    VxNote *note = &instance->notes[instance->nb_notes++];
-
-    note->key = key;
-    note->value = value;
-}
+/* Both texts must be static. */
+void vx_instance_note(VxInstance *instance, const char *key, const char *value);
 
 /* One of the renditions that a task compares with the same reference. */
 typedef struct VxRung {

@@ -3,6 +3,7 @@
 #include "host/log/description.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "host/log/json_writer.h"
 
@@ -22,6 +23,20 @@ static void put_model(VxWriter *writer, const VxModelInfo *model)
     vx_json_string(writer, "sha256", model->sha256);
     vx_json_bool(writer, "transform", model->transform);
     vx_json_bool(writer, "clip", model->clip);
+    vx_json_close(writer, '}');
+}
+
+static void put_notes(VxWriter *writer, const VxNote *notes, int count)
+{
+    vx_json_open(writer, "settings", '{');
+    for (int i = 0; i < count;) {
+        const char *metric = notes[i].metric;
+
+        vx_json_open_flat(writer, metric);
+        for (; i < count && !strcmp(notes[i].metric, metric); i++)
+            vx_json_string(writer, notes[i].key, notes[i].value);
+        vx_json_close(writer, '}');
+    }
     vx_json_close(writer, '}');
 }
 
@@ -119,8 +134,8 @@ void vx_describe_run(VxWriter *writer, const VxStats *stats)
     for (int i = 0; i < results->nb_models; i++)
         put_model(writer, &results->models[i]);
     vx_json_close(writer, ']');
-    if (results->settings)
-        vx_json_value(writer, "settings", json_incref(results->settings));
+    if (results->nb_notes)
+        put_notes(writer, results->notes, results->nb_notes);
     put_input(writer, "distorted", &results->distorted);
     put_input(writer, "reference", &results->reference);
     vx_json_string(writer, "scale", results->scaler);

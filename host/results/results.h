@@ -36,7 +36,8 @@ typedef struct VxResults {
     const char *score_rate, *align; /* a pipeline's options, or NULL */
     const VxModelInfo *models;
     int nb_models;
-    struct json_t *settings;    /* the features' notes, by metric, or NULL */
+    const VxNote *notes; /* those of one metric stand together */
+    int nb_notes;
     const VmafxMetric *metrics; /* in log order, and then the aggregates */
     int nb_metrics, nb_aggregates;
 

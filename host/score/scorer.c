@@ -3,7 +3,6 @@
 #include "host/score/scorer.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,25 +18,15 @@ const char *vmafx_version(void)
     return PACKAGE_VERSION;
 }
 
-static int gather_notes(json_t **settings, const VxPlan *plan, VxError *error)
+/* Returns their count. */
+static int gather_notes(VxNote *notes, const VxPlan *plan)
 {
-    bool failed = false;
+    int count = 0;
 
-    for (int i = 0; i < plan->metrics->nb_requests; i++) {
-        const VxInstance *instance = &plan->instances[i];
-        json_t *notes;
-
-        if (!instance->nb_notes)
-            continue;
-        if (!*settings)
-            *settings = json_object();
-        notes = json_object();
-        for (const VxNote *note = instance->notes; note < instance->notes + instance->nb_notes;
-             note++)
-            failed |= json_object_set_new(notes, note->key, json_string(note->value)) < 0;
-        failed |= json_object_set_new(*settings, instance->feature->outputs->name, notes) < 0;
-    }
-    return failed ? vx_fail_memory(error) : 0;
+    for (int i = 0; i < plan->metrics->nb_requests; i++)
+        for (int k = 0; k < plan->instances[i].nb_notes; k++)
+            notes[count++] = plan->instances[i].notes[k];
+    return count;
 }
 
 static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, VxError *error)
@@ -45,9 +34,10 @@ static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, 
     const VxPlan *plan = &scorer->plan;
     const VxTable *table = &scorer->table;
     const int nb_models = plan->metrics->nb_models;
-    int ret;
 
-    if (!(scorer->models = calloc(nb_models + 1, sizeof(*scorer->models))))
+    scorer->models = calloc(nb_models + 1, sizeof(*scorer->models));
+    scorer->notes = calloc(plan->metrics->nb_requests + 1, VX_MAX_NOTES * sizeof(*scorer->notes));
+    if (!scorer->models || !scorer->notes)
         return vx_fail_memory(error);
     for (int i = 0; i < nb_models; i++) {
         const VxModel *model = &plan->metrics->models[i];
@@ -70,12 +60,12 @@ static int open_results(VmafxScorer *scorer, const VmafxScorerOptions *options, 
         .subsample = scorer->subsample,
         .models = scorer->models,
         .nb_models = nb_models,
+        .notes = scorer->notes,
+        .nb_notes = gather_notes(scorer->notes, plan),
         .metrics = table->metrics,
         .nb_metrics = table->nb_metrics,
         .nb_aggregates = table->nb_columns - table->nb_metrics,
     };
-    if ((ret = gather_notes(&scorer->results.settings, plan, error)) < 0)
-        return ret;
     return vx_results_init(&scorer->results, options->window, options->gates, error);
 }
 
@@ -384,7 +374,7 @@ void vmafx_scorer_close(VmafxScorer **handle)
         for (int picture = 0; picture < VX_NB_PICTURES; picture++)
             vx_picture_release(&scorer->jobs[i].pictures[picture]);
     vx_results_free(&scorer->results);
-    json_decref(scorer->results.settings);
+    free(scorer->notes);
     free(scorer->models);
     vx_table_free(&scorer->table);
     vx_plan_free(&scorer->plan);

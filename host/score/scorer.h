@@ -15,6 +15,7 @@ struct VmafxScorer {
     VxTable table;
     VxResults results;
     VxModelInfo *models;
+    VxNote *notes;
     VxQueue *queue;
     VmafxScorer *sibling; /* the next in the circular list of scorers that share work */
     int subsample;

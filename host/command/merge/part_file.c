@@ -113,6 +113,27 @@ static int read_strictness(VxPart *part, VxError *error)
                             "its \"allow\"");
 }
 
+static int read_notes(VxPart *part, VxError *error)
+{
+    json_t *settings = json_object_get(part->head, "settings"), *of_metric, *value;
+    const char *metric, *key;
+    size_t count = 0;
+    VxNote *note;
+
+    json_object_foreach (settings, metric, of_metric)
+        count += json_object_size(of_metric);
+    if (!(part->description.notes = note = calloc(count + 1, sizeof(*note))))
+        return vx_fail_memory(error);
+    json_object_foreach (settings, metric, of_metric) {
+        json_object_foreach (of_metric, key, value) {
+            if (!json_is_string(value))
+                return vx_fail(error, "one of its \"settings\" is not a string");
+            note[part->description.nb_notes++] = (VxNote){ metric, key, json_string_value(value) };
+        }
+    }
+    return 0;
+}
+
 /* Parts of the first release have none of these keys. */
 static int read_optional_keys(VxPart *part, VxError *error)
 {
@@ -122,9 +143,8 @@ static int read_optional_keys(VxPart *part, VxError *error)
                              "score_rate", &description->score_rate, "n_subsample",
                              &description->subsample, "align", &description->align);
 
-    description->settings = json_object_get(part->head, "settings");
-    if (ret >= 0 && description->settings && !json_is_object(description->settings))
-        ret = vx_fail(error, "its \"settings\" are not an object");
+    if (ret >= 0)
+        ret = read_notes(part, error);
     if (ret >= 0 && !vx_coverage_read(&part->stats.coverage, part->head))
         ret = vx_fail(error, "its \"coverage\" is not a number from 0 to 1");
     if (ret >= 0)
@@ -374,6 +394,7 @@ int vx_part_load(VxPart *part, const char *path, VxError *error)
 void vx_part_free(VxPart *part)
 {
     free((void *)part->description.models);
+    free((void *)part->description.notes);
     free((void *)part->description.metrics);
     vx_stats_free(&part->stats);
     free(part->totals);

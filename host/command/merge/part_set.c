@@ -146,7 +146,8 @@ static const char *find_difference(const VxPart *a, const VxPart *b)
         return "picture size or bit depth";
     if (first->width != second->width || first->height != second->height)
         return "the size that was scored";
-    if ((first->settings || second->settings) && !json_equal(first->settings, second->settings))
+    if ((first->nb_notes || second->nb_notes) &&
+        !json_equal(json_object_get(a->head, "settings"), json_object_get(b->head, "settings")))
         return "settings";
     if (first->nb_aggregates != second->nb_aggregates)
         return "totals";
