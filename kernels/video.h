@@ -13,6 +13,11 @@
 enum { VX_MATRIX_BT709 = 1, VX_MATRIX_BT601 = 6, VX_MATRIX_BT2020 = 9 };
 enum { VX_TRANSFER_PQ = 16, VX_TRANSFER_HLG = 18 };
 
+VX_INLINE bool vx_transfer_is_hdr(int transfer)
+{
+    return transfer == VX_TRANSFER_PQ || transfer == VX_TRANSFER_HLG;
+}
+
 typedef struct VxMatrix {
     const char *tag;  /* FFmpeg's name for the code point */
     const char *name; /* of the standard, which two code points may share */

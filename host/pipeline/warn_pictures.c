@@ -35,18 +35,16 @@ static int check_depth(VxRendition *rendition)
     if (!hides_depth(input) || rendition->shared->options.depth ||
         !has_psnr(&rendition->scorer->results))
         return 0;
-    return vx_rendition_warn(rendition, VX_CODE_HIDDEN_DEPTH,
-                             "the %s input is %s, which NVDEC also uses for 10-bit and 12-bit "
-                             "video; PSNR, PSNR-HVS and XPSNR "
-                             "assume 16 bits, so for such video set depth=10 or depth=12",
-                             input->name, input->description.format.name);
+    return vx_rendition_warn(
+        rendition, VX_CODE_HIDDEN_DEPTH,
+        "the %s input is %s, which NVDEC also uses for 10-bit and 12-bit video; PSNR, PSNR-HVS and "
+        "XPSNR assume 16 bits, so for such video set depth=10 or depth=12",
+        input->name, input->description.format.name);
 }
 
 static bool is_hdr(const VxReader *reader)
 {
-    const int transfer = reader->input->description.transfer;
-
-    return transfer == VX_TRANSFER_PQ || transfer == VX_TRANSFER_HLG;
+    return vx_transfer_is_hdr(reader->input->description.transfer);
 }
 
 static bool is_sdr(const VxReader *reader)

@@ -44,7 +44,7 @@ static const struct {
 
 static int check_input(const VxColour *colour, const char *input, VxError *error)
 {
-    if (colour->transfer == VX_TRANSFER_PQ || colour->transfer == VX_TRANSFER_HLG)
+    if (vx_transfer_is_hdr(colour->transfer))
         return vx_fail(error,
                        "%s is HDR (%s), but this metric is defined only for SDR; tone-map both "
                        "inputs first, for example with zscale=t=linear,tonemap=hable,"

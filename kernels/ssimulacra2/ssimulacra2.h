@@ -65,9 +65,6 @@ typedef struct SsimuGroups {
 /* Adds to a band's sums. */
 typedef void SsimuCompare(uint64_t *sums, const SsimuGroups *groups);
 
-/* The columns that are blurred vertically at a time, so that the results stay in the L1 cache. */
-#define SSIMU_CHUNK 240
-
 SsimuHalve VX_VERSIONS(vx_ssimu_halve);
 SsimuXyb VX_VERSIONS(vx_ssimu_xyb);
 SsimuCompare VX_VERSIONS(vx_ssimu_compare);

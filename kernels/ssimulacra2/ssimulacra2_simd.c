@@ -8,6 +8,9 @@
 /* Vectors that go through the cube roots together; one long chain would stall the processor. */
 #define INTERLEAVED 2
 
+/* The columns that are blurred vertically at a time, so that the results stay in the L1 cache. */
+#define SSIMU_CHUNK 240
+
 /* A chunk's vertical blurs by row and moment, from SSIMU_RADIUS columns before it. */
 typedef struct Chunk {
     _Alignas(VEC_BYTES) float columns[SSIMU_GROUP][SSIMU_MOMENTS][SSIMU_CHUNK + 16];

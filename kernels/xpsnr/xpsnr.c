@@ -24,7 +24,8 @@ static const VxOutput outputs[] = {
     { "xpsnr_v", NULL, FRAME_FLAGS }, { "xpsnr_v", NULL, VX_OUTPUT_AGGREGATE },
 };
 
-/* The first two are by the cell's side. */
+enum { KERNEL_ACTIVITY_1, KERNEL_ACTIVITY_2, KERNEL_ERROR };
+
 static const char *const cuda_kernels[] = { "xpsnr_activity_1", "xpsnr_activity_2", "xpsnr_error" };
 
 static int launch_activity(const VxPass *pass, const VxBatch *batch)
@@ -37,7 +38,7 @@ static int launch_activity(const VxPass *pass, const VxBatch *batch)
         .order = pass->lag,
     };
     const VxLaunch launch = {
-        .kernel = xpsnr->cell - 1,
+        .kernel = xpsnr->cell == 1 ? KERNEL_ACTIVITY_1 : KERNEL_ACTIVITY_2,
         .blocks_x = vx_ceil_div(args.grid.width, xpsnr->cell * XPSNR_THREADS),
         .blocks_y = args.grid.rows,
         .threads = XPSNR_THREADS,
@@ -52,7 +53,7 @@ static int run_cuda(const VxPass *pass, const VxBatch *batch)
     const XpsnrPass *xpsnr = pass->priv;
     XpsnrErrorArgs args = { .sums = batch->sums };
     const VxLaunch launch = {
-        .kernel = XPSNR_MAX_CELL,
+        .kernel = KERNEL_ERROR,
         .blocks_x = vx_ceil_div(xpsnr->grids->width, XPSNR_THREADS),
         .blocks_y = pass->nb_planes * xpsnr->grids->rows,
         .threads = XPSNR_THREADS,

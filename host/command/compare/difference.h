@@ -11,8 +11,7 @@
 
 typedef struct VxComparedLog {
     const char *path; /* NULL if this run lacks the rendition */
-    /* Its aggregates count among the metrics, as in apsnr_y or, to be distinct, aggregate(xpsnr_y).
-     */
+    /* Its aggregates count among the metrics, such as apsnr_y and aggregate(xpsnr_y). */
     VxLogInfo info;
     double *means; /* by metric, over all its frames; NaN if none has a value */
 } VxComparedLog;

@@ -27,23 +27,14 @@ const VxLogInfo *vx_ladder_first_log(const VxComparedLadder *ladder)
     return NULL;
 }
 
-/* XPSNR goes by its clip value. Its mean leaves out infinite frames, which differ among rungs. */
-static double overall_score(const VxComparedLog *rung, const char *metric)
-{
-    const json_t *aggregate = json_object_get(rung->info.aggregates, metric);
-    const int index = vx_log_find_metric(&rung->info, metric);
-
-    if (aggregate)
-        return json_is_number(aggregate) ? json_number_value(aggregate) : NAN;
-    return index < 0 ? NAN : rung->means[index];
-}
-
 void vx_ladder_curve(VxCurve *curve, const VxComparedLadder *ladder, int run, VxShownMetric metric)
 {
     curve->nb_points = 0;
     for (int i = 0; i < ladder->count; i++) {
         const VxComparedLog *rung = log_of(ladder, i, run);
-        const double score = rung ? overall_score(rung, metric.name) : NAN;
+        const int index = rung ? vx_log_find_metric(&rung->info, metric.name) : -1;
+        const double score =
+            index < 0 ? NAN : vx_overall_score(&rung->info, metric.name, rung->means[index]);
 
         if (!isnan(score) && vx_log_cost(&rung->info).bits)
             curve->points[curve->nb_points++] = (VxCurvePoint){

@@ -2,6 +2,7 @@
 
 #include "host/command/logs/metric.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "host/results/metric_name.h"
@@ -132,6 +133,15 @@ int vx_leading_metric(const VxLogInfo *log)
             if (starts_with(names->items[metric], preferred[i]))
                 return metric;
     return 0;
+}
+
+double vx_overall_score(const VxLogInfo *log, const char *name, double mean)
+{
+    const json_t *aggregate = json_object_get(log->aggregates, name);
+
+    if (!aggregate)
+        return mean;
+    return json_is_number(aggregate) ? json_number_value(aggregate) : NAN;
 }
 
 int vx_metric_decimals(VxShownMetric metric, double largest)

@@ -37,6 +37,12 @@ bool vx_is_temporal(const char *name);
 /* The entry of vmafx.models with this name, or NULL. */
 json_t *vx_logged_model(const VxLogInfo *log, const char *name);
 
+/*
+ * Returns the metric's own value for the whole clip if the log has one, as it does for XPSNR, and
+ * else `mean`. A mean leaves out infinite frames, which differ among renditions.
+ */
+double vx_overall_score(const VxLogInfo *log, const char *name, double mean);
+
 /* Scores get three decimals. Metrics that stay small, such as SSIM, get six. */
 int vx_metric_decimals(VxShownMetric metric, double largest);
 

@@ -38,19 +38,16 @@ static double pool(VxSeries *series, VmafxPoolMethod method, double percent)
 static int pool_scores(VxRendition *rendition, VxError *error)
 {
     const bool lower_is_better = rendition->metric.lower_is_better;
-    const json_t *aggregate =
-        json_object_get(rendition->log.info.aggregates, rendition->metric.name);
+    const VxLogInfo *info = &rendition->log.info;
     VxSeries series = { .is_signed = rendition->metric.is_signed, .ranked = true };
     int ret = 0;
 
     for (size_t i = 0; i < rendition->log.nb_frames && ret >= 0; i++)
         if (!isnan(rendition->scores[i]) && (ret = vx_series_reserve(&series, error)) >= 0)
             vx_series_add(&series, rendition->scores[i], 0);
-    rendition->has_aggregate = aggregate;
-    if (aggregate)
-        rendition->overall = json_is_number(aggregate) ? json_number_value(aggregate) : NAN;
-    else
-        rendition->overall = pool(&series, VMAFX_POOL_MEAN, 0);
+    rendition->has_aggregate = json_object_get(info->aggregates, rendition->metric.name);
+    rendition->overall =
+        vx_overall_score(info, rendition->metric.name, pool(&series, VMAFX_POOL_MEAN, 0));
     rendition->harmonic_mean = pool(&series, VMAFX_POOL_HARMONIC_MEAN, 0);
     rendition->tail = pool(&series, VMAFX_POOL_PERCENTILE, lower_is_better ? 99 : 1);
     rendition->worst = pool(&series, lower_is_better ? VMAFX_POOL_MAX : VMAFX_POOL_MIN, 0);
