@@ -14,3 +14,9 @@ checksums() {
     "$TOP/scripts/add-to-ffmpeg" "$TREE"
     checksums | diff before -
 }
+
+# Only a GPU shows the effect, in the cases drawn-xpsnr and drawn-ssimulacra2.
+@test "CUDA frames of odd height keep their last chroma row" {
+    has "$TREE/libavutil/hwcontext_cuda.c" 'AV_CEIL_RSHIFT(src->height, '
+    has "$TREE/libavutil/hwcontext_cuda.c" 'AV_CEIL_RSHIFT(ctx->height, 1)'
+}

@@ -331,3 +331,19 @@ across_the_splice() {
     ran "$(count_parts)"
     same_bytes qa/high.json
 }
+
+# On one core no worker is kept for software. The worst moment lies far from the only keyframe.
+@test "gpu: nvdec decodes the way to a distant picture" {
+    [ -n "${GPU:-}" ] || skip "needs a GPU"
+    local x264=(-c:v libx264 -preset ultrafast -g 1000)
+    ffmpeg -f lavfi -i testsrc2=s=1920x1080:d=5 "${x264[@]}" source.mp4
+    ffmpeg -i source.mp4 -vf "avgblur=4:enable='between(n,100,110)'" "${x264[@]}" blurred.mp4
+    with_gpu 'echo "$*" >>arguments'
+    set -- "$VMAFX" score --ffmpeg "$WRAPPER" --reference source.mp4 blurred.mp4 --out qa --parts 1
+    exits 0 "$@" --no-pictures
+    rm arguments
+    exits 0 taskset -c 0 "$@"
+    has arguments -hwaccel
+    has qa/report.html data:image/jpeg
+    lacks qa/report.html 'class="excuse"'
+}
