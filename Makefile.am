@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(JANSSON_CFLAGS) $(LIBXML2_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(JANSSON_CFLAGS) $(LIBXML2_CFLAGS) $(LIBUV_CFLAGS)
 # A fused multiply-add rounds once where libvmaf rounds twice, which would change scores.
 AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wmissing-prototypes $(WERROR)
 
@@ -20,6 +20,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = $(if $(wildcard build/models),--with-models=$(abs
 
 include kernels/local.mk
 include host/local.mk
+include host/system/local.mk
 include host/command/local.mk
 include host/libvmaf/local.mk
 include fate-tests/local.mk

@@ -14,12 +14,21 @@ AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 LT_INIT([pic-only])
 
+AS_CASE([$host_os], [mingw*], [system=windows], [darwin*], [system=macos], [system=elf])
+AM_CONDITIONAL([WINDOWS], [test $system = windows])
+AM_CONDITIONAL([MACOS], [test $system = macos])
+AM_CONDITIONAL([ELF], [test $system = elf])
+
+dnl Otherwise mingw-w64's header makes powf() of pow(), which changes the last digits of ADM.
+AS_IF([test $system = windows], [CPPFLAGS="$CPPFLAGS -D__CRT__NO_INLINE"])
+
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7])
 PKG_CHECK_MODULES([LIBXML2], [libxml-2.0 >= 2.9])
+PKG_CHECK_MODULES([LIBUV], [libuv >= 1.41])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 AC_SEARCH_LIBS([exp], [m])
-AC_SEARCH_LIBS([dlopen], [dl])
+AS_IF([test $system != windows], [AC_SEARCH_LIBS([dlopen], [dl])])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
@@ -52,6 +61,14 @@ AM_CONDITIONAL([HAVE_NEON], [test $have_neon = 1])
 dnl At -O2, GCC keeps two-step loops over vectors, and their arrays in memory: half the speed.
 VMAFX_TRY_FLAGS([-fpeel-loops], [AC_SUBST([PEEL_LOOPS], [-fpeel-loops])])
 
+dnl GCC aligns the stack to 16 bytes on Windows, and would still spill AVX vectors with aligned moves.
+AS_IF([test $system,$have_avx2 = windows,1], [
+    VMAFX_TRY_FLAGS([-Wa,-muse-unaligned-vector-move],
+                    [AC_SUBST([UNALIGNED_SPILLS], [-Wa,-muse-unaligned-vector-move])])
+    AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [__clang__])], [], [test -n "$UNALIGNED_SPILLS" ||
+        AC_MSG_ERROR([GCC needs binutils 2.38 or later for AVX on Windows; or use --disable-simd])])
+])
+
 AC_MSG_CHECKING([whether the linker can wrap functions, for the fault tests])
 saved_LDFLAGS=$LDFLAGS
 LDFLAGS="$LDFLAGS -Wl,--wrap=vmafx"
@@ -61,9 +78,10 @@ LDFLAGS=$saved_LDFLAGS
 AC_MSG_RESULT([$have_wrap])
 AM_CONDITIONAL([HAVE_LINKER_WRAP], [test $have_wrap = yes])
 
-m4_include([kernels/cuda/nvcc.m4])
-VMAFX_FIND_NVCC
+m4_include([kernels/cuda/compiler.m4])
+VMAFX_FIND_CUDA_COMPILER
 AM_CONDITIONAL([HAVE_NVCC], [test -n "$NVCC"])
+AM_CONDITIONAL([HAVE_CUDA_CLANG], [test -n "$CLANG"])
 
 AC_ARG_WITH([models], [AS_HELP_STRING([--with-models=DIR],
     [take Netflix's model files from DIR and not from the network; --without-models builds none in])])

@@ -26,7 +26,6 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/alignment.c \
 	fate-tests/unit/arguments.c \
 	fate-tests/unit/colour.c \
-	fate-tests/unit/cores.c \
 	fate-tests/unit/cut.c \
 	fate-tests/unit/estimate.c \
 	fate-tests/unit/fields.c \
@@ -42,8 +41,8 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/libvmaf_caller.c \
 	fate-tests/unit/libvmaf_caller.h \
 	fate-tests/unit/libvmaf_objects.c \
-	fate-tests/unit/libvmaf_process.c \
 	fate-tests/unit/libvmaf_scores.c \
+	fate-tests/unit/loader.c \
 	fate-tests/unit/log.c \
 	fate-tests/unit/model.c \
 	fate-tests/unit/numbers.c \
@@ -57,6 +56,7 @@ fate_tests_unit_unit_SOURCES = \
 	fate-tests/unit/scorer.c \
 	fate-tests/unit/steering.c \
 	fate-tests/unit/survey.c \
+	fate-tests/unit/system.c \
 	fate-tests/unit/threads.c \
 	fate-tests/unit/tracker.c \
 	fate-tests/unit/unit.c \
@@ -69,11 +69,14 @@ fate_tests_unit_unit_SOURCES = \
 	host/command/score/pair_map.c \
 	host/command/text.c \
 	$(clip_sources)
+if !WINDOWS
+fate_tests_unit_unit_SOURCES += fate-tests/unit/cores.c fate-tests/unit/libvmaf_process.c
+endif
 
 if HAVE_LINKER_WRAP
 check_PROGRAMS += fate-tests/faults/faults
 endif
-wrapped = malloc calloc aligned_alloc realloc strdup strndup free pthread_create clock_gettime \
+wrapped = malloc calloc posix_memalign realloc strdup strndup free pthread_create clock_gettime \
 	dlopen dlsym dlclose vx_features
 fate_tests_faults_faults_LDFLAGS = $(wrapped:%=-Wl,--wrap=%)
 fate_tests_faults_faults_LDADD = host/libvmaf/liblayer.la

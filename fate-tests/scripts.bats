@@ -136,13 +136,35 @@ with_nvcc() {
         --list-gpu-code) printf 'sm_%s\n' 70 75 80 86 ;;
         *) [ -z \"\${BROKEN:-}\" ] ;;
         esac"
-    exits "$2" env -u NVCC -u CUDA_ARCHS ./configure "${@:3}"
+    exits "$2" env -u NVCC -u CUDA_ARCHS CLANG="${CLANG:-false}" ./configure "${@:3}"
+}
+
+make_configure() {
+    printf '%s\n' 'AC_INIT([test], [1])' "m4_include([$TOP/kernels/cuda/compiler.m4])" VMAFX_FIND_CUDA_COMPILER \
+        'echo "${NVCC:+$GENCODE}$CLANG" >chosen' >configure.ac
+    autoconf
+}
+
+@test "clang compiles the kernels where nvcc cannot, or when asked" {
+    make_configure
+    mock new-clang true
+    export CLANG=new-clang
+    with_nvcc 12.0 0
+    lacks chosen clang
+    with_nvcc 12.0 0 --enable-cuda=clang
+    [ "$(cat chosen)" = new-clang ]
+    with_nvcc 11.6 0
+    [ "$(cat chosen)" = new-clang ]
+    unsaid "CPU only"
+    with_nvcc 11.6 1 --enable-cuda=nvcc
+    with_nvcc 12.0 0 --disable-cuda
+    [ -z "$(cat chosen)" ]
+    CLANG=false with_nvcc 12.0 1 --enable-cuda=clang
+    said "no clang from release 19 on"
 }
 
 @test "an nvcc that cannot compile the kernels gives a build for the CPU, and the reason" {
-    printf '%s\n' 'AC_INIT([test], [1])' "m4_include([$TOP/kernels/cuda/nvcc.m4])" VMAFX_FIND_NVCC \
-        'echo "${NVCC:+$GENCODE}" >chosen' >configure.ac
-    autoconf
+    make_configure
     for release in 9.2 10.1 11.6; do
         with_nvcc $release 0
         said "for the CPU only, without the CUDA kernels, because $PWD/mocks/nvcc is release $release, and they need 11.7"

@@ -6,12 +6,12 @@ dist_doc_DATA = NOTICE
 
 host_libvmafx_engine_la_SOURCES =
 host_libvmafx_engine_la_LIBADD = host/libinternal.la
-host_libvmafx_engine_la_LDFLAGS = -version-info 1:0:1 -export-symbols-regex '^vmafx_'
+host_libvmafx_engine_la_LDFLAGS = -version-info 1:0:1 -no-undefined -export-symbols-regex '^vmafx_'
 
 # The tests link with this one, which hides nothing.
 noinst_LTLIBRARIES += host/libinternal.la
 host_libinternal_la_LIBADD = kernels/libkernels.la $(JANSSON_LIBS)
-nodist_host_libinternal_la_SOURCES = host/embedded_fatbins.c host/embedded_models.c
+nodist_host_libinternal_la_SOURCES = host/embedded_kernels.c host/embedded_models.c
 host_libinternal_la_SOURCES = \
 	host/align/alignment.h \
 	host/align/colour.c \
@@ -76,6 +76,8 @@ host_libinternal_la_SOURCES = \
 	host/backend/cuda/driver.h \
 	host/backend/cuda/intake.c \
 	host/backend/cuda/intake.h \
+	host/backend/cuda/loader.c \
+	host/backend/cuda/loader.h \
 	host/backend/cuda/queue.c \
 	host/backend/cuda/staging.c \
 	host/backend/cuda/staging.h \
@@ -241,8 +243,6 @@ host_libinternal_la_SOURCES = \
 	host/score/table.c \
 	host/score/table.h \
 	host/util/clock.h \
-	host/util/cores.c \
-	host/util/cores.h \
 	host/util/embedded.h \
 	host/util/fifo.c \
 	host/util/fifo.h \
@@ -264,8 +264,8 @@ host_libinternal_la_SOURCES = \
 EXTRA_DIST += host/model/SHA256SUMS
 CLEANFILES += $(nodist_host_libinternal_la_SOURCES)
 
-host/embedded_fatbins.c: $(fatbins) scripts/embed Makefile
-	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_fatbins $(fatbins)
+host/embedded_kernels.c: $(kernel_images) scripts/embed Makefile
+	$(AM_V_GEN)$(srcdir)/scripts/embed $@ vx_embedded_kernels $(kernel_images)
 
 host/embedded_models.c: host/model/SHA256SUMS scripts/embed Makefile
 if HAVE_MODELS

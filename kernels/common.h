@@ -19,8 +19,14 @@
 
 #define VX_PI 3.14159265358979323846
 
-#define VX_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#define VX_COUNT(array)         ((int)(sizeof(array) / sizeof((array)[0])))
+/* To mingw-w64's GCC, plain "printf" means Microsoft's. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define VX_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#else
+#define VX_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#endif
+
+#define VX_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 VX_INLINE int vx_min(int a, int b)
 {

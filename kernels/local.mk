@@ -114,7 +114,7 @@ simd_sources = \
 	kernels/vif/vif_information_simd.h \
 	kernels/vif/vif_simd.c \
 	kernels/xpsnr/xpsnr_simd.c
-simd_flags = $(AM_CFLAGS) $(PEEL_LOOPS) -fwrapv
+simd_flags = $(AM_CFLAGS) $(PEEL_LOOPS) $(UNALIGNED_SPILLS) -fwrapv
 
 simd_libraries =
 if HAVE_AVX2
@@ -160,6 +160,7 @@ EXTRA_DIST += $(cuda_sources) \
 	kernels/adm/adm_sums.cuh \
 	kernels/adm/adm_wavelet.cuh \
 	kernels/cambi/cambi_rate.cuh \
+	kernels/cuda/clang.cuh \
 	kernels/cuda/ptx.cuh \
 	kernels/cuda/reader.cuh \
 	kernels/cuda/warp.cuh \
@@ -169,17 +170,33 @@ EXTRA_DIST += $(cuda_sources) \
 	kernels/vif/vif_tile.cuh
 
 if HAVE_NVCC
-fatbins = $(cuda_sources:.cu=.fatbin)
--include $(fatbins:=.d)
+kernel_images = $(cuda_sources:.cu=.fatbin)
+cuda_command = $(NVCC) -std=c++17 -fmad=false -I$(srcdir) $(GENCODE) $(NVCC_WERROR) $(NVCCFLAGS)
 endif
-CLEANFILES += $(fatbins) $(fatbins:=.d) kernels/nvcc-command
 
-nvcc_command = $(NVCC) -std=c++17 -fmad=false -I$(srcdir) $(GENCODE) $(NVCC_WERROR) $(NVCCFLAGS)
+# PTX for Turing serves every GPU. Only VIF has other code for later ones.
+# LLVM would move VIF's instructions away from their operands, which then no longer fit the registers.
+if HAVE_CUDA_CLANG
+kernel_images = $(cuda_sources:.cu=.ptx) kernels/vif/vif.sm_80.ptx kernels/vif/vif.sm_90.ptx
+cuda_command = $(CLANG) $(CLANG_CUDA_FLAGS) -O3 -fno-strict-aliasing -ffp-contract=off -fno-verbose-asm \
+	-mllvm -disable-machine-sink -mllvm -instcombine-code-sinking=false -mllvm -disable-lsr \
+	-Wall -Wno-unused-function -Wno-pass-failed $(WERROR) -I$(srcdir) -include kernels/cuda/clang.cuh
+endif
 
-# nvcc is slow, so a new Makefile rebuilds the kernels only if it changes the command.
-kernels/nvcc-command: Makefile
-	@$(MKDIR_P) $(@D) && echo '$(nvcc_command)' | cmp -s - $@ || echo '$(nvcc_command)' >$@
+-include $(kernel_images:=.d)
+CLEANFILES += $(kernel_images) $(kernel_images:=.d) kernels/cuda-command
 
-%.fatbin: %.cu kernels/nvcc-command
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-		$(nvcc_command) -Xfatbin -compress-all -MMD -MP -MF $@.d -fatbin -o $@ $<
+# The compilers are slow, so a new Makefile rebuilds the kernels only if it changes the command.
+kernels/cuda-command: Makefile
+	@$(MKDIR_P) $(@D) && echo '$(cuda_command)' | cmp -s - $@ || echo '$(cuda_command)' >$@
+
+compile_cuda = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(cuda_command) -MMD -MP -MF $@.d -o $@ $<
+
+%.fatbin: %.cu kernels/cuda-command
+	$(compile_cuda) -Xfatbin -compress-all -fatbin
+
+%.ptx: %.cu kernels/cuda-command
+	$(compile_cuda) --cuda-gpu-arch=sm_75 -S
+
+kernels/vif/vif.sm_%.ptx: kernels/vif/vif.cu kernels/cuda-command
+	$(compile_cuda) --cuda-gpu-arch=sm_$* -S

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "host/system/runtime.h"
+
 #define PEAK 0xffff
 
 enum { BANDS, NOISE, BINARY_NOISE, CHECKERS, FLAT, WAVES, ENHANCED, INVERTED, PATCHES };
@@ -141,12 +143,10 @@ static bool allocate_plane(TestPicture *test, const VxLayout *layout, int plane,
     const size_t pitch = placing == ASKEW ? row_size + random_between(random, 0, 9)
                                           : vx_align(offset + row_size, 64);
     const size_t last_row = offset + (rows - 1) * pitch;
-    void *memory;
 
     test->size[plane] = last_row + row_size;
-    if (posix_memalign(&memory, VX_ALIGNMENT, test->size[plane]))
+    if (!(test->memory[plane] = vx_alloc_aligned(test->size[plane])))
         return false;
-    test->memory[plane] = memory;
     for (size_t i = 0; i < test->size[plane]; i++)
         test->memory[plane][i] = (uint8_t)random_between(random, 0, 255);
     test->picture.data[plane] = test->memory[plane] + (flipped ? last_row : offset);
@@ -173,5 +173,5 @@ bool test_picture_draw(TestPicture *test, const VmafxFormat *format, Drawing dra
 void test_picture_free(TestPicture *test)
 {
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++)
-        free(test->memory[i]);
+        vx_free_aligned(test->memory[i]);
 }

@@ -67,9 +67,12 @@ WRAP(Pointer, calloc, (size_t nb, size_t size))
     return inject_now() ? NULL : count(__real_calloc(nb, size), 1);
 }
 
-WRAP(Pointer, aligned_alloc, (size_t alignment, size_t size))
+WRAP(int, posix_memalign, (void **block, size_t alignment, size_t size))
 {
-    return inject_now() ? NULL : count(__real_aligned_alloc(alignment, size), 1);
+    if (inject_now() || __real_posix_memalign(block, alignment, size))
+        return ENOMEM;
+    count(*block, 1);
+    return 0;
 }
 
 WRAP(Pointer, realloc, (void *block, size_t size))

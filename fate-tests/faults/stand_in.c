@@ -12,7 +12,7 @@
 #define FAILURE 999
 
 /* These replace the build's own kernels, which may be none. SSIM's are left out on purpose. */
-const VxEmbedded vx_embedded_fatbins[] = {
+const VxEmbedded vx_embedded_kernels[] = {
     { "adm", "", 0 },   { "convert", "", 0 }, { "fingerprint", "", 0 }, { "motion", "", 0 },
     { "psnr", "", 0 },  { "scale", "", 0 },   { "ssimulacra2", "", 0 }, { "vif", "", 0 },
     { "xpsnr", "", 0 }, { NULL, NULL, 0 },

@@ -14,8 +14,23 @@
 #include "host/libvmaf/command/clip.h"
 #include "host/util/message.h"
 #include "host/score/plan.h"
+#include "host/system/runtime.h"
+#include "host/util/files.h"
 
 #define MAX_Y4M_PIXELS 1000000 /* the frames of larger clips are only skipped */
+
+FILE *open_bytes(const void *bytes, size_t size)
+{
+#ifdef _WIN32
+    FILE *file = vx_unnamed_file(vx_temporary_root());
+
+    if (!file || !fwrite(bytes, size, 1, file) || fseek(file, 0, SEEK_SET))
+        abort();
+    return file;
+#else
+    return fmemopen((void *)bytes, size, "r");
+#endif
+}
 
 static int try_model(const char *text, size_t size, VxError *error)
 {
@@ -94,7 +109,7 @@ static bool is_sound(const VxStream *stream)
 static int try_packets(char *text, VxSeeking seeking, VxError *error)
 {
     VxStream stream = { .time_base_num = 1, .time_base_den = 90000, .rate = 25 };
-    FILE *list = fmemopen(text, strlen(text) + 1, "r");
+    FILE *list = open_bytes(text, strlen(text) + 1);
     int ret = list ? vx_packets_read(&stream, list, seeking, error) : vx_fail_memory(error);
 
     if (ret >= 0 && !is_sound(&stream))
@@ -128,7 +143,7 @@ static int read_y4m_frame(VxClip *clip, bool *has_frame, VxError *error)
 
 static int try_y4m(const char *data, size_t size, VxError *error)
 {
-    VxClip clip = { .file = size ? fmemopen((void *)data, size, "r") : NULL };
+    VxClip clip = { .file = size ? open_bytes(data, size) : NULL };
     int ret = clip.file ? vx_clip_start(&clip, NULL, error) : vx_fail_memory(error);
 
     for (bool has_frame = true; has_frame && ret >= 0;)

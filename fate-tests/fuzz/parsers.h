@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+
+/* Gives a file that reads those bytes. */
+FILE *open_bytes(const void *bytes, size_t size);
 
 /*
  * Aborts unless the input is accepted and usable, or refused with a message, and returns which. Its

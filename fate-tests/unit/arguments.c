@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "fate-tests/unit/flat_clip.h"
+#include "host/system/path.h"
 
 /* The call must fail with one message, which names the argument. */
 #define assert_refused(call, argument)                                                             \
@@ -226,7 +227,8 @@ static void a_refused_call_leaves_the_scorer_working(void **state)
 
 static void logs_check_their_arguments(void **state)
 {
-    const VmafxLogOptions options = { .path = "/dev/null", .format = "jsonl" };
+    const VmafxLogOptions options = { .path = VX_HAS_DRIVES ? "NUL" : "/dev/null",
+                                      .format = "jsonl" };
     const char *const warnings[] = { "a warning", NULL };
     VmafxScores scores = { 0 };
     VmafxRunReport report;

@@ -5,10 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "fate-tests/fuzz/parsers.h"
 #include "fate-tests/unit/unit.h"
 #include "host/command/score/cut.h"
 #include "host/command/score/packets.h"
 #include "host/pipeline/pairing.h"
+#include "host/util/files.h"
 
 #define TICKS_PER_SECOND 60000
 
@@ -60,7 +62,7 @@ static void read_packets(int input, FILE *list, int rate, VxSeeking seeking)
 
 static void set_input(int input, Video video)
 {
-    FILE *list = tmpfile();
+    FILE *list = vx_unnamed_file(vx_temporary_root());
 
     assert_non_null(list);
     for (int i = 0; i < video.nb_frames; i++) {
@@ -321,7 +323,7 @@ static void workers_that_start_earlier_get_longer_parts(void **state)
 static int check_source(const char *packets, VxSeeking seeking)
 {
     MAKE_TITLE({ 100, 25, 25, 0 }, { 100, 25, 25, 0 });
-    read_packets(1, fmemopen((void *)packets, strlen(packets), "r"), 25, seeking);
+    read_packets(1, open_bytes(packets, strlen(packets)), 25, seeking);
     return vx_check_cuttable(&title, &error);
 }
 

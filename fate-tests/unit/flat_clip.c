@@ -26,7 +26,8 @@ void flat_clip_open(FlatClip *clip, const char *features, int nb_threads, int su
 /* A picture that is released too early changes the scores. */
 static void release(void *data)
 {
-    explicit_bzero(data, PICTURE_SIZE);
+    for (size_t i = 0; i < PICTURE_SIZE; i++)
+        ((volatile uint8_t *)data)[i] = 0;
     free(data);
     nb_held_pictures--;
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "fate-tests/unit/libvmaf_caller.h"
-#include "host/util/cores.h"
+#include "host/system/runtime.h"
 
 #define NB_CONTEXTS  40
 #define HANG_SECONDS 60

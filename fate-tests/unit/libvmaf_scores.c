@@ -4,9 +4,9 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "fate-tests/unit/libvmaf_caller.h"
+#include "host/util/files.h"
 
 #define NB_FRAMES  12
 #define NB_CALLERS 4
@@ -175,16 +175,15 @@ static void pools_take_the_multiples_between_two_indices(void **state)
 static const char *log_of(VmafContext *context, enum VmafOutputFormat format)
 {
     static char text[4096];
-    char path[] = "libvmaf-log-XXXXXX";
-    const int fd = mkstemp(path);
+    char path[VX_PATH_SIZE];
+    FILE *file = vx_temporary_file(path, vx_temporary_root(), 0600);
     const int ret = vmaf_write_output(context, path, format);
-    const ssize_t size = read(fd, text, sizeof(text) - 1);
 
-    close(fd);
-    unlink(path);
+    assert_non_null(file);
+    text[fread(text, 1, sizeof(text) - 1, file)] = 0;
+    fclose(file);
+    vx_unlink(path);
     assert_done(ret);
-    assert_true(size >= 0);
-    text[size] = 0;
     return text;
 }
 

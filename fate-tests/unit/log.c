@@ -9,28 +9,12 @@
 #include <unistd.h>
 
 #include "fate-tests/unit/flat_clip.h"
-
-static char folder[32];
-
-/* The teardown fails if a test leaves any other file behind. */
-static int enter_folder(void **state)
-{
-    snprintf(folder, sizeof(folder), "/tmp/vmafx-XXXXXX");
-    return !mkdtemp(folder) || chdir(folder);
-}
-
-static int leave_folder(void **state)
-{
-    unlink("log");
-    unlink("link");
-    setlocale(LC_ALL, "C");
-    return chdir("/") || rmdir(folder);
-}
+#include "host/system/file.h"
 
 static const char *contents(const char *path)
 {
     static char text[4096];
-    FILE *file = fopen(path, "r");
+    FILE *file = vx_fopen(path, "r");
 
     assert_non_null(file);
     text[fread(text, 1, sizeof(text) - 1, file)] = 0;
@@ -96,7 +80,7 @@ static void a_locale_with_commas_changes_nothing(void **state)
 {
     VmafxPool pool;
 
-    if (!setlocale(LC_ALL, "de_DE.UTF-8"))
+    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "German"))
         skip();
     assert_int_equal(write_log("log", "csv", NULL, true), 0);
     assert_contains(contents("log"), "0,48.130804,\n");
@@ -106,14 +90,22 @@ static void a_locale_with_commas_changes_nothing(void **state)
 
 static void an_old_log_stays_until_the_new_one_is_whole(void **state)
 {
-    struct stat status;
-
     assert_int_equal(write_log("log", "csv", NULL, false), 0);
     assert_int_not_equal(access("log", F_OK), 0);
     assert_int_equal(write_log("log", "csv", NULL, true), 0);
-    assert_int_equal(chmod("log", 0640), 0);
     assert_int_equal(write_log("log", "xml", NULL, false), 0);
     assert_contains(contents("log"), "Frame,");
+    assert_int_equal(write_log("log", "xml", NULL, true), 0);
+    assert_contains(contents("log"), "</VMAF>");
+}
+
+#ifndef _WIN32
+static void a_new_log_has_the_old_ones_permissions(void **state)
+{
+    struct stat status;
+
+    assert_int_equal(write_log("log", "csv", NULL, true), 0);
+    assert_int_equal(chmod("log", 0640), 0);
     assert_int_equal(write_log("log", "xml", NULL, true), 0);
     assert_int_equal(stat("log", &status), 0);
     assert_int_equal(status.st_mode & 0777, 0640);
@@ -178,13 +170,18 @@ static void a_file_in_a_read_only_folder_gets_the_log(void **state)
     assert_int_equal(ret, 0);
     assert_string_equal(contents("log"), "Frame,psnr_y,\n0,48.130804,\n1,60.000000,\n");
 }
+#endif
 
 static void bad_paths_fail_at_once(void **state)
 {
     static const char *const paths[] = { "", ".", "missing/log", "missing/", "link" };
     VmafxLog *log;
 
+#ifdef _WIN32
+    assert_int_equal(vx_mkdir("link"), 0);
+#else
     assert_int_equal(symlink("missing/log", "link"), 0);
+#endif
     for (size_t i = 0; i < sizeof(paths) / sizeof(*paths); i++)
         assert_true(
             vmafx_log_open(&log,
@@ -256,8 +253,6 @@ static void each_scorer_finishes_a_live_log_once(void **state)
     assert_int_equal(nb_lines, 4 * 2); /* a frame and a summary for each */
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
-
 int test_log(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,11 +260,14 @@ int test_log(void)
         IN_FOLDER(json_is_valid_with_any_text),
         IN_FOLDER(a_locale_with_commas_changes_nothing),
         IN_FOLDER(an_old_log_stays_until_the_new_one_is_whole),
+#ifndef _WIN32
+        IN_FOLDER(a_new_log_has_the_old_ones_permissions),
         IN_FOLDER(links_and_devices_are_written_through),
         IN_FOLDER(a_link_keeps_the_old_log_and_stays_a_link),
         IN_FOLDER(a_hard_link_gets_the_log_under_both_names),
         IN_FOLDER(a_descriptor_gets_the_log),
         IN_FOLDER(a_file_in_a_read_only_folder_gets_the_log),
+#endif
         IN_FOLDER(bad_paths_fail_at_once),
         IN_FOLDER(a_finished_log_takes_nothing_more),
         IN_FOLDER(each_scorer_finishes_a_live_log_once),

@@ -78,7 +78,7 @@ static void bad_options_get_one_message(void **state)
         { "vmaf_v9", "", "'vmaf_v9': not a built-in model" },
         { "name=x", "", "needs a version or a path" },
         { "/nowhere/model.json", "", "cannot open it" },
-        { "path=/", "", "cannot read it" },
+        { "path=/", "", "Is a directory" },
         { "path=model.pkl", "", "pickled" },
     };
 

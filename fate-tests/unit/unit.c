@@ -2,7 +2,10 @@
 
 #include "fate-tests/unit/unit.h"
 
+#include <locale.h>
 #include <stdio.h>
+
+#include "host/system/file.h"
 
 char last_message[1024];
 int nb_messages;
@@ -16,6 +19,23 @@ static void keep_message(void *opaque, VmafxLevel level, const char *message)
 
 const VmafxLogger logger = { keep_message, NULL };
 
+static char folder[VX_PATH_SIZE];
+
+int enter_folder(void **state)
+{
+    snprintf(folder, sizeof(folder), "%s/vmafx-unit-%d", vx_temporary_root(), (int)getpid());
+    return vx_mkdir(folder) || chdir(folder);
+}
+
+int leave_folder(void **state)
+{
+    unlink("log");
+    if (unlink("link"))
+        rmdir("link");
+    setlocale(LC_ALL, "C");
+    return chdir("/") || rmdir(folder);
+}
+
 /* clang-format off */
 #define GROUP(name) { #name, test_##name }
 static const struct {
@@ -23,11 +43,14 @@ static const struct {
     int (*run)(void);
 } groups[] = {
     GROUP(numbers), GROUP(options), GROUP(model), GROUP(pairing), GROUP(plan), GROUP(form),
-    GROUP(alignment), GROUP(properties), GROUP(scorer), GROUP(log), GROUP(cores), GROUP(cut),
+    GROUP(alignment), GROUP(properties), GROUP(scorer), GROUP(log), GROUP(system), GROUP(cut),
     GROUP(estimate), GROUP(arguments), GROUP(tracker), GROUP(steering), GROUP(pipeline),
     GROUP(pipeline_arguments), GROUP(colour), GROUP(fields), GROUP(survey), GROUP(geometry),
     GROUP(ladder), GROUP(recovery), GROUP(libvmaf_objects), GROUP(libvmaf_scores),
-    GROUP(libvmaf_process), GROUP(threads),
+    GROUP(threads), GROUP(loader),
+#ifndef _WIN32
+    GROUP(cores), GROUP(libvmaf_process),
+#endif
 };
 /* clang-format on */
 

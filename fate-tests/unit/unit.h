@@ -36,6 +36,11 @@ extern int nb_messages;
             fail_msg("%.17g is not %.17g", (double)(a), (double)(b));                              \
     } while (0)
 
+/* Runs a test in an empty folder. It fails if it leaves any file but "log" and "link" behind. */
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+int enter_folder(void **state);
+int leave_folder(void **state);
+
 /* Each returns the number of tests that failed. */
 int test_alignment(void);
 int test_arguments(void);
@@ -50,6 +55,7 @@ int test_ladder(void);
 int test_libvmaf_objects(void);
 int test_libvmaf_process(void);
 int test_libvmaf_scores(void);
+int test_loader(void);
 int test_log(void);
 int test_model(void);
 int test_numbers(void);
@@ -63,6 +69,7 @@ int test_recovery(void);
 int test_scorer(void);
 int test_steering(void);
 int test_survey(void);
+int test_system(void);
 int test_threads(void);
 int test_tracker(void);
 

@@ -2,11 +2,13 @@
 
 /* The backend that starts on the CPU, and hands over to a GPU once that is ready. */
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "host/backend/cuda/backend.h"
+#include "host/backend/cuda/loader.h"
+#include "host/system/runtime.h"
 #include "host/util/clock.h"
 #include "host/util/embedded.h"
 #include "host/util/message.h"
@@ -42,6 +44,7 @@ typedef struct AutoQueue {
         STAYING, /* on the CPU for good */
     } state;
     int64_t first_on_gpu, nb_collected;
+    atomic_bool is_closing; /* so the thread leaves the remaining kernels to a later run */
 
     /* The members from `gpu` on belong to the thread until it sets `started`. */
     pthread_t thread;
@@ -60,9 +63,11 @@ static void *start_gpu(void *argument)
 
     queue->gpu_status =
         vmafx_backend_open_cuda(&gpu->backend, &queue->automatic->cuda_options, &keeper);
-    if (queue->gpu_status >= 0)
+    if (queue->gpu_status >= 0) {
+        ((VxCudaBackend *)gpu->backend)->is_abandoned = &queue->is_closing;
         queue->gpu_status = gpu->backend->ops->open_queue(gpu->backend, queue->base.plan,
                                                           &gpu->queue, &queue->gpu_error);
+    }
     if (queue->gpu_status < 0)
         queue->has_gpu = vx_cuda_has_gpu();
     atomic_store(&queue->started, true);
@@ -74,7 +79,7 @@ static void join_thread(AutoQueue *queue)
 {
     pthread_join(queue->thread, NULL);
     queue->state = STAYING;
-    if (queue->gpu_status < 0)
+    if (queue->gpu_status < 0 && queue->gpu_status != -ECANCELED)
         vx_message(&queue->automatic->logger, queue->has_gpu ? VMAFX_WARNING : VMAFX_VERBOSE,
                    VX_STAYING_ON_CPU, queue->gpu_error.text);
 }
@@ -97,7 +102,7 @@ static void stay_if_a_kernel_is_missing(AutoQueue *queue)
 {
     VxError reason;
 
-    if (!vx_embedded_fatbins->name || vx_cuda_check_plan(queue->base.plan, &reason) >= 0)
+    if (!vx_embedded_kernels->name || vx_cuda_check_plan(queue->base.plan, &reason) >= 0)
         return;
     queue->state = STAYING;
     vx_message(&queue->automatic->logger, VMAFX_INFO, VX_STAYING_ON_CPU, reason.text);
@@ -163,7 +168,7 @@ static int submit(VxQueue *base, VxJob *job, VxError *error)
         queue->start_time = vx_clock();
     if (queue->state == WAITING && job->frame >= SHORT_FRAMES &&
         vx_clock() - queue->start_time >= START_TIME) {
-        const bool has_thread = !pthread_create(&queue->thread, NULL, start_gpu, queue);
+        const bool has_thread = !vx_start_thread(&queue->thread, start_gpu, queue);
 
         queue->state = has_thread ? STARTING : STAYING;
     }
@@ -190,6 +195,7 @@ static void close_queue(VxQueue *base)
 {
     AutoQueue *queue = (AutoQueue *)base;
 
+    queue->is_closing = true;
     if (queue->state == STARTING)
         join_thread(queue);
     close_gpu(queue);

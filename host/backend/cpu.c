@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "host/backend/cpu_tasks.h"
-#include "host/util/cores.h"
 #include "host/backend/cuda/copy.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 #define MAX_THREADS 256
@@ -80,7 +80,7 @@ static int set_views(CpuQueue *queue, VxJob *job, int index, VxError *error)
     if (picture.cuda_context) {
         if (!queue->driver && (ret = vx_cuda_driver_load(&queue->driver, error)) < 0)
             return ret;
-        if (!*buffer && !(*buffer = aligned_alloc(VX_ALIGNMENT, layout->size)))
+        if (!*buffer && !(*buffer = vx_alloc_aligned(layout->size)))
             return vx_fail_memory(error);
         if ((ret = vx_cuda_download(queue->driver, *buffer, &picture, layout, error)) < 0)
             return ret;
@@ -95,7 +95,7 @@ static int prepare(CpuQueue *queue, VxJob *job, VxError *error)
     const VxPlan *plan = queue->base.plan;
     uint8_t **memory = &queue->prepared[vx_job_slot(job, &queue->base)];
 
-    if (!*memory && !(*memory = aligned_alloc(VX_ALIGNMENT, plan->prepared_size)))
+    if (!*memory && !(*memory = vx_alloc_aligned(plan->prepared_size)))
         return vx_fail_memory(error);
     vx_job_prepare(job, plan, *memory, false);
     return 0;
@@ -144,8 +144,8 @@ static void close_queue(VxQueue *base)
         vx_cpu_slot_finished(&queue->slots[i], true);
     for (int i = 0; i < VX_MAX_SLOTS; i++) {
         for (int picture = 0; picture < VX_NB_PICTURES; picture++)
-            free(queue->downloads[picture][i]);
-        free(queue->prepared[i]);
+            vx_free_aligned(queue->downloads[picture][i]);
+        vx_free_aligned(queue->prepared[i]);
     }
     vx_cuda_driver_unload(queue->driver);
     free(queue);

@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Before a plan runs on a GPU, a short clip must get the same scores there as on the CPU. Users
+ * Before a plan runs on a GPU, a short clip must get the same sums there as on the CPU. Users
  * combine cards, drivers and compilers that we have never tried, and compilers have got these
  * kernels wrong.
  */
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "host/backend/cuda/backend.h"
 #include "host/util/message.h"
@@ -35,14 +33,16 @@ static uint32_t noise(uint32_t seed)
 
 /*
  * Returns a 16-bit sample of a texture that fades into bands. The distorted picture has extra
- * noise.
+ * noise. Half of the texture is so strong that its variances do not fit a binary32, since only one
+ * in thousands of those shows a wrong rounding.
  */
 static unsigned level_at(int x, int y, int frame, int input)
 {
     const uint32_t place = ((uint32_t)frame * VX_MAX_SIDE + y) * VX_MAX_SIDE + x;
 
-    return 4096 + (x + y) % 1024 * 8 + (noise(place) >> (2 + x % WIDTH / 14)) +
-           (input == VX_DISTORTED ? noise(~place) >> (1 + y % HEIGHT / 8) : 0);
+    return 4096 + (x + y) % 1024 * 8 +
+           (noise(place) >> (1 + vx_max(x % WIDTH - WIDTH / 2, 0) / 7)) +
+           (input == VX_DISTORTED ? noise(~place) >> (2 + y % HEIGHT / 8) : 0);
 }
 
 static VmafxPicture draw(const uint8_t *memory, const VxLayout *layout, int frame, int input)
@@ -134,31 +134,33 @@ static int send_frame(Test *test, int frame, VxError *error)
     return ret;
 }
 
-/* Returns the name of what differs, or NULL. */
-static const char *find_difference(const VxTable *table, const VmafxScores *gpu,
-                                   const VmafxScores *cpu)
+/* It goes by the sums, because a score's rounding would hide a small difference in them. */
+static const VxPass *find_wrong_pass(const Test *test)
 {
-    for (int i = 0; i < table->nb_metrics; i++)
-        if (gpu->values[i] != cpu->values[i] && !(isnan(gpu->values[i]) && isnan(cpu->values[i])))
-            return table->metrics[i].name;
-    if (gpu->reference_print &&
-        memcmp(gpu->reference_print, cpu->reference_print, sizeof(VmafxFingerprint)) != 0)
-        return "fingerprints";
+    const VxPlan *plan = &test->scorers[GPU]->plan;
+    const int slot = (int)((test->scorers[GPU]->received - 1) % VX_MAX_SLOTS);
+    const uint64_t *gpu = test->scorers[GPU]->jobs[slot].sums;
+    const uint64_t *cpu = test->scorers[CPU]->jobs[slot].sums;
+
+    for (const VxPass *pass = plan->passes; pass < plan->passes + plan->nb_passes; pass++)
+        for (int i = pass->first_sum; i < pass->first_sum + pass->nb_sums; i++)
+            if (gpu[i] != cpu[i])
+                return pass;
     return NULL;
 }
 
-static int compare_scores(Test *test, VxError *error)
+static int compare_sums(Test *test, VxError *error)
 {
-    VmafxScores gpu, cpu;
-    const char *wrong;
+    const VxPass *wrong;
+    VmafxScores scores;
 
-    while (!vmafx_scorer_receive(test->scorers[GPU], &gpu, true) &&
-           !vmafx_scorer_receive(test->scorers[CPU], &cpu, true))
-        if ((wrong = find_difference(&test->scorers[GPU]->table, &gpu, &cpu)))
+    while (!vmafx_scorer_receive(test->scorers[GPU], &scores, true) &&
+           !vmafx_scorer_receive(test->scorers[CPU], &scores, true))
+        if ((wrong = find_wrong_pass(test)))
             return vx_fail(error,
                            "this GPU gets %s wrong in a self-test; use backend=cpu, or build "
-                           "with another nvcc",
-                           wrong);
+                           "the kernels with another compiler",
+                           wrong->feature->name);
     return test->scorers[GPU]->failure ? test->scorers[GPU]->failure : test->scorers[CPU]->failure;
 }
 
@@ -179,7 +181,7 @@ int vx_cuda_self_test(VxCudaBackend *cuda, const VxPlan *plan, VxError *error)
         for (int i = 0; frame == NB_FRAMES - 1 && i < NB_SCORERS; i++)
             vmafx_scorer_end(test.scorers[i]);
         if (ret >= 0)
-            ret = compare_scores(&test, error);
+            ret = compare_sums(&test, error);
     }
 
     for (int i = 0; i < NB_SCORERS; i++)

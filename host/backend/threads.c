@@ -4,9 +4,9 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
+#include "host/system/runtime.h"
 #include "host/util/clock.h"
 #include "host/util/message.h"
 
@@ -123,7 +123,7 @@ static void run_next_task(Thread *thread)
 
     pthread_mutex_lock(&pool->lock);
     if (scratch != thread->scratch)
-        free(scratch);
+        vx_free_aligned(scratch);
     thread->in_use = NULL;
     threads->nb_running--;
     if (!--work->nb_unfinished)
@@ -155,10 +155,10 @@ static bool grow_scratch(Thread *thread, size_t size)
 
     if (size <= thread->scratch_size)
         return true;
-    if (!(scratch = aligned_alloc(VX_ALIGNMENT, vx_align(size, VX_ALIGNMENT))))
+    if (!(scratch = vx_alloc_aligned(vx_align(size, VX_ALIGNMENT))))
         return false;
     if (thread->scratch != thread->in_use)
-        free(thread->scratch);
+        vx_free_aligned(thread->scratch);
     thread->scratch = scratch;
     thread->scratch_size = size;
     return true;
@@ -168,7 +168,7 @@ static bool grow_scratch(Thread *thread, size_t size)
 static void free_scratch(VxThreadPool *pool)
 {
     for (Thread *thread = pool->list; thread < pool->list + pool->nb_threads; thread++) {
-        free(thread->scratch);
+        vx_free_aligned(thread->scratch);
         thread->scratch = NULL;
         thread->scratch_size = 0;
     }
@@ -205,22 +205,18 @@ void vx_thread_pool_free(VxThreadPool *pool)
     free(pool);
 }
 
-/* The thread blocks all signals, which are the program's business. Returns 0 or an errno. */
+/* Returns 0 or an errno. */
 static int add_thread(VxThreadPool *pool)
 {
     Thread *thread = &pool->list[pool->nb_threads];
-    sigset_t all, before;
     int status;
 
     *thread = (Thread){ .pool = pool };
     if (!grow_scratch(thread, pool->scratch_size))
         return ENOMEM;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    status = pthread_create(&thread->handle, NULL, run_thread, thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    status = vx_start_thread(&thread->handle, run_thread, thread);
     if (status)
-        free(thread->scratch);
+        vx_free_aligned(thread->scratch);
     else
         pool->nb_threads++;
     return status;
@@ -347,7 +343,7 @@ void vx_threads_stop(VxThreads *threads)
         vx_thread_pool_free(threads->pool);
     else
         leave_pool(threads);
-    free(threads->caller.scratch);
+    vx_free_aligned(threads->caller.scratch);
     pthread_cond_destroy(&threads->finished);
     free(threads);
 }

@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "host/command/text.h"
+#include "host/system/program.h"
+#include "host/system/runtime.h"
 #include "host/util/clock.h"
 
 #define REDRAW_SECONDS 0.2
@@ -25,7 +25,7 @@ static bool is_terminal(void)
 {
     const char *kind = getenv("TERM");
 
-    return isatty(STDERR_FILENO) && !(kind && !strcmp(kind, "dumb"));
+    return vx_terminal_width() && !(kind && !strcmp(kind, "dumb"));
 }
 
 void vx_progress_erase(void)
@@ -109,19 +109,12 @@ bool vx_progress_is_due(const VxProgress *progress)
     return vx_clock() - progress->latest >= REDRAW_SECONDS && is_terminal();
 }
 
-static int terminal_width(void)
-{
-    struct winsize size;
-
-    return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
-}
-
 void vx_progress_draw(VxProgress *progress, int64_t count)
 {
     const int64_t done = count < progress->total ? count : progress->total;
     const double share = (double)done / fmax((double)progress->total, 1);
     const double speed = (double)(done - progress->done_before) / (vx_clock() - progress->start);
-    const int width = terminal_width() - 1; /* a full line would wrap */
+    const int width = vx_terminal_width() - 1; /* a full line would wrap */
     char figures[128], bar[LONGEST_BAR + 1] = "";
     int length = snprintf(figures, sizeof(figures), "%3d%%  %" PRId64 " of %" PRId64 " frames",
                           (int)(100 * share), done, progress->total);

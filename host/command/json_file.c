@@ -6,8 +6,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/log/destination.h"
 #include "host/util/files.h"
@@ -55,32 +53,15 @@ int vx_save_file(const char *path, const VxFileKind *kind,
 
 int vx_make_folders(const char *path, VxError *error)
 {
-    char folder[PATH_MAX];
+    char folder[VX_PATH_SIZE];
 
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        snprintf(folder, sizeof(folder), "%.*s", (int)(slash - path), path);
-        if (access(folder, F_OK) && mkdir(folder, 0777) && errno != EEXIST)
+    for (const char *slash = path + vx_root_length(path);
+         (slash = strpbrk(slash, VX_SEPARATORS));) {
+        snprintf(folder, sizeof(folder), "%.*s", (int)(slash++ - path), path);
+        if (vx_access(folder, F_OK) && vx_mkdir(folder) && errno != EEXIST)
             return vx_fail_errno(error, "cannot make the folder %s", folder);
     }
     return 0;
-}
-
-int vx_fail_temporary(VxError *error)
-{
-    return vx_fail_errno(error,
-                         "cannot write a temporary file in %s (set TMPDIR to use another place)",
-                         vx_temporary_root());
-}
-
-int vx_make_temporary_folder(char path[PATH_MAX], VxError *error)
-{
-    const int lock = vx_temporary_folder(path);
-
-    if (lock >= 0)
-        return lock;
-    return vx_fail_errno(error,
-                         "cannot make a temporary folder in %s (set TMPDIR to use another place)",
-                         vx_temporary_root());
 }
 
 static bool print_json(FILE *file, const void *root)

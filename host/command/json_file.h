@@ -6,10 +6,10 @@
 #define VMAFX_HOST_COMMAND_JSON_FILE_H
 
 #include <jansson.h>
-#include <limits.h>
 
 #include "host/command/command.h"
 #include "host/log/file_kind.h"
+#include "host/system/path.h"
 #include "host/util/json_text.h"
 
 /* The error names the file. It is -ENOENT for a missing file, and -EINVAL for bad JSON. */
@@ -25,12 +25,6 @@ int vx_save_file(const char *path, const VxFileKind *kind,
 
 /* Makes every folder that the path names before its last slash. */
 int vx_make_folders(const char *path, VxError *error);
-
-/* Fails because a temporary file cannot be written, with errno as the reason. */
-int vx_fail_temporary(VxError *error);
-
-/* As vx_temporary_folder(), with a message. */
-int vx_make_temporary_folder(char path[PATH_MAX], VxError *error);
 
 int vx_json_save(const json_t *root, const char *path, const VxFileKind *kind, VxError *error);
 

@@ -2,7 +2,7 @@ bin_PROGRAMS = host/vmafx
 dist_man1_MANS = doc/vmafx.1
 
 # Besides the public API, it uses the engine's pairing, task file, pools and log writers.
-host_vmafx_LDADD = host/libinternal.la $(LIBXML2_LIBS)
+host_vmafx_LDADD = host/libinternal.la $(LIBXML2_LIBS) $(LIBUV_LIBS)
 nodist_host_vmafx_SOURCES =
 host_vmafx_SOURCES = \
 	host/command/command.h \
@@ -17,6 +17,8 @@ host_vmafx_SOURCES = \
 	host/command/main.c \
 	host/command/scanner.c \
 	host/command/scanner.h \
+	host/command/temporary.c \
+	host/command/temporary.h \
 	host/command/text.c \
 	host/command/text.h
 

@@ -2,15 +2,13 @@
 
 /* The vmafx command. See doc/command.md. */
 
-#include <fcntl.h>
 #include <jansson.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "host/command/console.h"
+#include "host/system/program.h"
 #include "host/util/files.h"
 
 #define EXIT_ERROR 2
@@ -57,18 +55,6 @@ static void *allocate_for_json(size_t size)
     return block;
 }
 
-/*
- * A file must not get the descriptor of a closed stream, and with it the messages. Writing to a
- * stand-in fails, as it does on the closed stream.
- */
-static bool occupy_closed_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
-            return false;
-    return true;
-}
-
 static int run(int argc, char **argv, VxError *error)
 {
     for (int i = 0; i < VX_COUNT(commands); i++)
@@ -90,13 +76,12 @@ int main(int argc, char **argv)
     VxError error = { 0 };
     int ret;
 
+    if (!vx_begin_program(&argc, &argv))
+        return EXIT_ERROR;
     if (argc < 2) {
         fputs(help, stderr);
         return EXIT_ERROR;
     }
-    if (!occupy_closed_streams())
-        return EXIT_ERROR;
-    signal(SIGXFSZ, SIG_IGN); /* so a limit on file sizes gives an error, as a full disk does */
     vx_clear_leftovers(vx_temporary_root());
     vx_invoked_as = argv[0];
     json_set_alloc_funcs(allocate_for_json, free);

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "host/system/file.h"
 #include "host/util/json_text.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
@@ -132,13 +132,13 @@ static bool take_word(VxScanner *scanner, const char *word)
 
 void vx_scanner_open(VxScanner *scanner, const char *path)
 {
-    struct stat status;
+    VxFileStatus status;
 
     scanner->held = NOTHING;
     scanner->line = 1;
-    if (!(scanner->file = fopen(path, "re")) || fstat(fileno(scanner->file), &status)) {
+    if (!(scanner->file = vx_fopen(path, "r")) || vx_fstat(scanner->file, &status)) {
         scanner->status = vx_fail_errno(scanner->error, "cannot open it");
-    } else if (check_size(scanner, status.st_size) && refill(scanner)) {
+    } else if (check_size(scanner, status.size) && refill(scanner)) {
         scanner->status = vx_refuse_utf16(scanner->buffer, scanner->end, scanner->error);
         scanner->position = vx_measure_mark(scanner->buffer, scanner->end);
     }

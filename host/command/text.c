@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/runtime.h"
 #include "host/util/utf8.h"
 
 static const char *keep(VxStrings *list, char *text)
@@ -93,11 +94,4 @@ bool vx_is_among(const char *word, const char *words)
         if ((found == words || found[-1] == ' ') && strchr(" ", found[strlen(word)]))
             return true;
     return false;
-}
-
-const char *vx_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
 }

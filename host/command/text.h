@@ -6,6 +6,7 @@
 #define VMAFX_HOST_COMMAND_TEXT_H
 
 #include "host/command/command.h"
+#include "host/system/path.h"
 
 /* The list remembers a failed allocation, so callers check once, before they use the strings. */
 typedef struct VxStrings {
@@ -35,8 +36,5 @@ void vx_strings_free(VxStrings *list);
 
 /* Whether the word is in a list that has a space between its words. */
 bool vx_is_among(const char *word, const char *words);
-
-/* Returns what follows the last slash. */
-const char *vx_file_name(const char *path);
 
 #endif /* VMAFX_HOST_COMMAND_TEXT_H */

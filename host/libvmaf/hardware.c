@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "host/libvmaf/messages.h"
-#include "host/util/cores.h"
+#include "host/system/runtime.h"
 #include "host/util/number.h"
 
 /*

@@ -49,58 +49,79 @@ host_libvmaf_vmaf_SOURCES = \
 	host/libvmaf/command/requests.h
 
 # Libtool does not link the two libraries: it would make no shared one with --disable-shared, and could
-# not hide the engine in the static one.
+# not hide the engine in the static one. That takes ELF, so other systems have only the shared one.
+# The shared threads outlive the last context, so dlclose() must not unmap their code.
+if ELF
 libvmaf_shared = libvmaf.so.$(LIBVMAF_VERSION)
-libvmaf_libraries = host/libvmaf/$(libvmaf_shared) host/libvmaf/libvmaf.a
+libvmaf_links = libvmaf.so.3 libvmaf.so
+libvmaf_archive = libvmaf.a
+libvmaf_flags = -shared -Wl,-soname,libvmaf.so.3 -Wl,-z,nodelete $(export_by_script)
+endif
+if MACOS
+libvmaf_shared = libvmaf.3.dylib
+libvmaf_links = libvmaf.dylib
+libvmaf_flags = -dynamiclib -install_name "$(libvmaf_libdir)/$(libvmaf_shared)" \
+	$(libvmaf_functions:%=-Wl,-exported_symbol,_%)
+symbol_prefix = _
+endif
+if WINDOWS
+libvmaf_shared = libvmaf.dll
+libvmaf_archive = libvmaf.dll.a
+libvmaf_flags = -shared -static -Wl,--out-implib,host/libvmaf/$(libvmaf_archive) $(export_by_script)
+endif
+
+export_by_script = -Wl,--version-script=$(srcdir)/host/libvmaf/exports.map
+function_pattern = s/^[a-z].*[ *]\(vmaf_[a-z_]*\)(.*/\1/p
+libvmaf_functions = $(shell sed -n '$(function_pattern)' $(libvmaf_headers:%=$(srcdir)/%))
+libvmaf_libraries = host/libvmaf/$(libvmaf_shared) $(libvmaf_archive:%=host/libvmaf/%)
 noinst_DATA = $(libvmaf_libraries)
 CLEANFILES += $(libvmaf_libraries) host/libvmaf/libvmaf.o
 EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.map
 
-# This takes from the archive what the public functions need, and hides all other symbols.
+# This takes from the archive what the public functions need.
+public_part = $(libvmaf_functions:%=-u $(symbol_prefix)%) host/libvmaf/.libs/liblayer.a
+
+host/libvmaf/$(libvmaf_shared): host/libvmaf/liblayer.la $(libvmaf_headers) host/libvmaf/exports.map
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) $(libvmaf_flags) -o $@ $(public_part) $(JANSSON_LIBS) $(LIBS)
+
+host/libvmaf/libvmaf.dll.a: host/libvmaf/libvmaf.dll ;
+
 host/libvmaf/libvmaf.o: host/libvmaf/liblayer.la $(libvmaf_headers)
-	$(AM_V_CCLD)$(CC) -r -nostdlib $(LINKER_OUTPUT) -o $@.tmp \
-		$$(sed -n 's/^[a-z].*[ *]\(vmaf_[a-z_]*\)(.*/-u \1/p' $(libvmaf_headers:%=$(srcdir)/%)) \
-		host/libvmaf/.libs/liblayer.a
+	$(AM_V_CCLD)$(CC) -r -nostdlib $(LINKER_OUTPUT) -o $@.tmp $(public_part)
 	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbol='vmaf_*' $@.tmp && mv $@.tmp $@
 
 host/libvmaf/libvmaf.a: host/libvmaf/libvmaf.o
 	$(AM_V_GEN)rm -f $@ && $(AR) crs $@ $<
 
-# The shared threads outlive the last context, so dlclose() must not unmap their code.
-host/libvmaf/$(libvmaf_shared): host/libvmaf/libvmaf.o host/libvmaf/exports.map
-	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,libvmaf.so.3 -Wl,-z,nodelete \
-		-Wl,--version-script=$(srcdir)/host/libvmaf/exports.map -o $@ $< $(JANSSON_LIBS) $(LIBS)
-
 libvmaf_libdir = $(libdir)$(LIBVMAF_FOLDER)
 libvmaf_includedir = $(includedir)$(LIBVMAF_FOLDER)
 
 # Succeeds unless there is a vmaf command that is not ours, and that we were not asked to replace.
-may_replace_vmaf = test -z "$(LIBVMAF_FOLDER)" || test ! -e "$(DESTDIR)$(bindir)/vmaf" || \
-	grep -qF -e -vmafx- "$(DESTDIR)$(bindir)/vmaf"
+may_replace_vmaf = test -z "$(LIBVMAF_FOLDER)" || test ! -e "$(DESTDIR)$(bindir)/vmaf$(EXEEXT)" || \
+	grep -qF -e -vmafx- "$(DESTDIR)$(bindir)/vmaf$(EXEEXT)"
 
 .PHONY: install-libvmaf
 install-exec-local: install-libvmaf
-install-libvmaf: $(libvmaf_libraries) host/libvmaf/vmaf
+install-libvmaf: $(libvmaf_libraries) host/libvmaf/vmaf$(EXEEXT)
 	$(MKDIR_P) "$(DESTDIR)$(libvmaf_libdir)/pkgconfig" "$(DESTDIR)$(libvmaf_includedir)/libvmaf" \
 		"$(DESTDIR)$(bindir)"
 	$(INSTALL_DATA) $(libvmaf_headers:%=$(srcdir)/%) "$(DESTDIR)$(libvmaf_includedir)/libvmaf"
-	$(INSTALL_DATA) host/libvmaf/libvmaf.a "$(DESTDIR)$(libvmaf_libdir)"
+	$(if $(libvmaf_archive),$(INSTALL_DATA) host/libvmaf/$(libvmaf_archive) "$(DESTDIR)$(libvmaf_libdir)")
 	$(INSTALL_PROGRAM) host/libvmaf/$(libvmaf_shared) "$(DESTDIR)$(libvmaf_libdir)"
-	ln -sf $(libvmaf_shared) "$(DESTDIR)$(libvmaf_libdir)/libvmaf.so.3"
-	ln -sf libvmaf.so.3 "$(DESTDIR)$(libvmaf_libdir)/libvmaf.so"
+	for link in $(libvmaf_links); do ln -sf $(libvmaf_shared) "$(DESTDIR)$(libvmaf_libdir)/$$link" || exit; done
 	printf 'libdir=%s\nincludedir=%s\n' "$(libvmaf_libdir)" "$(libvmaf_includedir)" | sed 's/ /\\ /g' | \
 		cat - host/libvmaf/libvmaf.pc >"$(DESTDIR)$(libvmaf_libdir)/pkgconfig/libvmaf.pc"
 	chmod 644 "$(DESTDIR)$(libvmaf_libdir)/pkgconfig/libvmaf.pc"
 	@if $(may_replace_vmaf); then \
-		$(INSTALL_PROGRAM) host/libvmaf/vmaf "$(DESTDIR)$(bindir)"; \
+		$(INSTALL_PROGRAM) host/libvmaf/vmaf$(EXEEXT) "$(DESTDIR)$(bindir)"; \
 	else \
-		$(INSTALL_PROGRAM) host/libvmaf/vmaf "$(DESTDIR)$(libvmaf_libdir)" && \
+		$(INSTALL_PROGRAM) host/libvmaf/vmaf$(EXEEXT) "$(DESTDIR)$(libvmaf_libdir)" && \
 		echo "Note: $(bindir)/vmaf is another program and stays; ours is $(libvmaf_libdir)/vmaf"; \
 	fi
 
 uninstall-local:
-	if $(may_replace_vmaf); then rm -f "$(DESTDIR)$(bindir)/vmaf"; fi
-	for file in $(libvmaf_shared) libvmaf.so.3 libvmaf.so libvmaf.a pkgconfig/libvmaf.pc vmaf; do \
+	if $(may_replace_vmaf); then rm -f "$(DESTDIR)$(bindir)/vmaf$(EXEEXT)"; fi
+	for file in $(libvmaf_shared) $(libvmaf_links) $(libvmaf_archive) pkgconfig/libvmaf.pc vmaf$(EXEEXT); do \
 		rm -f "$(DESTDIR)$(libvmaf_libdir)/$$file"; \
 	done
 	for file in $(notdir $(libvmaf_headers)); do \

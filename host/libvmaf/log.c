@@ -50,7 +50,7 @@ static int write_log(VmafContext *context, FILE *file, enum VmafOutputFormat for
 static int refuse_path(const char *path)
 {
     VxError error;
-    char line[PATH_MAX];
+    char line[VX_PATH_SIZE];
 
     vx_libvmaf_result(vx_fail_errno(&error, "cannot write the log"), &error);
     snprintf(line, sizeof(line), "could not open file: %s", path);
@@ -67,7 +67,7 @@ int vmaf_write_output(VmafContext *vmaf, const char *output_path, enum VmafOutpu
     int ret;
 
     VX_LIBVMAF_REQUIRE(vmaf != NULL);
-    if (!(file = vx_open_to_write(output_path ? output_path : "")))
+    if (!(file = vx_fopen(output_path ? output_path : "", "w")))
         return refuse_path(output_path ? output_path : "(null)");
     ret = write_log(vmaf, file, fmt, &error);
     failed = ferror(file);

@@ -3,16 +3,13 @@
 #include "host/log/destination.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/util/message.h"
 
 typedef struct Folder {
-    char path[PATH_MAX];
+    char path[VX_PATH_SIZE];
 } Folder;
 
 int vx_destination_fail(const VxDestination *destination, VxError *error)
@@ -31,26 +28,26 @@ int vx_destination_fail_spool(const VxDestination *destination, VxError *error)
 
 static Folder temporary_folder(const VxDestination *destination)
 {
-    const char *target = destination->target, *slash = strrchr(target, '/');
-    Folder folder = { "." };
+    const char *target = destination->target;
+    Folder folder;
 
-    if (!target[0])
-        snprintf(folder.path, PATH_MAX, "%s", vx_temporary_root());
-    else if (slash)
-        snprintf(folder.path, PATH_MAX, "%.*s", vx_max((int)(slash - target), 1), target);
+    if (target[0])
+        snprintf(folder.path, VX_PATH_SIZE, "%.*s.", (int)(vx_file_name(target) - target), target);
+    else
+        snprintf(folder.path, VX_PATH_SIZE, "%s", vx_temporary_root());
     return folder;
 }
 
 /* Follows a symbolic link. realpath() needs the file to exist, so a missing one is made briefly. */
-static bool resolve_link(char target[PATH_MAX], const char *link, bool exists)
+static bool resolve_link(char target[VX_PATH_SIZE], const char *link, bool exists)
 {
     if (!exists) {
-        const int fd = open(link, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+        FILE *file = vx_fopen(link, "a");
 
-        if (fd < 0 || close(fd))
+        if (!file || fclose(file))
             return false;
     }
-    return realpath(link, target) && (exists || !unlink(target));
+    return vx_realpath(link, target) && (exists || !vx_unlink(target));
 }
 
 /* Links such as /dev/fd/3 stand for an open file, whose holder must see the log. */
@@ -87,27 +84,27 @@ static int find_standard_stream(const char *path)
 static int find_target(VxDestination *destination, VxError *error)
 {
     const char *path = destination->path;
-    struct stat status;
-    const bool is_link = !lstat(path, &status) && S_ISLNK(status.st_mode);
-    const bool exists = !stat(path, &status);
+    VxFileStatus status;
+    const bool is_link = vx_is_link(path);
+    const bool exists = !vx_stat(path, &status);
     FILE *trial;
     int ret;
 
-    if (exists && S_ISDIR(status.st_mode)) {
+    if (exists && status.type == VX_FOLDER) {
         errno = EISDIR;
         return vx_destination_fail(destination, error);
     }
     if (exists && (ret = vx_check_replaceable(path, destination->kind, error)) < 0)
         return ret;
-    if (access(path, W_OK) && errno != ENOENT)
+    if (vx_access(path, W_OK) && errno != ENOENT)
         return vx_destination_fail(destination, error);
 
     /* A rename would put a file in place of a device or pipe, or break a hard link. */
-    if (exists &&
-        (!S_ISREG(status.st_mode) || status.st_nlink > 1 || (is_link && is_descriptor_link(path))))
+    if (exists && (status.type != VX_REGULAR_FILE || status.nb_links > 1 ||
+                   (is_link && is_descriptor_link(path))))
         return 0;
     if (!is_link)
-        snprintf(destination->target, PATH_MAX, "%s", path);
+        snprintf(destination->target, VX_PATH_SIZE, "%s", path);
     else if (!resolve_link(destination->target, path, exists))
         return vx_destination_fail(destination, error);
 
@@ -157,7 +154,6 @@ int vx_destination_open_spool(const VxDestination *destination, FILE **spool, Vx
 int vx_destination_begin(VxDestination *destination, bool is_live, VxError *error)
 {
     const int stream = find_standard_stream(destination->path);
-    struct stat old;
     int ret;
 
     /* The run may have taken hours, and another file may have come there in that time. */
@@ -169,46 +165,37 @@ int vx_destination_begin(VxDestination *destination, bool is_live, VxError *erro
         destination->file =
             vx_temporary_file(destination->tmp_path, temporary_folder(destination).path, 0666);
     else
-        destination->file = vx_open_to_write(destination->path);
+        destination->file = vx_fopen(destination->path, "w");
     if (!destination->file)
         return vx_destination_fail(destination, error);
 
-    /* The new file keeps the old one's permissions, on file systems that have any. */
-    if (destination->tmp_path[0] && !stat(destination->target, &old))
-        (void)fchmod(fileno(destination->file), old.st_mode & 0777);
+    if (destination->tmp_path[0])
+        vx_inherit_permissions(destination->file, destination->target);
     return 0;
-}
-
-/* Gives the new file the old one's owner and group. Returns false if it lacks the right. */
-static bool inherit_owner(int fd, const char *target)
-{
-    struct stat old, fresh;
-
-    return stat(target, &old) || fstat(fd, &fresh) ||
-           (old.st_uid == fresh.st_uid && old.st_gid == fresh.st_gid) ||
-           !fchown(fd, old.st_uid, old.st_gid);
 }
 
 /* Returns false, and sets errno, on failure. */
 static bool replace_target(VxDestination *destination)
 {
-    const int fd = fileno(destination->file);
-    const bool has_owner = inherit_owner(fd, destination->target);
+    const bool has_owner = vx_inherit_owner(destination->file, destination->target);
     FILE *target;
     bool copied;
 
     /* Some file systems report a full disk only when a file is synchronised. */
-    if (fsync(fd) && errno != EINVAL && errno != EOPNOTSUPP)
+    if (!vx_synchronise(destination->file))
         return false;
-    if (has_owner && !rename(destination->tmp_path, destination->target)) {
+    if (has_owner && !vx_rename(destination->tmp_path, destination->target)) {
         destination->tmp_path[0] = 0;
         return true;
     }
 
-    /* Another user's file, or one that is bind-mounted by itself, can only be written through. */
+    /*
+     * Another user's file can only be written through. So can one that is bind-mounted by itself,
+     * or that a Windows program holds open.
+     */
     if (has_owner && errno != EBUSY && errno != EXDEV && errno != EPERM && errno != EACCES)
         return false;
-    if (!(target = vx_open_to_write(destination->target)))
+    if (!(target = vx_fopen(destination->target, "w")))
         return false;
     copied = vx_copy_file(target, destination->file);
     return !fclose(target) && copied;
@@ -231,6 +218,6 @@ void vx_destination_free(VxDestination *destination)
     if (destination->file)
         fclose(destination->file);
     if (destination->tmp_path[0])
-        unlink(destination->tmp_path);
+        vx_unlink(destination->tmp_path);
     free(destination->path);
 }

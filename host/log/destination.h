@@ -15,9 +15,9 @@
 typedef struct VxDestination {
     char *path; /* as the user gave it; "-" is stdout */
     const VxFileKind *kind;
-    char target[PATH_MAX];   /* the file that the rename replaces, or empty to write through */
-    char tmp_path[PATH_MAX]; /* empty unless the temporary file exists */
-    FILE *file;              /* open from vx_destination_begin() on */
+    char target[VX_PATH_SIZE];   /* the file that the rename replaces, or empty to write through */
+    char tmp_path[VX_PATH_SIZE]; /* empty unless the temporary file exists */
+    FILE *file;                  /* open from vx_destination_begin() on */
 } VxDestination;
 
 /*

@@ -2,11 +2,9 @@
 
 #include "host/log/file_kind.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "host/system/file.h"
 #include "host/util/message.h"
 
 #define OPENING_SIZE    (1 << 14) /* enough for the first line of a CSV log */
@@ -65,13 +63,13 @@ static bool is_of_kind(const char *opening, const VxFileKind *kind)
 /* Returns the count of bytes, or a negative errno. The text ends with a 0. */
 static int read_opening(char opening[OPENING_SIZE], const char *path)
 {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    const int size = fd < 0 ? -1 : (int)read(fd, opening, OPENING_SIZE - 1);
-    const int ret = size < 0 ? -errno : size;
+    FILE *file = vx_fopen(path, "r");
+    const int size = file ? (int)fread(opening, 1, OPENING_SIZE - 1, file) : 0;
+    const int ret = !file || ferror(file) ? -errno : size;
 
-    if (fd >= 0)
-        close(fd);
-    opening[vx_max(size, 0)] = 0;
+    if (file)
+        fclose(file);
+    opening[size] = 0;
     return ret;
 }
 
@@ -95,10 +93,10 @@ static int refuse(const char *path, const char *opening, const VxFileKind *kind,
 int vx_check_replaceable(const char *path, const VxFileKind *kind, VxError *error)
 {
     char opening[OPENING_SIZE];
-    struct stat status;
+    VxFileStatus status;
     int size;
 
-    if (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
+    if (!vx_stat(path, &status) && status.type != VX_REGULAR_FILE && status.type != VX_DISK)
         return 0;
     size = read_opening(opening, path);
     if (!size || size == -ENOENT || is_of_kind(opening, kind))
@@ -111,12 +109,12 @@ int vx_check_replaceable(const char *path, const VxFileKind *kind, VxError *erro
 
 int vx_remove_if_of_kind(const char *path, const VxFileKind *kind, VxError *error)
 {
-    struct stat status;
+    VxFileStatus status;
 
-    if (stat(path, &status) || !S_ISREG(status.st_mode) ||
+    if (vx_stat(path, &status) || status.type != VX_REGULAR_FILE ||
         vx_check_replaceable(path, kind, error) < 0)
         return 0;
-    if (unlink(path) && errno != ENOENT)
+    if (vx_unlink(path) && errno != ENOENT)
         return vx_fail_errno(error, "cannot remove %s", path);
     return 0;
 }

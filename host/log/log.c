@@ -13,6 +13,7 @@
 #include "host/log/part.h"
 #include "host/util/message.h"
 #include "host/score/scorer.h"
+#include "host/system/file.h"
 
 #define MAX_PRECISION 17
 
@@ -204,9 +205,10 @@ static int add_frame(VmafxLog *log, const VxResults *results, const VmafxScores 
         return 0;
     if ((ret = begin_entry(log, results, &log->frames, &writer, error)) < 0)
         return ret;
-    flockfile(writer.file); /* One lock for the frame is cheaper than one for each small write. */
+    vx_flockfile(
+        writer.file); /* One lock for the frame is cheaper than one for each small write. */
     log->format->frame(&writer, scores, !log->has_frames);
-    funlockfile(writer.file);
+    vx_funlockfile(writer.file);
     log->has_frames = true;
     return end_entry(log, &writer, error);
 }

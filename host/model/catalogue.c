@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "host/system/path.h"
 #include "host/util/embedded.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
@@ -54,8 +55,7 @@ static bool is_built_in(const char *name)
 
 static bool has_name(const char *source, const char *name)
 {
-    const char *slash = strrchr(source, '/');
-    const char *file = slash ? slash + 1 : source;
+    const char *file = vx_file_name(source);
     const size_t length = strlen(name);
 
     return !strncmp(file, name, length) && (!file[length] || !strcmp(file + length, ".json"));

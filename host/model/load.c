@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "host/util/embedded.h"
 #include "host/util/json_text.h"
 #include "host/util/message.h"
 #include "host/model/catalogue.h"
 #include "host/model/model.h"
+#include "host/system/file.h"
 #include "host/util/sha256.h"
 
 static const VxJsonLimits limits = { "model", .mebibytes = 16, .nb_values = 200000 };
@@ -41,9 +41,9 @@ static int load_builtin(VxModel *model, const char *version, VxError *error)
 
 static const char *extension(const char *path)
 {
-    const char *dot = strrchr(path, '.');
+    const char *dot = strrchr(vx_file_name(path), '.');
 
-    return dot && !strchr(dot, '/') ? dot : "";
+    return dot ? dot : "";
 }
 
 static int load_file(VxModel *model, const char *path, VxError *error)
@@ -64,7 +64,7 @@ static int load_file(VxModel *model, const char *path, VxError *error)
 static bool is_path(const char *word)
 {
     return !vx_embedded_find(vx_embedded_models, word) &&
-           (strchr(word, '/') || !strcmp(extension(word), ".json") || !access(word, F_OK));
+           (vx_has_folder(word) || !strcmp(extension(word), ".json") || !vx_access(word, F_OK));
 }
 
 /* Applies a setting of the form <feature>.<option>=<value> to the model's inputs. */

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
+#include "host/system/file.h"
+#include "host/system/runtime.h"
 #include "host/util/embedded.h"
 #include "host/util/message.h"
 
@@ -39,17 +40,16 @@ static char *insert_label(const char *pattern, const char *label)
 /* /dev/stdout may lead to a regular file, and still cannot take a number. */
 static bool is_stream(const char *path)
 {
-    struct stat status;
+    VxFileStatus status;
 
     return !strcmp(path, "-") || (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/")) ||
-           (!stat(path, &status) && !S_ISREG(status.st_mode));
+           (!vx_stat(path, &status) && status.type != VX_REGULAR_FILE);
 }
 
 /* scores.json becomes scores.1.json. */
 static void insert_segment(char *path, int segment)
 {
-    char *slash = strrchr(path, '/');
-    char *name = slash ? slash + 1 : path;
+    char *name = (char *)vx_file_name(path);
     char *extension = strrchr(name, '.');
     char suffix[SUFFIX_SIZE];
     const int length = snprintf(suffix, sizeof(suffix), ".%d", segment);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/file.h"
 #include "host/util/message.h"
 
 #define NO_COLOUR 128
@@ -29,7 +30,7 @@ static int close_file(FILE *file, const VxPairPath *path, VxError *error)
 int vx_pair_file_begin(const char *task, int64_t pair, const VxPairHead *head, VxError *error)
 {
     const VxPairPath path = vx_pair_file_path(task, pair);
-    FILE *file = fopen(path.text, "wbe");
+    FILE *file = vx_fopen(path.text, "w");
 
     if (file)
         fwrite(head, sizeof(*head), 1, file);
@@ -73,7 +74,7 @@ int vx_pair_file_complete(void *task, const VxPlan *plan, const VxJob *job, VxEr
 
     if (!row)
         return vx_fail_memory(error);
-    if ((file = fopen(path.text, "abe"))) {
+    if ((file = vx_fopen(path.text, "a"))) {
         put_picture(file, row, &plan->setup, job->views[VX_REFERENCE]);
         put_picture(file, row, &plan->setup, job->views[VX_DISTORTED]);
     }

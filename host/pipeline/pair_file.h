@@ -9,9 +9,8 @@
 #ifndef VMAFX_HOST_PIPELINE_PAIR_FILE_H
 #define VMAFX_HOST_PIPELINE_PAIR_FILE_H
 
-#include <limits.h>
-
 #include "host/backend/backend.h"
+#include "host/system/path.h"
 
 typedef struct VxPairHead {
     int width, height;
@@ -21,7 +20,7 @@ typedef struct VxPairHead {
 } VxPairHead;
 
 typedef struct VxPairPath {
-    char text[PATH_MAX + 32];
+    char text[VX_PATH_SIZE + 32];
 } VxPairPath;
 
 /* Each function takes the path of the task file. The pairs count from 0. */

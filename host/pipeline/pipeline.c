@@ -15,6 +15,7 @@
 #include "host/pipeline/warn.h"
 #include "host/score/metrics.h"
 #include "host/results/gates.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 int vx_pipeline_check_phase(const VmafxPipeline *pipeline, VxPipelinePhase phase,

@@ -5,9 +5,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "host/pipeline/pairing.h"
+#include "host/system/file.h"
 #include "host/util/message.h"
 
 #define TASK_VERSION 5
@@ -15,7 +15,7 @@
 int vx_task_file_write(const VxTaskFile *task, const char *path, VxError *error)
 {
     VxTaskHead head = task->head;
-    FILE *file = fopen(path, "wbe");
+    FILE *file = vx_fopen(path, "w");
     bool has_failed;
 
     if (!file)
@@ -82,9 +82,9 @@ static bool read_stretches(VxTaskInput *input, FILE *file)
 
 static int read_task(VxTaskFile *task, FILE *file, const char *path, VxError *error)
 {
-    struct stat status;
+    VxFileStatus status;
 
-    if (fstat(fileno(file), &status) || !fread(&task->head, sizeof(task->head), 1, file) ||
+    if (vx_fstat(file, &status) || !fread(&task->head, sizeof(task->head), 1, file) ||
         task->head.version != TASK_VERSION)
         return refuse(path, error);
     for (VxTaskInput *input = task->inputs; input < task->inputs + task->nb_inputs; input++) {
@@ -93,7 +93,7 @@ static int read_task(VxTaskFile *task, FILE *file, const char *path, VxError *er
         if (!fread(&input->span, sizeof(input->span), 1, file) ||
             !fread(&input->alignment, sizeof(input->alignment), 1, file) ||
             (unsigned)input->alignment.nb_courses > VX_MAX_COURSES ||
-            !is_sound(&input->span, status.st_size))
+            !is_sound(&input->span, status.size))
             return refuse(path, error);
         count = input->span.nb_timestamps;
         input->timestamps = calloc(count + 1, sizeof(int64_t));
@@ -109,7 +109,7 @@ static int read_task(VxTaskFile *task, FILE *file, const char *path, VxError *er
 
 int vx_task_file_read(VxTaskFile *task, const char *path, int nb_inputs, VxError *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = vx_fopen(path, "r");
     int ret;
 
     if (!file)

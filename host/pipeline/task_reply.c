@@ -2,11 +2,11 @@
 
 #include "host/pipeline/task_reply.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/file.h"
 #include "host/util/message.h"
 
 #define SUFFIX ".reply"
@@ -17,15 +17,15 @@
 
 static FILE *open_reply(const char *task, const char *mode)
 {
-    char path[PATH_MAX + sizeof(SUFFIX)];
+    char path[VX_PATH_SIZE + sizeof(SUFFIX)];
 
     snprintf(path, sizeof(path), "%s" SUFFIX, task);
-    return fopen(path, mode);
+    return vx_fopen(path, mode);
 }
 
 static int append(const char *task, const char *key, const char *value, VxError *error)
 {
-    FILE *file = open_reply(task, "ae");
+    FILE *file = open_reply(task, "a");
     const bool is_written = file && fprintf(file, "%s%s\n", key, value) >= 0;
 
     if (!file || fclose(file) || !is_written)
@@ -48,7 +48,7 @@ int vx_task_reply_fault(const char *task, const char *gpu_fault, VxError *error)
 
 int vx_task_reply_read(VxTaskReply *reply, const char *task, VxError *error)
 {
-    FILE *file = open_reply(task, "re");
+    FILE *file = open_reply(task, "r");
     char line[sizeof(FAULT) + sizeof(reply->gpu_fault.text)], *end;
 
     *reply = (VxTaskReply){ 0 };

@@ -9,6 +9,7 @@
 
 #include "host/results/metric_name.h"
 #include "host/results/results.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 #include "host/util/number.h"
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/path.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 typedef struct Parser {
@@ -123,7 +125,7 @@ static int count_named(const VmafxMetrics *metrics, const char *name)
 
 static char *file_stem(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = vx_file_name(path);
     const char *dot = strrchr(name, '.');
 
     return dot && dot > name && !strcmp(dot, ".json") ? strndup(name, dot - name) : strdup(name);

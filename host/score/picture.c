@@ -82,8 +82,8 @@ int vx_picture_check(const VmafxPicture *picture, const VxLayout *layout, VxErro
 {
     for (int i = 0; i < VX_MAX_MEMORY_PLANES; i++)
         if (layout->planes[i].rows &&
-            (!picture->data[i] || (size_t)labs(picture->pitch[i]) < layout->planes[i].row_size ||
-             labs(picture->pitch[i]) > INT32_MAX))
+            (!picture->data[i] || (size_t)llabs(picture->pitch[i]) < layout->planes[i].row_size ||
+             llabs(picture->pitch[i]) > INT32_MAX))
             return vx_fail(
                 error, "plane %d of a picture is missing, or its pitch is wrong for %dx%d %.31s", i,
                 layout->format->width, layout->format->height, layout->format->name);

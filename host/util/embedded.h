@@ -10,12 +10,13 @@
 
 typedef struct VxEmbedded {
     const char *name; /* without folder and extension; NULL ends a table */
-    const void *data;
+    const void *data; /* followed by a 0, which the size does not count */
     size_t size;
 } VxEmbedded;
 
 extern const VxEmbedded vx_embedded_models[];
-extern const VxEmbedded vx_embedded_fatbins[]; /* one per .cu file; none without nvcc */
+extern const VxEmbedded
+    vx_embedded_kernels[]; /* fatbins or PTX; none without a compiler for them */
 
 static inline const VxEmbedded *vx_embedded_find(const VxEmbedded *table, const char *name)
 {

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/system/path.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 #define SPACES " \t\r\n"
@@ -25,9 +27,16 @@ static bool is_quote(const char *mark, const char *start, bool quoted)
     return mark == start || !is_letter_or_digit(mark[-1]) || !is_letter_or_digit(mark[1]);
 }
 
+/* Where a backslash also separates folders, it escapes only what would need that. */
+static bool is_escape(const char *text)
+{
+    return text[0] == '\\' && text[1] && (!vx_is_separator('\\') || strchr(":|='\\ ", text[1]));
+}
+
 /*
  * Cuts out the word that ends at one of `stops`, in place. A backslash or single quotes make
- * characters literal; other white space around the word is dropped. Returns the stop, or 0.
+ * characters literal, as is a drive's colon; other white space around the word is dropped. Returns
+ * the stop, or 0.
  */
 static char take_word(char **cursor, const char *stops, const char **word)
 {
@@ -36,8 +45,10 @@ static char take_word(char **cursor, const char *stops, const char **word)
     char stop;
 
     *word = out;
+    if (vx_drive_length(in) && vx_is_separator(in[vx_drive_length(in)]))
+        end = out = in += vx_drive_length(in);
     for (; *in && (quoted || !strchr(stops, *in)); in++) {
-        const bool escaped = !quoted && in[0] == '\\' && in[1];
+        const bool escaped = !quoted && is_escape(in);
 
         if (is_quote(in, *word, quoted)) {
             quoted = !quoted;

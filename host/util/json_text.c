@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/file.h"
 #include "host/util/message.h"
 
 static int read_all(FILE *file, char **text, size_t *size, const VxJsonLimits *limits,
@@ -48,7 +49,7 @@ static size_t count_values(const char *text, size_t size)
 int vx_json_text_read(char **text, size_t *size, const char *path, const VxJsonLimits *limits,
                       VxError *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = vx_fopen(path, "r");
     int ret;
 
     *text = NULL;

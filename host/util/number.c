@@ -2,14 +2,12 @@
 
 #include "host/util/number.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
+
+#include "host/system/runtime.h"
 
 /* Replaces the locale's decimal separator, which may take several bytes, with a point. */
 static const char *restore_point(char *text, double value)
@@ -81,14 +79,9 @@ const char *vx_format_time(VxNumberText *buffer, double seconds)
 
 bool vx_read_number(const char **text, double *value)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    char *end;
+    const char *end;
 
-    if (!plain)
-        return false;
-    *value = strtod_l(*text, &end, plain);
-    freelocale(plain);
-    if (end == *text || !isfinite(*value))
+    if (!vx_strtod(*text, &end, value) || end == *text || !isfinite(*value))
         return false;
     *text = end;
     return true;

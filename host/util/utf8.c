@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/runtime.h"
+
 #define REPLACEMENT "\xef\xbf\xbd"
 
 int vx_utf8_length(const char *text)

@@ -9,12 +9,14 @@
 
 /* The exact functions need binary64. They serve the rare cases that the shortcuts cannot decide. */
 
-__device__ __noinline__ bool aligned_exactly(int32_t o_h, int32_t o_v, int32_t t_h, int32_t t_v)
+static __device__ __noinline__ bool aligned_exactly(int32_t o_h, int32_t o_v, int32_t t_h,
+                                                    int32_t t_v)
 {
     return adm_aligned(o_h, o_v, t_h, t_v);
 }
 
-__device__ __noinline__ int32_t restore_exactly(int32_t o, int32_t t, bool aligned, double limit)
+static __device__ __noinline__ int32_t restore_exactly(int32_t o, int32_t t, bool aligned,
+                                                       double limit)
 {
     return adm_restore(o, t, aligned, limit);
 }

@@ -41,7 +41,7 @@ template <int COUNT> struct RowSums {
 
     static __device__ __forceinline__ auto warp_lines()
     {
-        __shared__ alignas(16) uint64_t all[WARPS][ROWS * COUNT][LANES];
+        alignas(16) __shared__ uint64_t all[WARPS][ROWS * COUNT][LANES];
 
         return all[warp_index()];
     }

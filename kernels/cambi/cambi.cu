@@ -71,9 +71,9 @@ KERNEL(cambi_filter, CambiKernelArgs, CAMBI_THREADS, 4)
     const int x = blockIdx.x * VX_WARP + lane_index(),
               top = (blockIdx.y * WARPS + warp_index()) * CAMBI_FILTER_ROWS;
     const int reach = x > 0 && x < scale.width - 1 ? step : 0;
-    const uint16_t *src =
-        scratch_at<uint16_t>(args, args.scale ? args.filtered[args.scale - 1] : args.masked) +
-        step * x;
+    /* Both are read first, since clang would copy all of args to choose between their addresses. */
+    const size_t masked = args.masked, finer = args.filtered[max(args.scale - 1, 0)];
+    const uint16_t *src = scratch_at<uint16_t>(args, args.scale ? finer : masked) + step * x;
     uint16_t *dst = scratch_at<uint16_t>(args, args.filtered[args.scale]) + x;
     int across[CAMBI_FILTER_ROWS + 2];
 

@@ -108,12 +108,13 @@ int vx_scale_init(VxPass *pass, ScaleMethod method, const VxPlane *from, const V
     const size_t y_size = vx_scale_axis_init(&scale->y, method, from->height, to->height);
     VxArena cpu = { 0 }, cuda = { 0 };
     VxBatchPlanes planes;
+    int32_t *tables;
 
-    if (!(pass->tables = aligned_alloc(VX_ALIGNMENT, x_size + y_size)))
+    if (!(pass->tables = malloc(x_size + y_size + VX_ALIGNMENT)))
         return vx_fail_memory(error);
-    vx_scale_axis_fill(&scale->x, method, SCALE_ROW_BITS, pass->tables);
-    vx_scale_axis_fill(&scale->y, method, SCALE_COLUMN_BITS,
-                       (int32_t *)pass->tables + x_size / sizeof(int32_t));
+    tables = (int32_t *)((uint8_t *)pass->tables + -(uintptr_t)pass->tables % VX_ALIGNMENT);
+    vx_scale_axis_fill(&scale->x, method, SCALE_ROW_BITS, tables);
+    vx_scale_axis_fill(&scale->y, method, SCALE_COLUMN_BITS, tables + x_size / sizeof(int32_t));
     scale->depth = __builtin_popcount(to->mask);
     scale->fetch_row = VX_SELECT(pass->setup->cpu_flags, vx_fetch_row);
     scale->scale_row = VX_SELECT(pass->setup->cpu_flags, vx_scale_row);
@@ -124,7 +125,7 @@ int vx_scale_init(VxPass *pass, ScaleMethod method, const VxPlane *from, const V
     pass->max_strips = vx_ceil_div(to->height, LEAST_STRIP_ROWS);
     pass->cpu_scratch = cpu.used;
     pass->cuda_scratch = cuda.used;
-    pass->cuda_constants = pass->tables;
+    pass->cuda_constants = tables;
     pass->cuda_constants_size = x_size + y_size;
     return 0;
 }

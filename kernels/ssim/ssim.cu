@@ -18,7 +18,7 @@ static_assert(SSIM_TILE == VX_WARP);
 template <int BYTES> __device__ __forceinline__ void reduce(const SsimKernelArgs &args)
 {
     constexpr int COLUMNS = SSIM_REDUCE_SPAN / SSIM_REDUCE_THREADS;
-    __shared__ alignas(16) int32_t columns[SSIM_REDUCE_SPAN];
+    alignas(16) __shared__ int32_t columns[SSIM_REDUCE_SPAN];
     const SsimReduction &reduction = args.reduction;
     const int y = blockIdx.y, distorted = blockIdx.x % 2, count = ssim_block_boxes(&reduction);
     const int first = blockIdx.x / 2 * count, end = min(first + count, reduction.width);
@@ -115,7 +115,7 @@ __device__ __forceinline__ void compare_run(int64_t (&sums)[SSIM_NB_SUMS], const
 /* A block takes a tile of positions. The horizontal pass goes to shared memory. */
 KERNEL(ssim_compare, SsimKernelArgs, SSIM_THREADS, 4)
 {
-    __shared__ alignas(16) Filtered filtered;
+    alignas(16) __shared__ Filtered filtered;
     const int left = blockIdx.x * SSIM_TILE, top = blockIdx.y * SSIM_TILE;
     const int columns = args.reduction.width - (SSIM_TAPS - 1) - left;
     const int rows = min(args.reduction.height - top, SPAN);

@@ -121,7 +121,7 @@ template <int BYTES, int LIMITS> __device__ __forceinline__ void measure(const V
 {
     constexpr int TILE_WIDTH = VIF_TILE_ROW_BYTES / BYTES;
     __shared__ Tile<BYTES> tiles[2];
-    __shared__ alignas(16) VifLogSteps steps;
+    alignas(16) __shared__ VifLogSteps steps;
     const int frame = blockIdx.z, lane = lane_index();
     const int width = args.ref.frame[frame].width, height = args.ref.frame[frame].height;
     const int left = blockIdx.x * TILE_WIDTH, end = min(width - left, TILE_WIDTH);

@@ -59,7 +59,8 @@ __device__ __forceinline__ Quotient explained_variance(int32_t a, int32_t c, flo
 }
 #endif
 
-__device__ __noinline__ VifChannel channel_exactly(int32_t a, int32_t c, int32_t t, double limit)
+static __device__ __noinline__ VifChannel channel_exactly(int32_t a, int32_t c, int32_t t,
+                                                          double limit)
 {
     if (c == a) /* as wherever the pictures are the same: the gain is just below 1 */
         return { a - 1, max(t - a, 0) + VIF_NOISE };

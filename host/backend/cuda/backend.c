@@ -6,43 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "host/backend/cuda/loader.h"
 #include "host/util/embedded.h"
 #include "host/util/message.h"
-
-/* Returns the feature's compiled kernels, or NULL if this build has none. */
-static const VxEmbedded *find_fatbin(const VxFeature *feature)
-{
-    return feature->run_cuda ? vx_embedded_find(vx_embedded_fatbins, feature->cuda_module) : NULL;
-}
-
-int vx_cuda_check_plan(const VxPlan *plan, VxError *error)
-{
-    for (int i = 0; i < plan->nb_passes; i++) {
-        const VxFeature *feature = plan->passes[i].feature;
-
-        if (!find_fatbin(feature)) {
-            vx_fail(error, "the feature %s has no CUDA kernel, so it needs the CPU backend",
-                    feature->name);
-            return -ENOSYS;
-        }
-    }
-    return 0;
-}
-
-int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,
-                        CUfunction *kernel, VxError *error)
-{
-    VxCudaModule *module = cuda->modules;
-    int ret = 0;
-
-    while (module->feature != feature)
-        module++;
-    if (!module->kernels[index])
-        ret = VX_CU(cuda->driver, error, cuModuleGetFunction, &module->kernels[index],
-                    module->handle, feature->cuda_kernels[index]);
-    *kernel = module->kernels[index];
-    return ret;
-}
+#include "kernels/fingerprint/fingerprint.h"
 
 void vx_cuda_log_cleanup(const VxCudaBackend *cuda, int result, const char *function)
 {
@@ -72,8 +39,7 @@ static void close_backend(VmafxBackend *backend)
     VxCudaBackend *cuda = (VxCudaBackend *)backend;
     const bool entered = cuda->context && vx_cuda_begin_cleanup(cuda);
 
-    for (int i = 0; vx_features[i]; i++)
-        VX_CU_CLEAN(cuda, cuModuleUnload, cuda->modules[i].handle);
+    vx_cuda_unload_kernels(cuda);
     if (entered)
         vx_cuda_end_cleanup(cuda);
     if (cuda->owns_context)
@@ -102,41 +68,32 @@ static int retain_context(VxCudaBackend *cuda, int ordinal, VxError *error)
     return vx_error_context(ret, error, "device %d", ordinal);
 }
 
-/* A GPU or driver that is too old shows here, while the caller can still choose the CPU. */
-static int load_modules(VxCudaBackend *cuda, VxError *error)
+static int inspect_device(VxCudaBackend *cuda, VxError *error)
 {
-    char name[128];
+    const VxCudaDriver *driver = cuda->driver;
+    CUfunction smallest;
     int ret;
 
-    if ((ret = VX_CU(cuda->driver, error, cuCtxGetDevice, &cuda->device)) < 0 ||
-        (ret = VX_CU(cuda->driver, error, cuDeviceGetName, name, sizeof(name), cuda->device)) < 0 ||
-        (ret = VX_CU(cuda->driver, error, cuDeviceGetAttribute, &cuda->nb_multiprocessors,
-                     CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, cuda->device)) < 0)
+    if ((ret = VX_CU(driver, error, cuCtxGetDevice, &cuda->device)) < 0 ||
+        (ret = VX_CU(driver, error, cuDeviceGetName, cuda->name, sizeof(cuda->name),
+                     cuda->device)) < 0 ||
+        (ret = VX_CU(driver, error, cuDeviceGetAttribute, &cuda->nb_multiprocessors,
+                     CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, cuda->device)) < 0 ||
+        (ret = VX_CU(driver, error, cuDeviceGetAttribute, &cuda->generation,
+                     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, cuda->device)) < 0)
         return ret;
-    snprintf(cuda->base.description, sizeof(cuda->base.description), "CUDA (%s)", name);
+    snprintf(cuda->base.description, sizeof(cuda->base.description), "CUDA (%s)", cuda->name);
 
-    for (int i = 0; vx_features[i]; i++) {
-        const VxFeature *feature = cuda->modules[i].feature = vx_features[i];
-        const VxEmbedded *fatbin = find_fatbin(feature);
-
-        if (!fatbin)
-            continue;
-        if (feature->nb_cuda_kernels > VX_MAX_KERNELS)
-            return vx_fail(error, "%s has more than %d kernels", feature->name, VX_MAX_KERNELS);
-        ret = VX_CU(cuda->driver, error, cuModuleLoadData, &cuda->modules[i].handle, fatbin->data);
-        if (ret < 0)
-            return vx_error_context(ret, error, "the kernels do not load on %s with this driver",
-                                    name);
-    }
-    return 0;
+    /* A GPU or driver that is too old shows here, while the caller can still choose the CPU. */
+    return vx_cuda_find_kernel(cuda, &vx_fingerprint, 0, &smallest, error);
 }
 
 static int init(VxCudaBackend *cuda, const VmafxCudaOptions *options, VxError *error)
 {
     int ret;
 
-    if (!vx_embedded_fatbins->name) {
-        vx_fail(error, "vmafx was built without nvcc");
+    if (!vx_embedded_kernels->name) {
+        vx_fail(error, "vmafx was built without nvcc or clang");
         return -ENOSYS;
     }
     if ((ret = vx_cuda_driver_load(&cuda->driver, error)) < 0)
@@ -146,7 +103,7 @@ static int init(VxCudaBackend *cuda, const VmafxCudaOptions *options, VxError *e
         return ret;
     if ((ret = VX_CU(cuda->driver, error, cuCtxPushCurrent, cuda->context)) < 0)
         return ret;
-    return vx_cuda_pop(cuda->driver, load_modules(cuda, error), error);
+    return vx_cuda_pop(cuda->driver, inspect_device(cuda, error), error);
 }
 
 int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *options,
@@ -167,6 +124,8 @@ int vmafx_backend_open_cuda(VmafxBackend **backend, const VmafxCudaOptions *opti
     if (!(cuda = calloc(1, sizeof(*cuda) + nb_features * sizeof(*cuda->modules))))
         return vx_log_error(logger, vx_fail_memory(&error), &error);
 
+    for (size_t i = 0; i < nb_features; i++)
+        cuda->modules[i].feature = vx_features[i];
     cuda->base.ops = &cuda_ops;
     cuda->nb_threads = options->nb_threads;
     if (logger)

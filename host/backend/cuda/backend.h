@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CUDA backend: a context with the kernels loaded, and the queues that run in it. */
+/* The CUDA backend: a context with its kernels, and the queues that run in it. */
 
 #ifndef VMAFX_HOST_BACKEND_CUDA_BACKEND_H
 #define VMAFX_HOST_BACKEND_CUDA_BACKEND_H
+
+#include <stdatomic.h>
 
 #include "host/backend/backend.h"
 #include "host/backend/cuda/driver.h"
@@ -12,8 +14,8 @@
 
 typedef struct VxCudaModule {
     const VxFeature *feature;
-    CUmodule handle;                    /* NULL if the feature has no kernels */
-    CUfunction kernels[VX_MAX_KERNELS]; /* each is looked up and loaded at its first launch */
+    CUmodule handles[VX_MAX_KERNELS];   /* one for each kernel from PTX, or else one in all */
+    CUfunction kernels[VX_MAX_KERNELS]; /* NULL until the first launch */
 } VxCudaModule;
 
 typedef struct VxCudaBackend {
@@ -22,22 +24,15 @@ typedef struct VxCudaBackend {
     VxCudaDriver *driver;
     CUcontext context;
     int device, nb_multiprocessors;
+    int generation; /* the major number of its compute capability */
+    char name[128];
+    const atomic_bool *is_abandoned; /* the owner may set this, and then that from any thread */
     bool owns_context;
     bool skips_self_test;
     int nb_threads;
     struct VxCudaIntake *intake; /* while any queue is open */
     VxCudaModule modules[];      /* in the order of vx_features */
 } VxCudaBackend;
-
-/*
- * Returns -ENOSYS, and names the feature, if the plan needs one that has no CUDA kernel in this
- * build. It does not load the driver.
- */
-int vx_cuda_check_plan(const VxPlan *plan, VxError *error);
-
-/* The context must be current. */
-int vx_cuda_find_kernel(VxCudaBackend *cuda, const VxFeature *feature, int index,
-                        CUfunction *kernel, VxError *error);
 
 /* Logs the failure of a clean-up call. Such a failure changes no score, so it is not an error. */
 void vx_cuda_log_cleanup(const VxCudaBackend *cuda, int result, const char *function);

@@ -33,7 +33,7 @@ static int copy_planes(const VxCudaDriver *driver, const uint8_t *buffer, bool t
         if (!copy.rows)
             continue;
         copy.from = surface(picture->data[i] + first_row * picture->pitch[i],
-                            labs(picture->pitch[i]), true);
+                            llabs(picture->pitch[i]), true);
         if ((ret = VX_CU(driver, error, cuMemcpy2DAsync, &copy, stream)) < 0)
             return ret;
         picture->data[i] = to + first_row * pitch;

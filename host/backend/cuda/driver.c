@@ -2,14 +2,12 @@
 
 #include "host/backend/cuda/driver.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/runtime.h"
 #include "host/util/message.h"
-
-#define LIBRARY "libcuda.so.1"
 
 static const struct {
     const char *symbol;
@@ -19,28 +17,20 @@ static const struct {
     VX_CUDA_FUNCTIONS(ENTRY)
 };
 
-/* The driver starts threads of its own, so its code must stay mapped. */
-static void *open_library(void)
-{
-    return dlopen(LIBRARY, RTLD_NOW | RTLD_NODELETE);
-}
-
 static int load(VxCudaDriver *driver, VxError *error)
 {
     if (sizeof(void *) != sizeof(uint64_t))
         return vx_fail(error, "CUDA needs a 64-bit process");
-    if (!(driver->library = open_library())) {
-        vx_fail(error, "no NVIDIA driver: %s", dlerror());
+    if (!(driver->library = vx_library_open(VX_CUDA_LIBRARY))) {
+        vx_fail(error, "no NVIDIA driver: %s", vx_library_fault());
         return -ENODEV;
     }
     for (int i = 0; i < VX_COUNT(functions); i++) {
-        const void *address = dlsym(driver->library, functions[i].symbol);
-
-        if (!address) {
+        if (!vx_library_find(driver->library, functions[i].symbol,
+                             (char *)driver + functions[i].offset)) {
             vx_fail(error, "the NVIDIA driver is too old: it lacks %s", functions[i].symbol);
             return -ENODEV;
         }
-        memcpy((char *)driver + functions[i].offset, &address, sizeof(address));
     }
     return VX_CU(driver, error, cuInit, 0);
 }
@@ -60,21 +50,19 @@ int vx_cuda_driver_load(VxCudaDriver **result, VxError *error)
 void vx_cuda_driver_unload(VxCudaDriver *driver)
 {
     if (driver && driver->library)
-        dlclose(driver->library);
+        vx_library_close(driver->library);
     free(driver);
 }
 
 bool vx_cuda_has_gpu(void)
 {
-    void *library = open_library();
-    const void *address = library ? dlsym(library, "cuInit") : NULL;
+    void *library = vx_library_open(VX_CUDA_LIBRARY);
     int (*init)(unsigned);
-    int result;
+    const int result =
+        library && vx_library_find(library, "cuInit", &init) ? init(0) : CUDA_ERROR_NO_DEVICE;
 
-    memcpy(&init, &address, sizeof(address));
-    result = init ? init(0) : CUDA_ERROR_NO_DEVICE;
     if (library)
-        dlclose(library);
+        vx_library_close(library);
     return result != CUDA_ERROR_NO_DEVICE && result != CUDA_ERROR_STUB_LIBRARY;
 }
 

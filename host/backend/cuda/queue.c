@@ -7,6 +7,7 @@
 
 #include "host/util/clock.h"
 #include "host/backend/cuda/intake.h"
+#include "host/backend/cuda/loader.h"
 #include "host/backend/cuda/stream.h"
 #include "host/util/message.h"
 

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "host/backend/cuda/loader.h"
+
 typedef struct Launcher {
     const VxCudaStream *stream;
     const VxFeature *feature;

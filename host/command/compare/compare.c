@@ -65,7 +65,8 @@ static int compare_rendition(Comparison *comparison, VxOutcome *outcome, const V
     return ret;
 }
 
-static int tell(Comparison *comparison, VxComparedLadder *ladder, json_t *title, VxError *error)
+static int tell_of_ladder(Comparison *comparison, VxComparedLadder *ladder, json_t *title,
+                          VxError *error)
 {
     int ret = 0;
 
@@ -101,7 +102,7 @@ static int compare_ladder(Comparison *comparison, const VxMatch *matches, int co
     if (ret >= 0 && vx_judge_ladder(ladder, &comparison->options->limits, &fault) < 0)
         note_error(comparison, title, &fault);
     if (ret >= 0)
-        ret = tell(comparison, ladder, title, error);
+        ret = tell_of_ladder(comparison, ladder, title, error);
     for (int i = 0; i < ladder->count; i++)
         vx_difference_free(&ladder->outcomes[i].difference);
     return ret;

@@ -2,13 +2,12 @@
 
 #include "host/command/compare/matches.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "host/command/logs/stream.h"
+#include "host/system/file.h"
 
 #define EXTENSION ".json"
 #define MAX_DEPTH 16 /* of folders, which also ends a loop of links */
@@ -16,7 +15,7 @@
 typedef struct Search {
     VxMatches *matches;
     const char *const *runs;
-    struct stat roots[VX_NB_RUNS]; /* zeroed for a baseline that does not exist */
+    VxFileStatus roots[VX_NB_RUNS]; /* zeroed for a baseline that does not exist */
     VxError *error;
 } Search;
 
@@ -65,11 +64,10 @@ static bool may_be_log(const char *path)
 }
 
 /* One run may lie inside the other's folder. */
-static bool is_root(const Search *search, const struct stat *status)
+static bool is_root(const Search *search, const VxFileStatus *status)
 {
     for (int run = 0; run < VX_NB_RUNS; run++)
-        if (status->st_dev == search->roots[run].st_dev &&
-            status->st_ino == search->roots[run].st_ino)
+        if (vx_is_same_file(status, &search->roots[run]))
             return true;
     return false;
 }
@@ -77,20 +75,20 @@ static bool is_root(const Search *search, const struct stat *status)
 /* Adds the names that are not hidden. A run may lack the folder. */
 static int list_folder(const Search *search, const char *path, bool is_top, VxStrings *names)
 {
-    const struct dirent *entry;
-    struct stat status;
-    DIR *folder;
+    const char *entry;
+    VxFileStatus status;
+    VxFolder *folder;
 
-    if (!is_top && !stat(path, &status) && is_root(search, &status))
+    if (!is_top && !vx_stat(path, &status) && is_root(search, &status))
         return 0;
-    if (!(folder = opendir(path)))
+    if (!(folder = vx_folder_open(path)))
         return errno == ENOENT || errno == ENOTDIR
                    ? 0
                    : vx_fail_errno(search->error, "cannot read the folder %s", path);
-    while ((entry = readdir(folder)))
-        if (*entry->d_name != '.')
-            vx_strings_add(names, "%s", entry->d_name);
-    closedir(folder);
+    while ((entry = vx_folder_next(folder)))
+        if (*entry != '.')
+            vx_strings_add(names, "%s", entry);
+    vx_folder_close(folder);
     return vx_strings_check(names, search->error);
 }
 
@@ -108,16 +106,16 @@ static int look_at(const Search *search, const char *folder, const char *name,
 
     for (int run = 0; run < VX_NB_RUNS; run++) {
         const char *path = join(search, join(search, search->runs[run], folder), name);
-        struct stat status;
+        VxFileStatus status;
 
         match.paths[run] = path;
-        if (stat(path, &status)) {
+        if (vx_stat(path, &status)) {
             if (errno == ENOENT || errno == ENOTDIR)
                 continue;
             return vx_fail_errno(search->error, "cannot read %s", path);
         }
-        is_folder |= S_ISDIR(status.st_mode);
-        match.exists[run] = S_ISREG(status.st_mode) && has_extension(name);
+        is_folder |= status.type == VX_FOLDER;
+        match.exists[run] = status.type == VX_REGULAR_FILE && has_extension(name);
         is_log = is_log || (match.exists[run] && may_be_log(path));
     }
     if (is_folder)
@@ -162,14 +160,14 @@ int vx_matches_find(VxMatches *matches, const char *const runs[VX_NB_RUNS], bool
                     VxError *error)
 {
     Search search = { .matches = matches, .runs = runs, .error = error };
-    const struct stat *roots = search.roots;
+    const VxFileStatus *roots = search.roots;
     VxMatch logs = { .folder = "", .paths = { runs[VX_BASELINE], runs[VX_NEW] } };
     const int needed = may_be_new ? VX_NEW : VX_BASELINE;
     int ret;
 
     *matches = (VxMatches){ 0 };
     for (int run = 0; run < VX_NB_RUNS; run++) {
-        logs.exists[run] = !stat(runs[run], &search.roots[run]);
+        logs.exists[run] = !vx_stat(runs[run], &search.roots[run]);
         if (!logs.exists[run] && run == VX_BASELINE && errno == ENOENT && !may_be_new)
             return vx_fail(error,
                            "the baseline %s does not exist; to make it from %s, add --update",
@@ -178,10 +176,10 @@ int vx_matches_find(VxMatches *matches, const char *const runs[VX_NB_RUNS], bool
             return vx_fail_errno(error, "cannot read %s", runs[run]);
     }
     if (logs.exists[VX_BASELINE] &&
-        S_ISDIR(roots[VX_BASELINE].st_mode) != S_ISDIR(roots[VX_NEW].st_mode))
+        (roots[VX_BASELINE].type == VX_FOLDER) != (roots[VX_NEW].type == VX_FOLDER))
         return vx_fail(error, "only one of %s and %s is a folder; name two logs, or two folders",
                        runs[VX_BASELINE], runs[VX_NEW]);
-    if (S_ISDIR(roots[VX_NEW].st_mode))
+    if (roots[VX_NEW].type == VX_FOLDER)
         ret = search_folder(&search, "", 0);
     else
         ret = add_match(&search, logs, vx_file_name(runs[VX_NEW]));

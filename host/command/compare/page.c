@@ -9,31 +9,31 @@
 #include "host/command/html.h"
 #include "host/command/logs/basis.h"
 #include "host/command/summary/formats.h"
+#include "host/system/file.h"
 
 #define MARK "vmafx comparison"
 
 const VxFileKind vx_comparison_kind = { "comparison", { "<!DOCTYPE html> <!-- " MARK " -->" } };
 
-static int close_drawing(FILE *file, VxError *error)
+static int close_drawing(VxTextStream *drawing, char **text, VxError *error)
 {
-    return !file || ferror(file) | fclose(file) ? vx_fail_memory(error) : 0;
+    return (*text = vx_text_stream_close(drawing)) ? 0 : vx_fail_memory(error);
 }
 
 int vx_draw_outcome(VxOutcome *outcome, const VxLimits *limits, VxError *error)
 {
     const VxDifference *difference = &outcome->difference;
     int featured[VX_MOST_FEATURED], count;
-    size_t size;
-    FILE *file;
+    VxTextStream drawing;
 
     if (outcome->kind == VX_ADDED || outcome->kind >= VX_MISSING)
         return 0;
     count = vx_list_featured(featured, difference, limits);
-    file = open_memstream(&outcome->charts, &size);
-    for (int i = 0; file && i < count; i++)
-        vx_put_trace_charts(file, difference->changes[featured[i]].trace,
+    vx_text_stream_open(&drawing);
+    for (int i = 0; drawing.file && i < count; i++)
+        vx_put_trace_charts(drawing.file, difference->changes[featured[i]].trace,
                             difference->logs[VX_BASELINE].info.metrics.items[featured[i]]);
-    return close_drawing(file, error);
+    return close_drawing(&drawing, &outcome->charts, error);
 }
 
 /* Without a BD-rate, the rungs may not belong on one curve. */
@@ -43,8 +43,7 @@ int vx_draw_ladder(VxComparedLadder *ladder, VxError *error)
     VxCurve curves[VX_NB_RUNS];
     VxShownMetric metric;
     VxCurvePoint *points;
-    size_t size;
-    FILE *file;
+    VxTextStream drawing;
 
     if (!first)
         return 0;
@@ -57,11 +56,11 @@ int vx_draw_ladder(VxComparedLadder *ladder, VxError *error)
         curves[run].points = points + run * ladder->count;
         vx_ladder_curve(&curves[run], ladder, run, metric);
     }
-    if ((file = open_memstream(&ladder->chart, &size)))
-        vx_put_ladder_chart(file, curves, metric.name, metric.lower_is_better ? -1 : 1,
+    if (vx_text_stream_open(&drawing))
+        vx_put_ladder_chart(drawing.file, curves, metric.name, metric.lower_is_better ? -1 : 1,
                             vx_log_cost(first).is_still);
     free(points);
-    return close_drawing(file, error);
+    return close_drawing(&drawing, &ladder->chart, error);
 }
 
 static void put_badge(FILE *file, VxOutcomeKind kind)

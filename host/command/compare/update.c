@@ -2,8 +2,6 @@
 
 #include "host/command/compare/update.h"
 
-#include <sys/stat.h>
-
 #include "host/command/console.h"
 #include "host/command/json_file.h"
 #include "host/command/logs/stream.h"
@@ -11,12 +9,12 @@
 
 static int check_log(const char *path, VxError *error)
 {
-    struct stat status;
+    VxFileStatus status;
     VxLogStream stream;
     VxLogInfo info;
     int ret;
 
-    if (!stat(path, &status) && !S_ISREG(status.st_mode))
+    if (!vx_stat(path, &status) && status.type != VX_REGULAR_FILE)
         return vx_fail(error, "it is not a regular file, which --update must read twice");
     vx_log_stream_open(&stream, &info, path, error);
     while (vx_log_stream_next(&stream))
@@ -44,7 +42,7 @@ int vx_update_check(const VxMatches *matches, VxError *error)
 
 static bool print_copy(FILE *file, const void *path)
 {
-    FILE *log = fopen(path, "re");
+    FILE *log = vx_fopen(path, "r");
     const bool is_copied = log && vx_copy_rest(file, log);
 
     if (log)
@@ -55,10 +53,10 @@ static bool print_copy(FILE *file, const void *path)
 /* A file with several hard links is written through, which would empty it before it is read. */
 static bool is_one_file(const VxMatch *match)
 {
-    struct stat baseline, new;
+    VxFileStatus baseline, new;
 
-    return !stat(match->paths[VX_BASELINE], &baseline) && !stat(match->paths[VX_NEW], &new) &&
-           baseline.st_dev == new.st_dev &&baseline.st_ino == new.st_ino;
+    return !vx_stat(match->paths[VX_BASELINE], &baseline) && !vx_stat(match->paths[VX_NEW], &new) &&
+           vx_is_same_file(&baseline, &new);
 }
 
 static int update_log(const VxMatch *match, VxError *error)

@@ -11,7 +11,7 @@
 #include "host/command/footage/take.h"
 #include "host/command/score/machine.h"
 #include "host/command/score/process.h"
-#include "host/util/cores.h"
+#include "host/system/runtime.h"
 
 #define MOST_WORKERS 16 /* each has two decoders, and several whole pictures on the disk */
 

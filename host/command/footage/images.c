@@ -4,12 +4,12 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "host/align/colour.h"
 #include "host/command/footage/error_map.h"
 #include "host/command/json_file.h"
 #include "host/command/score/process.h"
+#include "host/command/temporary.h"
 #include "host/score/picture.h"
 #include "host/util/files.h"
 
@@ -46,7 +46,7 @@ static size_t picture_size(const VxPairHead *head)
 static int map_pair(Developer *developer, VxError *error)
 {
     VxPairHead *head = &developer->head;
-    FILE *file = fopen(developer->pair_file, "rbe");
+    FILE *file = vx_fopen(developer->pair_file, "r");
     uint8_t *pictures = NULL;
     int ret = 0;
 
@@ -77,7 +77,7 @@ static const char *image_path(Developer *developer, VxImageKind kind)
 static int save_map(Developer *developer, VxError *error)
 {
     const VxErrorMap *map = &developer->map;
-    FILE *file = vx_open_to_write(path_of(developer, "map"));
+    FILE *file = vx_fopen(path_of(developer, "map"), "w");
 
     if (file)
         fwrite(map->pixels, 3, (size_t)map->width * map->height, file);
@@ -168,11 +168,11 @@ static void list_arguments(Developer *developer, VxStrings *arguments)
 
 static int read_jpeg(VxJpeg *jpeg, const char *path, VxError *error)
 {
-    FILE *file = fopen(path, "rbe");
-    struct stat status;
+    FILE *file = vx_fopen(path, "r");
+    VxFileStatus status;
 
-    if (file && !fstat(fileno(file), &status) && (jpeg->data = malloc(status.st_size + 1)))
-        jpeg->size = fread(jpeg->data, 1, status.st_size, file);
+    if (file && !vx_fstat(file, &status) && (jpeg->data = malloc(status.size + 1)))
+        jpeg->size = fread(jpeg->data, 1, status.size, file);
     if (file)
         fclose(file);
     return jpeg->size ? 0 : vx_fail(error, "cannot read the image that ffmpeg wrote");

@@ -10,6 +10,7 @@
 #include "host/command/score/cut.h"
 #include "host/command/score/probe.h"
 #include "host/command/score/task.h"
+#include "host/system/program.h"
 
 #define LEAD_CYCLES 2 /* that a chain gets first, since a deinterlacer reads earlier frames */
 
@@ -161,7 +162,8 @@ static const char *quote(const char *word, VxStrings *strings)
     if (*word && !word[strspn(word, SAFE_IN_SHELL)])
         return word;
     for (const char *mark; (mark = strchr(word, '\'')); word = mark + 1)
-        quoted = vx_strings_add(strings, "%s%.*s'\\''", quoted, (int)(mark - word), word);
+        quoted = vx_strings_add(strings, "%s%.*s" VX_QUOTED_APOSTROPHE, quoted, (int)(mark - word),
+                                word);
     return vx_strings_add(strings, "'%s%s'", quoted, word);
 }
 

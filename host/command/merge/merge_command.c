@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "host/command/console.h"
 #include "host/command/flags.h"
 #include "host/command/merge/merge.h"
 #include "host/command/summary/summary.h"
 #include "host/log/destination.h"
+#include "host/system/file.h"
 
 #define PLACEHOLDER "{rendition}"
 
@@ -99,9 +99,9 @@ static int write_logs(const VxPartSet *set, const char *out, VxMergeOptions opti
 static int check_out(const char *out, VxError *error)
 {
     const char *name = vx_file_name(out);
-    struct stat status;
+    VxFileStatus status;
 
-    if (!*name || (!stat(out, &status) && S_ISDIR(status.st_mode)))
+    if (!*name || (!vx_stat(out, &status) && status.type == VX_FOLDER))
         return vx_fail(error, "--out: '%s' is a folder; give a file name, such as scores.json",
                        out);
     /* This comes of putting --out just before a list of parts. */

@@ -2,7 +2,6 @@
 
 #include "host/command/merge/part_file.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,9 +11,17 @@
 
 const VxFileKind vx_part_kind = { "part", { " { \"" VX_PART_KEY "\" :" } };
 
+/* Such a name ends like ".001-of-012.json". */
 bool vx_is_part_name(const char *name)
 {
-    return !fnmatch("*.[0-9][0-9][0-9]*-of-[0-9][0-9][0-9]*.json", name, 0);
+    for (; (name = strchr(name, '.')); name++) {
+        int length = 0;
+
+        (void)sscanf(name, ".%*[0-9]-of-%*[0-9].json%n", &length);
+        if (length >= (int)strlen(".001-of-012.json") && !name[length])
+            return true;
+    }
+    return false;
 }
 
 static int read_place(VxPart *part, VxError *error)
@@ -209,7 +216,7 @@ static int read_run(VxPart *part, VxError *error)
     stats->offset = offset;
     stats->by_index = !strcmp(pair, "index");
     /* The label goes into the name of a log. */
-    if (strchr(description->label, '/'))
+    if (vx_has_folder(description->label))
         return vx_fail(error, "the part is damaged: its rendition's name '%s' has a slash",
                        description->label);
     if (pairs <= 0 || scored > pairs || pairs > part->end - part->begin)

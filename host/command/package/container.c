@@ -5,7 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "host/system/file.h"
 
 #define TS_PACKET   188
 #define TS_SYNC     0x47
@@ -209,14 +210,14 @@ static int check(Walk *walk, VxError *error)
 
 int vx_container_check_file(const char *path, bool *is_open_ended, VxError *error)
 {
-    Walk walk = { .file = fopen(path, "rbe") };
-    struct stat status;
+    Walk walk = { .file = vx_fopen(path, "r") };
+    VxFileStatus status;
     int ret;
 
-    if (!walk.file || fstat(fileno(walk.file), &status)) {
+    if (!walk.file || vx_fstat(walk.file, &status)) {
         ret = vx_fail_errno(error, "cannot read it");
     } else {
-        walk.end = walk.range.size = walk.range.file_size = status.st_size;
+        walk.end = walk.range.size = walk.range.file_size = status.size;
         ret = check(&walk, error);
     }
     if (walk.file)
@@ -227,7 +228,7 @@ int vx_container_check_file(const char *path, bool *is_open_ended, VxError *erro
 
 static Walk open_segment(const VxSegment *segment)
 {
-    return (Walk){ .file = fopen(segment->path, "rbe"),
+    return (Walk){ .file = vx_fopen(segment->path, "r"),
                    .range = *segment,
                    .is_segment = true,
                    .end = segment->start + segment->size };

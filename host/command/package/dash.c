@@ -8,10 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "host/command/package/reader.h"
+#include "host/system/file.h"
 #include "host/util/number.h"
+
+#define LONGEST_NAME 255 /* of a file */
 
 #define TRICK_MODE "http://dashif.org/guidelines/trickmode"
 
@@ -23,7 +25,7 @@
 #define ROUNDING      0.1
 
 typedef struct Uri {
-    char text[PATH_MAX];
+    char text[VX_PATH_SIZE];
 } Uri;
 
 typedef struct Representation {
@@ -145,7 +147,7 @@ static int follow(Uri *uri, const char *reference, VxError *error)
     /* A URI on a server stays as it is, to be refused. */
     if (!length || vx_is_remote(uri->text))
         return 0;
-    if (*start != '/' && !strstr(start, "://"))
+    if (!vx_is_absolute(start) && !strstr(start, "://"))
         kept = vx_file_name(uri->text) - uri->text;
     if (kept + length >= sizeof(uri->text))
         return vx_fail(error, "the URL %.60s... is too long for a path", start);
@@ -228,7 +230,7 @@ static int fill_identifier(const Representation *r, char *out, size_t size, cons
     char name[32];
 
     snprintf(name, sizeof(name), "%.*s", (int)(format - identifier), identifier);
-    if (width < 0 || width > NAME_MAX)
+    if (width < 0 || width > LONGEST_NAME)
         return -1;
     if (!*name)
         return snprintf(out, size, "$");
@@ -282,7 +284,7 @@ static bool exists(const Representation *r, Position position)
     Uri url;
 
     return fill_template(r, &url, "media", position, &error) >= 0 &&
-           locate(r, &path, url.text, &error) >= 0 && !access(path, F_OK);
+           locate(r, &path, url.text, &error) >= 0 && !vx_access(path, F_OK);
 }
 
 static int add_next(const Representation *r, Position *position, int64_t duration, VxError *error)

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "host/command/package/reader.h"
+#include "host/system/path.h"
 #include "host/util/json_text.h"
 #include "host/util/number.h"
 
@@ -33,7 +34,7 @@ typedef struct Pending {
 } Pending;
 
 typedef struct Value {
-    char text[PATH_MAX];
+    char text[VX_PATH_SIZE];
 } Value;
 
 static int split_lines(Playlist *playlist, char *text, VxError *error)

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "host/command/package/reader.h"
+#include "host/system/file.h"
 
 typedef enum Kind { NO_PACKAGE, HLS, DASH } Kind;
 
@@ -16,11 +16,11 @@ static Kind kind_by_content(const char *path)
 {
     char head[4096] = "";
     const char *start;
-    struct stat status;
+    VxFileStatus status;
     FILE *file;
 
     /* Reading a pipe would take its data, or never end. */
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || !(file = fopen(path, "rbe")))
+    if (vx_stat(path, &status) || status.type != VX_REGULAR_FILE || !(file = vx_fopen(path, "r")))
         return NO_PACKAGE;
     head[fread(head, 1, sizeof(head) - 1, file)] = 0;
     fclose(file);

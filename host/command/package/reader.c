@@ -4,13 +4,11 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "host/system/file.h"
 #include "host/util/json_text.h"
 
 #define MAX_MEBIBYTES 4      /* libxml2's tree can take 50 times the size of an MPD */
@@ -34,23 +32,23 @@ static const struct {
 
 int vx_read_playlist_text(char **text, size_t *size, const char *path, VxError *error)
 {
-    struct stat status;
+    VxFileStatus status;
     FILE *file;
     int ret = 0;
 
     *text = NULL;
-    if (stat(path, &status))
+    if (vx_stat(path, &status))
         return vx_fail_errno(error, "cannot read it");
-    if (!S_ISREG(status.st_mode))
+    if (status.type != VX_REGULAR_FILE)
         return vx_fail(error, "it is not a regular file");
-    if (status.st_size > MAX_MEBIBYTES << 20)
+    if (status.size > MAX_MEBIBYTES << 20)
         return vx_fail(error, "it has %lld bytes, and a playlist or an MPD may have %d MiB",
-                       (long long)status.st_size, MAX_MEBIBYTES);
-    if (!(*text = calloc(status.st_size + 1, 1)))
+                       (long long)status.size, MAX_MEBIBYTES);
+    if (!(*text = calloc(status.size + 1, 1)))
         return vx_fail_memory(error);
-    if (!(file = fopen(path, "rbe")))
+    if (!(file = vx_fopen(path, "r")))
         return vx_fail_errno(error, "cannot read it");
-    *size = fread(*text, 1, status.st_size, file);
+    *size = fread(*text, 1, status.size, file);
     if (ferror(file))
         ret = vx_fail_errno(error, "cannot read it");
     fclose(file);
@@ -84,7 +82,7 @@ bool vx_is_remote(const char *uri)
 }
 
 /* Copies a URI without its query and fragment, and with each %XX as that byte. */
-static void decode_uri(char decoded[PATH_MAX], const char *uri)
+static void decode_uri(char decoded[VX_PATH_SIZE], const char *uri)
 {
     while (*uri && *uri != '?' && *uri != '#') {
         const bool is_escape = *uri == '%' && isxdigit((uint8_t)uri[1]) &&
@@ -99,7 +97,7 @@ static void decode_uri(char decoded[PATH_MAX], const char *uri)
 int vx_resolve_uri(VxPackageReader *reader, const char **path, const char *playlist,
                    const char *uri, VxError *error)
 {
-    char decoded[PATH_MAX];
+    char decoded[VX_PATH_SIZE];
     int folder;
 
     if (vx_is_remote(uri) || !strncmp(uri, "//", 2))
@@ -109,16 +107,18 @@ int vx_resolve_uri(VxPackageReader *reader, const char **path, const char *playl
                        uri);
     if (!strncmp(uri, "file://", strlen("file://")))
         uri += strlen("file://");
+    if (*uri == '/' && vx_drive_length(uri + 1))
+        uri++;
     if (strlen(uri) >= sizeof(decoded))
         return vx_fail(error, "the URI %.60s... is too long for a path", uri);
-    folder = *uri == '/' ? 0 : (int)(vx_file_name(playlist) - playlist);
+    folder = vx_is_absolute(uri) ? 0 : (int)(vx_file_name(playlist) - playlist);
     decode_uri(decoded, uri);
     *path = vx_strings_add(reader->strings, "%.*s%s", folder, playlist, decoded);
     /* FFmpeg writes the names of files as they are, also where they have a %, # or ?. */
-    if (strcmp(decoded, uri) != 0 && access(*path, F_OK)) {
+    if (strcmp(decoded, uri) != 0 && vx_access(*path, F_OK)) {
         const char *literal = vx_strings_add(reader->strings, "%.*s%s", folder, playlist, uri);
 
-        if (!access(literal, F_OK))
+        if (!vx_access(literal, F_OK))
             *path = literal;
     }
     return vx_strings_check(reader->strings, error);
@@ -174,16 +174,16 @@ int vx_add_variant(VxPackageReader *reader, const VxVariant *variant, VxError *e
 
 static int measure_segment(VxSegment *segment, VxError *error)
 {
-    struct stat status;
+    VxFileStatus status;
 
-    if (stat(segment->path, &status) || access(segment->path, R_OK))
+    if (vx_stat(segment->path, &status) || vx_access(segment->path, R_OK))
         return vx_fail_errno(error, "cannot read the segment %s", segment->path);
-    if (!S_ISREG(status.st_mode))
+    if (status.type != VX_REGULAR_FILE)
         return vx_fail(error, "the segment %s is not a regular file", segment->path);
-    segment->file_size = status.st_size;
+    segment->file_size = status.size;
     if (segment->size == VX_TO_THE_END)
-        segment->size = segment->start > status.st_size ? 0 : status.st_size - segment->start;
-    if (segment->start + segment->size > status.st_size)
+        segment->size = segment->start > status.size ? 0 : status.size - segment->start;
+    if (segment->start + segment->size > status.size)
         return vx_fail(
             error, "%s is truncated: it has %" PRId64 " bytes, and a segment ends at byte %" PRId64,
             segment->path, segment->file_size, segment->start + segment->size);

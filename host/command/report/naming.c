@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "host/command/text.h"
+#include "host/system/runtime.h"
 
 #define EXTENSION ".json"
 
@@ -22,23 +23,19 @@ static Span whole(const char *text)
 
 static Span folder_of(const VxRendition *rendition)
 {
-    const char *path = rendition->source->path, *slash;
+    const char *path = rendition->source->path, *name;
 
-    while (!strncmp(path, "./", 2))
+    while (*path == '.' && vx_is_separator(path[1]))
         path += 2;
-    slash = strrchr(path, '/');
-    if (!slash)
-        return whole(".");
-    if (slash == path)
-        return whole("/");
-    return (Span){ path, slash - path };
+    name = vx_file_name(path);
+    return name == path ? whole(".") : (Span){ path, vx_max((int)(name - path) - 1, 1) };
 }
 
 static Span last_part(Span path)
 {
     size_t start = path.length;
 
-    while (start && path.text[start - 1] != '/')
+    while (start && !vx_is_separator(path.text[start - 1]))
         start--;
     return start < path.length ? (Span){ path.text + start, path.length - start } : path;
 }

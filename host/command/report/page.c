@@ -99,13 +99,13 @@ static int put_field(const VxPage *page, const char *name, VxError *error)
 int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *error)
 {
     const VxEmbedded *template = vx_embedded_find(vx_embedded_report, "page");
-    const char *text = template->data, *const end = text + template->size;
+    const char *text = template->data;
     const VxPage page = { file, all, title };
     int ret = 0;
 
     while (ret >= 0) {
-        const char *open = memmem(text, end - text, "{{", 2);
-        const char *close = open ? memmem(open, end - open, "}}", 2) : NULL;
+        const char *open = strstr(text, "{{");
+        const char *close = open ? strstr(open, "}}") : NULL;
         char name[32];
 
         if (!close)
@@ -116,6 +116,6 @@ int vx_write_page(FILE *file, const VxLadders *all, const char *title, VxError *
         text = close + 2;
     }
     if (ret >= 0)
-        fwrite(text, 1, end - text, file);
+        fputs(text, file);
     return ret;
 }

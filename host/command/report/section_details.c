@@ -7,11 +7,12 @@
 
 #include "host/command/json_file.h"
 #include "host/command/report/sections.h"
+#include "host/system/path.h"
 
 #define MEAN_DECIMALS 6
 
 typedef struct Cell {
-    char text[PATH_MAX]; /* empty if the log does not tell */
+    char text[VX_PATH_SIZE]; /* empty if the log does not tell */
 } Cell;
 
 /* A row of the table of facts. `key` is a member of the log's object "vmafx". */

@@ -7,6 +7,7 @@
 
 #include "host/command/json_file.h"
 #include "host/command/score/schedule.h"
+#include "host/command/temporary.h"
 #include "host/util/files.h"
 
 #define NB_CHECKED 2 /* stretches that the control part scores again */
@@ -83,7 +84,7 @@ static int run_parts(VxTitle *title, VxMachine *machine, const Round *round, VxP
     VxPartPlan *const parts = title->parts;
     const int nb_parts = title->nb_parts;
     const char *const own_folder = title->folder;
-    char folder[PATH_MAX];
+    char folder[VX_PATH_SIZE];
     const int lock = vx_make_temporary_folder(folder, error);
     int ret;
 
@@ -100,7 +101,7 @@ static int run_parts(VxTitle *title, VxMachine *machine, const Round *round, VxP
     title->parts = parts;
     title->nb_parts = nb_parts;
     title->is_saved = false;
-    vx_remove_temporary_folder(folder, lock);
+    vx_remove_locked_folder(folder, lock);
     return ret;
 }
 

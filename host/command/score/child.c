@@ -4,15 +4,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/command/json_file.h"
+#include "host/command/temporary.h"
 #include "host/pipeline/task_reply.h"
 
 /*
- * ffmpeg exits with the low byte of its error, and with 123 after several signals. After one signal
- * it exits with 255, but so it does after -1 and -EPERM.
+ * The low byte of ffmpeg's exit status is that of its error, or 123 after several signals. After
+ * one signal it is 255, but so it is after -1 and -EPERM.
  */
 #define STATUS_CANNOT_CUT ((uint8_t)VX_CANNOT_CUT)
 #define STATUS_HARD_EXIT  123
@@ -49,15 +48,14 @@ int vx_child_start(VxChild *child, const VxPartTask *task, VxError *error)
 /* The count is in the last of the reports that ffmpeg's -progress writes to stdout. */
 int64_t vx_child_count_frames(const VxChild *child)
 {
-    const int file = fileno(child->process.output);
     char tail[1024] = "";
-    const off_t size = sizeof(tail) - 1;
-    struct stat status;
+    const int64_t size = sizeof(tail) - 1;
+    VxFileStatus status;
     int64_t count = 0;
 
-    if (fstat(file, &status) ||
-        pread(file, tail, size, status.st_size > size ? status.st_size - size : 0) < 0)
+    if (vx_fstat(child->process.output, &status))
         return 0;
+    vx_process_peek(&child->process, status.size > size ? status.size - size : 0, tail, size);
     for (const char *line = tail; (line = strstr(line, "frame="));)
         count = strtoll(line += strlen("frame="), NULL, 10);
     return count;
@@ -107,7 +105,7 @@ bool vx_child_was_stopped(const VxChild *child)
 {
     const VxProcess *process = &child->process;
 
-    return process->signal || process->exit_status == STATUS_HARD_EXIT;
+    return process->ending.signal || (uint8_t)process->ending.exit_status == STATUS_HARD_EXIT;
 }
 
 int vx_child_result(const VxChild *child, VxError *error)
@@ -115,16 +113,16 @@ int vx_child_result(const VxChild *child, VxError *error)
     const VxProcess *process = &child->process;
     const int ret = vx_process_result(process, "ffmpeg", error);
 
-    if (!process->signal && vx_child_was_stopped(child))
+    if (!process->ending.signal && vx_child_was_stopped(child))
         return vx_fail(error, "ffmpeg was stopped by a signal");
     /* A signal cuts the inputs short, so the filter's complaint may be only its consequence. */
-    if (process->exit_status == STATUS_AMBIGUOUS)
+    if ((uint8_t)process->ending.exit_status == STATUS_AMBIGUOUS)
         return vx_error_context(ret, error, "ffmpeg has failed, or was told to stop");
     if (ret < 0 && strstr(error->text, "No such filter: 'vmafx'"))
         return vx_fail(
             error, "%s does not have the vmafx filter; use --ffmpeg to name an ffmpeg that has it",
             child->task.title->options->ffmpeg);
-    if (child->task.is_listed && process->exit_status == STATUS_CANNOT_CUT)
+    if (child->task.is_listed && (uint8_t)process->ending.exit_status == STATUS_CANNOT_CUT)
         return VX_CANNOT_CUT;
     return ret;
 }
@@ -140,7 +138,7 @@ void vx_child_close(VxChild *child)
 {
     vx_process_close(&child->process);
     if (child->folder[0])
-        vx_remove_temporary_folder(child->folder, child->folder_lock);
+        vx_remove_locked_folder(child->folder, child->folder_lock);
     vx_strings_free(&child->strings);
     child->folder[0] = 0;
 }

@@ -12,7 +12,7 @@
 typedef struct VxChild {
     VxPartTask task;
     VxProcess process;
-    char folder[PATH_MAX]; /* empty until the child is started */
+    char folder[VX_PATH_SIZE]; /* empty until the child is started */
     int folder_lock;
     VxStrings strings;
 } VxChild;

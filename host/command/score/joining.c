@@ -4,9 +4,10 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "host/command/json_file.h"
+#include "host/command/temporary.h"
+#include "host/system/program.h"
 #include "host/util/files.h"
 
 #define SPARE_FILES 200 /* for ffmpeg's other needs, such as the logs and the GPU's driver */
@@ -58,10 +59,7 @@ static int put_segments(FILE *list, const VxVariant *variant)
 
 int64_t vx_most_open_files(void)
 {
-    struct rlimit limit = { 0 };
-
-    getrlimit(RLIMIT_NOFILE, &limit);
-    return (limit.rlim_cur < INT_MAX ? (int64_t)limit.rlim_cur : INT_MAX) - SPARE_FILES;
+    return vx_allow_open_files(0) - SPARE_FILES;
 }
 
 /*
@@ -70,13 +68,7 @@ int64_t vx_most_open_files(void)
  */
 static int allow_open_files(const VxInput *input, VxError *error)
 {
-    const rlim_t wanted = (rlim_t)2 * VMAFX_MAX_RENDITIONS * input->nb_files + SPARE_FILES;
-    struct rlimit limit;
-
-    if (!getrlimit(RLIMIT_NOFILE, &limit) && limit.rlim_cur < wanted) {
-        limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
+    vx_allow_open_files((int64_t)2 * VMAFX_MAX_RENDITIONS * input->nb_files + SPARE_FILES);
     if (input->nb_files <= vx_most_open_files())
         return 0;
     return vx_fail(error,
@@ -88,7 +80,7 @@ static int allow_open_files(const VxInput *input, VxError *error)
 
 int vx_join_segments(VxTitle *title, VxInput *input, VxError *error)
 {
-    char folder[PATH_MAX];
+    char folder[VX_PATH_SIZE];
     const char *path;
     FILE *list;
 
@@ -101,7 +93,7 @@ int vx_join_segments(VxTitle *title, VxInput *input, VxError *error)
     input->url = vx_strings_add(&title->strings, "concatf:file:%s", path);
     if (title->strings.failed)
         return vx_fail_memory(error);
-    if (!(list = vx_open_to_write(path)))
+    if (!(list = vx_fopen(path, "w")))
         return vx_fail_temporary(error);
     input->nb_files = put_segments(list, &input->variant);
     if (ferror(list) | fclose(list))
@@ -112,6 +104,6 @@ int vx_join_segments(VxTitle *title, VxInput *input, VxError *error)
 void vx_joining_close(VxTitle *title)
 {
     if (title->lists)
-        vx_remove_temporary_folder(title->lists, title->lists_lock);
+        vx_remove_locked_folder(title->lists, title->lists_lock);
     title->lists = NULL;
 }

@@ -1,6 +1,4 @@
 host_vmafx_SOURCES += \
-	host/command/score/capture.c \
-	host/command/score/capture.h \
 	host/command/score/chain.c \
 	host/command/score/chain.h \
 	host/command/score/child.c \
@@ -52,12 +50,16 @@ host_vmafx_SOURCES += \
 	host/command/score/score_command.c \
 	host/command/score/sequence.c \
 	host/command/score/sequence.h \
+	host/command/score/signals.c \
+	host/command/score/signals.h \
 	host/command/score/slate.c \
 	host/command/score/slate.h \
 	host/command/score/slurm.c \
 	host/command/score/slurm.h \
 	host/command/score/slurm_queue.c \
 	host/command/score/slurm_queue.h \
+	host/command/score/spawn.c \
+	host/command/score/spawn.h \
 	host/command/score/stages.c \
 	host/command/score/stages.h \
 	host/command/score/task.c \

@@ -2,14 +2,13 @@
 
 #include "host/command/score/machine.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 
 #include "host/backend/backend.h"
 #include "host/backend/cuda/driver.h"
 #include "host/command/console.h"
-#include "host/util/cores.h"
+#include "host/system/runtime.h"
 
 #define CORES_PER_WORKER 4 /* the filter's threads scale well this far */
 #define WORKERS_PER_GPU  4 /* with software decoding; more would only wait for the bus */
@@ -37,12 +36,11 @@ static int count_engines(int major, int minor)
 
 static int count_gpus(VxMachine *machine, const VxCudaDriver *driver, VxError *error)
 {
-    const void *const symbol = dlsym(driver->library, "cuDeviceGetCount");
     int (*get_count)(int *);
     int count = 0, device, major, minor;
 
-    memcpy(&get_count, &symbol, sizeof(get_count));
-    if (!get_count || get_count(&count) || !count || driver->cuDeviceGet(&device, 0) ||
+    if (!vx_library_find(driver->library, "cuDeviceGetCount", &get_count) || get_count(&count) ||
+        !count || driver->cuDeviceGet(&device, 0) ||
         driver->cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
                                      device) ||
         driver->cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))

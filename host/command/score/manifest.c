@@ -105,9 +105,10 @@ static int read_source(const Reader *reader, json_t *value, const char *filter, 
     if (!given.path || !*given.path)
         return vx_fail(error, "a video must be a path in quotes, or an object with a \"path\"");
     *source = (VxSource){
-        .path = vx_strings_add(&reader->manifest->strings, "%.*s%s",
-                               *given.path == '/' ? 0 : (int)(vx_file_name(manifest) - manifest),
-                               manifest, given.path),
+        .path = vx_strings_add(
+            &reader->manifest->strings, "%.*s%s",
+            vx_is_absolute(given.path) ? 0 : (int)(vx_file_name(manifest) - manifest), manifest,
+            given.path),
         .size = keep(reader, given.size),
         .pix_fmt = keep(reader, given.pix_fmt),
         .rate = keep(reader, given.rate),
@@ -122,7 +123,7 @@ static int set_name(const Reader *reader, int index, const char *name, VxError *
     VxManifest *manifest = reader->manifest;
     const int earlier = (int)json_integer_value(json_object_get(reader->numbers, name));
 
-    if (!*name || *name == '.' || strchr(name, '/'))
+    if (!*name || *name == '.' || strpbrk(name, VX_NOT_IN_NAMES))
         return vx_fail(error,
                        "the name '%s' cannot be a folder's; it must not be empty, start with a dot "
                        "or contain a slash",

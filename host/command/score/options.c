@@ -6,12 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "host/command/flags.h"
 #include "host/command/score/chain.h"
 #include "host/command/score/slurm_queue.h"
 #include "host/command/summary/summary.h"
+#include "host/system/file.h"
 #include "host/util/number.h"
 
 #define MAX_JOBS      256
@@ -228,7 +229,7 @@ static void add_model(VxOptions *options, const char *model)
         options->is_done = true;
     } else if (!strcmp(model, "none")) {
         model = "";
-    } else if (strpbrk(model, ":='\\") && !access(model, F_OK)) { /* a path, not settings */
+    } else if (strpbrk(model, ":='\\") && !vx_access(model, F_OK)) { /* a path, not settings */
         model = vx_strings_add(strings, "path=%s", vx_strings_escape(strings, model, ":='\\ "));
     }
     vx_append_item(strings, &options->model, model);
@@ -334,7 +335,8 @@ static int apply(VxOptions *options, int flag, const char *value, VxError *error
         return vx_read_choice(value, vx_backend_names, &options->backend, error);
     case FLAG_FFMPEG:
         /* Without this check, a wrong path would be reported as a missing ffprobe. */
-        if (strchr(value, '/') && access(value, X_OK))
+        if (vx_has_folder(value) && vx_access(value, X_OK) &&
+            vx_access(vx_strings_add(&options->strings, "%s" VX_PROGRAM_SUFFIX, value), X_OK))
             return vx_fail_errno(error, "cannot run %s", value);
         options->ffmpeg = value;
         return 0;
@@ -412,23 +414,23 @@ static void describe_earlier_files(VxOptions *options)
 static const char *find_beside(VxStrings *strings, const char *other, const char *name)
 {
     const int length = (int)(vx_file_name(other) - other);
-    const char *path = vx_strings_add(strings, "%.*s%s", length, other, name);
+    const char *path = vx_strings_add(strings, "%.*s%s" VX_PROGRAM_SUFFIX, length, other, name);
 
-    return length && !access(path, X_OK) ? path : name;
+    return length && !vx_access(path, X_OK) ? path : name;
 }
 
 static void find_programs(VxOptions *options)
 {
-    char self[PATH_MAX];
+    char self[VX_PATH_SIZE];
     /* A chroot may have no /proc. A name without a folder came from the PATH. */
-    const bool is_found = realpath("/proc/self/exe", self) ||
-                          (strchr(vx_invoked_as, '/') && realpath(vx_invoked_as, self));
+    const bool is_found = !uv_exepath(self, &(size_t){ sizeof(self) }) ||
+                          (vx_has_folder(vx_invoked_as) && vx_realpath(vx_invoked_as, self));
 
     options->self = vx_strings_add(&options->strings, "%s", is_found ? self : "vmafx");
     if (!options->ffmpeg)
         options->ffmpeg = find_beside(&options->strings, options->self, "ffmpeg");
     options->ffprobe = find_beside(&options->strings, options->ffmpeg, "ffprobe");
-    if (!strchr(options->ffprobe, '/'))
+    if (!vx_has_folder(options->ffprobe))
         options->ffprobe = find_beside(&options->strings, options->self, "ffprobe");
 }
 

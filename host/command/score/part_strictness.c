@@ -28,7 +28,7 @@ static bool print_part(FILE *file, const void *content)
 
 static int rewrite_part(const char *path, const VxOptions *options, VxError *error)
 {
-    Rewrite rewrite = { .rest = fopen(path, "rbe") };
+    Rewrite rewrite = { .rest = vx_fopen(path, "r") };
     int ret;
 
     if (!rewrite.rest)

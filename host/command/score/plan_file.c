@@ -2,8 +2,6 @@
 
 #include "host/command/score/plan_file.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +9,7 @@
 #include "host/command/merge/part_file.h"
 #include "host/log/alignment.h"
 #include "host/log/destination.h"
+#include "host/system/file.h"
 
 /* These names lack .json, so that the pattern *.json matches only parts. */
 #define PLAN    "plan"
@@ -30,7 +29,7 @@ static const VxJsonLimits plan_limits = { "plan", .mebibytes = 2000, .nb_values 
 static const VxJsonLimits note_limits = { "note", .mebibytes = 1, .nb_values = 1 };
 
 typedef struct Path {
-    char text[PATH_MAX];
+    char text[VX_PATH_SIZE];
 } Path;
 
 static Path path_of(const VxTitle *title, const char *name)
@@ -85,16 +84,16 @@ typedef int PartFn(const VxTitle *title, const char *name, VxError *error);
 /* Calls the function for each file that has a part's name. */
 static int for_each_part(const VxTitle *title, PartFn *function, VxError *error)
 {
-    DIR *folder = opendir(title->folder);
-    const struct dirent *entry;
+    VxFolder *folder = vx_folder_open(title->folder);
+    const char *entry;
     int ret = 0;
 
     if (!folder)
         return vx_fail_errno(error, "cannot read %s", title->folder);
-    while (ret >= 0 && (entry = readdir(folder)))
-        if (vx_is_part_name(entry->d_name))
-            ret = function(title, entry->d_name, error);
-    closedir(folder);
+    while (ret >= 0 && (entry = vx_folder_next(folder)))
+        if (vx_is_part_name(entry))
+            ret = function(title, entry, error);
+    vx_folder_close(folder);
     return ret;
 }
 

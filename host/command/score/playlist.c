@@ -3,9 +3,9 @@
 #include "host/command/score/playlist.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "host/command/score/probe.h"
+#include "host/system/file.h"
 #include "host/util/sha256.h"
 
 #define DIGITS (VX_KEY_SIZE - 1)
@@ -35,13 +35,13 @@ static int add_segments(char key[VX_KEY_SIZE], const VxVariant *variant, VxError
 {
     for (int i = 0; i < variant->nb_segments; i++) {
         char facts[VX_KEY_SIZE + 128];
-        struct stat status;
+        VxFileStatus status;
 
-        if (stat(variant->segments[i].path, &status))
+        if (vx_stat(variant->segments[i].path, &status))
             return vx_fail_errno(error, "cannot read the segment %s", variant->segments[i].path);
-        snprintf(facts, sizeof(facts), "%s %lld %lld.%ld %lld.%ld", key, (long long)status.st_size,
-                 (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                 (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+        snprintf(facts, sizeof(facts), "%s %lld %lld.%ld %lld.%ld", key, (long long)status.size,
+                 (long long)status.modified.tv_sec, status.modified.tv_nsec,
+                 (long long)status.changed.tv_sec, status.changed.tv_nsec);
         vx_sha256(key, facts, strlen(facts));
     }
     return 0;

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "host/command/json_file.h"
 #include "host/command/score/packets.h"
 #include "host/command/score/truncation.h"
+#include "host/system/file.h"
 
 /* FFmpeg's demuxers that open further files. */
 #define PLAYLISTS "avisynth concat dash hls image2 imf mlv vapoursynth"
@@ -227,16 +227,16 @@ static void take_facts(VxInput *input, const Facts *facts, const VxOptions *opti
 static int count_raw_frames(VxInput *input, const Facts *facts, VxError *error)
 {
     const int64_t size = input->stream.frame_size = strtoll(facts->packet_size, NULL, 10);
-    struct stat status;
+    VxFileStatus status;
 
-    if (stat(input->source.path, &status))
+    if (vx_stat(input->source.path, &status))
         return vx_fail_errno(error, "cannot get the file's size");
-    if (size <= 0 || status.st_size % size || facts->duration != status.st_size / size)
+    if (size <= 0 || status.size % size || facts->duration != status.size / size)
         return vx_fail(
             error,
             "its %lld bytes are not a whole number of %s %s frames; check --size and --pix-fmt",
-            (long long)status.st_size, input->source.size, facts->pix_fmt);
-    return vx_packets_assume(&input->stream, status.st_size / size, 0, 1, error);
+            (long long)status.size, input->source.size, facts->pix_fmt);
+    return vx_packets_assume(&input->stream, status.size / size, 0, 1, error);
 }
 
 /* Returns the number of frames if the header suggests a constant frame rate, or else 0. */

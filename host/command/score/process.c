@@ -2,98 +2,23 @@
 
 #include "host/command/score/process.h"
 
-#include <signal.h>
+#include <math.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
+#include <uv.h>
 
-#include "host/command/json_file.h"
-#include "host/util/files.h"
+#include "host/command/score/signals.h"
+#include "host/command/temporary.h"
+#include "host/util/clock.h"
 
-#define CANNOT_RUN 127
-
-static volatile sig_atomic_t is_interrupted;
-
-static void note_signal(int number)
-{
-    (void)number;
-    is_interrupted = 1;
-}
-
-void vx_catch_signals(void)
-{
-    static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
-    const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
-
-    for (int i = 0; i < VX_COUNT(numbers); i++) {
-        struct sigaction before;
-
-        if (!sigaction(numbers[i], NULL, &before) &&
-            before.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(numbers[i], &action, NULL);
-    }
-    signal(SIGCHLD, SIG_DFL); /* if SIGCHLD were ignored, waitpid() would give no status */
-}
+#define SECONDS_TO_NOTICE 0.05 /* a signal */
 
 int vx_pause(double seconds, VxError *error)
 {
-    const time_t whole = (time_t)seconds;
+    const double end = vx_clock() + seconds;
+    int ret;
 
-    if (!is_interrupted)
-        nanosleep(&(struct timespec){ whole, (long)((seconds - (double)whole) * 1e9) }, NULL);
-    if (!is_interrupted)
-        return 0;
-    vx_fail(error, "interrupted; run the same command again to resume from the finished parts");
-    return VX_INTERRUPTED;
-}
-
-static int open_temporary(FILE **file, const char *text, VxError *error)
-{
-    if (!(*file = vx_unnamed_file(vx_temporary_root())) || fputs(text, *file) < 0 ||
-        fseek(*file, 0, SEEK_SET))
-        return vx_fail_temporary(error);
-    return 0;
-}
-
-static _Noreturn void exec_child(char *const *arguments, const int streams[3], pid_t parent)
-{
-    const char *reason;
-
-#ifdef __linux__
-    /* The child must not outlive a command that gets SIGKILL. */
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent)
-        _exit(CANNOT_RUN);
-#else
-    (void)parent;
-#endif
-    if (dup2(streams[0], STDIN_FILENO) >= 0 && dup2(streams[1], STDOUT_FILENO) >= 0 &&
-        dup2(streams[2], STDERR_FILENO) >= 0)
-        execvp(arguments[0], arguments);
-    reason = strerror(errno);
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", arguments[0], reason);
-    _exit(CANNOT_RUN);
-}
-
-static int spawn(VxProcess *process, char *const *arguments, FILE *source, VxError *error)
-{
-    const pid_t parent = getpid();
-    int streams[3] = { fileno(source) }, ret = 0;
-
-    if (!(process->capture = vx_capture_start(process->output, process->errors, streams + 1)))
-        return vx_fail_errno(error, "cannot start %s", arguments[0]);
-    process->pid = fork();
-    if (!process->pid)
-        exec_child(arguments, streams, parent);
-    if (process->pid < 0) {
-        process->pid = 0;
-        ret = vx_fail_errno(error, "cannot start %s", arguments[0]);
-    }
-    close(streams[1]);
-    close(streams[2]);
+    while ((ret = vx_check_signals(error)) >= 0 && (seconds = end - vx_clock()) > 0)
+        vx_serve_spawns(fmin(seconds, SECONDS_TO_NOTICE));
     return ret;
 }
 
@@ -105,36 +30,36 @@ int vx_process_start(VxProcess *process, const VxStrings *arguments, const char 
 
     *process = (VxProcess){ 0 };
     if (ret >= 0)
-        ret = open_temporary(&process->output, "", error);
+        ret = vx_make_temporary_file(&process->output, error);
     if (ret >= 0)
-        ret = open_temporary(&process->errors, "", error);
+        ret = vx_make_temporary_file(&process->errors, error);
     if (ret >= 0)
-        ret = open_temporary(&source, input ? input : "", error);
-    if (ret >= 0)
-        ret = spawn(process, arguments->items, source, error);
+        ret = vx_make_temporary_file(&source, error);
+    if (ret >= 0 && input && (fputs(input, source) < 0 || fseek(source, 0, SEEK_SET)))
+        ret = vx_fail_temporary(error);
+    if (ret >= 0 && (ret = vx_spawn_start(&process->spawn, arguments->items,
+                                          (FILE *[]){ source, process->output, process->errors })))
+        ret = vx_fail(error, "cannot run %s: %s", arguments->items[0], vx_libuv_reason(ret));
     if (source)
         fclose(source);
     return ret;
 }
 
-static void finish_capture(VxProcess *process)
-{
-    if (process->capture)
-        process->capture_errno = vx_capture_finish(process->capture);
-    process->capture = NULL;
-}
-
 bool vx_process_has_ended(VxProcess *process)
 {
-    int status;
+    if (process->spawn && vx_spawn_has_ended(process->spawn))
+        vx_process_kill(process);
+    return !process->spawn;
+}
 
-    if (process->pid && waitpid(process->pid, &status, WNOHANG) == process->pid) {
-        process->pid = 0;
-        process->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-        process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        finish_capture(process);
-    }
-    return !process->pid;
+size_t vx_process_peek(const VxProcess *process, int64_t offset, void *bytes, size_t size)
+{
+    const uv_buf_t buffer = uv_buf_init(bytes, size);
+    uv_fs_t request;
+    const int count = uv_fs_read(NULL, &request, fileno(process->output), &buffer, 1, offset, NULL);
+
+    uv_fs_req_cleanup(&request);
+    return vx_max(count, 0);
 }
 
 static void find_complaint(const VxProcess *process, bool prefers_filter, VxError *reason)
@@ -152,7 +77,7 @@ static void find_complaint(const VxProcess *process, bool prefers_filter, VxErro
         /* The null muxer complains of timestamps that do not rise, which is harmless here. */
         if (!strncmp(line, "[null @", strlen("[null @")) || strstr(line, "Last message repeated"))
             continue;
-        line[strcspn(line, "\n")] = 0;
+        line[strcspn(line, "\r\n")] = 0;
         if (is_ours || !*reason->text)
             vx_fail(reason, "%s", end ? end + 2 : line);
         if (is_ours)
@@ -175,18 +100,16 @@ int vx_process_result(const VxProcess *process, const char *name, VxError *error
     VxError reason = { 0 };
 
     rewind(process->output);
-    if (process->capture_errno) {
-        errno = process->capture_errno;
-        return vx_fail_temporary(error);
-    }
-    if (process->signal)
-        return vx_fail(error, "%s was killed by signal %d", name, process->signal);
-    if (!process->exit_status)
+    if (process->ending.write_error)
+        return vx_fail_temporary_with(process->ending.write_error, error);
+    if (process->ending.signal)
+        return vx_fail(error, "%s was killed by signal %d", name, process->ending.signal);
+    if (!process->ending.exit_status)
         return 0;
     vx_process_complaint(process, &reason);
     if (*reason.text)
         return vx_fail(error, "%s", reason.text);
-    return vx_fail(error, "%s exited with status %d", name, process->exit_status);
+    return vx_fail(error, "%s exited with status %d", name, process->ending.exit_status);
 }
 
 int vx_process_wait(VxProcess *process, const char *name, VxError *error)
@@ -206,16 +129,15 @@ int vx_process_wait(VxProcess *process, const char *name, VxError *error)
 int vx_process_finish(VxProcess *process, const char *name, VxError *error)
 {
     while (!vx_process_has_ended(process))
-        nanosleep(&(struct timespec){ 0, (long)(VX_POLL_SECONDS * 1e9) }, NULL);
+        vx_serve_spawns(VX_POLL_SECONDS);
     return vx_process_result(process, name, error);
 }
 
 void vx_process_kill(VxProcess *process)
 {
-    if (process->pid && !kill(process->pid, SIGKILL))
-        waitpid(process->pid, NULL, 0);
-    process->pid = 0;
-    finish_capture(process);
+    if (process->spawn)
+        process->ending = vx_spawn_finish(process->spawn);
+    process->spawn = NULL;
 }
 
 void vx_process_close(VxProcess *process)

@@ -2,30 +2,27 @@
 
 /*
  * Runs other programs, never through a shell. Their stdout and stderr go to anonymous temporary
- * files, so none of them blocks on a full pipe, and one loop can poll them all.
+ * files, so one loop can poll them all. Only the thread that starts a process may use it.
  */
 
 #ifndef VMAFX_HOST_COMMAND_SCORE_PROCESS_H
 #define VMAFX_HOST_COMMAND_SCORE_PROCESS_H
 
 #include <stdio.h>
-#include <sys/types.h>
 
-#include "host/command/score/capture.h"
+#include "host/command/score/spawn.h"
 #include "host/command/text.h"
 
 typedef struct VxProcess {
     FILE *output, *errors;
-    VxCapture *capture;
-    pid_t pid;               /* 0 unless it runs */
-    int exit_status, signal; /* once it has ended */
-    int capture_errno;       /* why `output` or `errors` is incomplete, or 0 */
+    VxSpawn *spawn;  /* NULL unless it runs */
+    VxEnding ending; /* once it has ended */
 } VxProcess;
 
-/* From now on SIGINT, SIGTERM and SIGHUP only make vx_pause() fail. */
-void vx_catch_signals(void);
-
-/* Sleeps. Returns VX_INTERRUPTED if one of those signals has come, now or before. */
+/*
+ * Waits, and meanwhile takes what this thread's processes print. Returns VX_INTERRUPTED if a signal
+ * has asked us to stop, now or before.
+ */
 int vx_pause(double seconds, VxError *error);
 
 #define VX_POLL_SECONDS 0.004
@@ -35,6 +32,9 @@ int vx_process_start(VxProcess *process, const VxStrings *arguments, const char 
                      VxError *error);
 
 bool vx_process_has_ended(VxProcess *process);
+
+/* Reads from what it has written to stdout so far, and returns the count of bytes. */
+size_t vx_process_peek(const VxProcess *process, int64_t offset, void *bytes, size_t size);
 
 /*
  * Sets the reason to the filter's first error on stderr, or else to the first line there, without

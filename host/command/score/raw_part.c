@@ -15,7 +15,7 @@
 int vx_raw_part_open(VxRawPart *raw_part, VxChild *child, int rendition, VxError *error)
 {
     *raw_part = (VxRawPart){ 0 };
-    if (!(raw_part->file = fopen(vx_child_raw_part_path(child, rendition), "rbe")))
+    if (!(raw_part->file = vx_fopen(vx_child_raw_part_path(child, rendition), "r")))
         return errno == ENOENT ? vx_fail(error, "ffmpeg exited before it had finished the part")
                                : vx_fail_errno(error, "cannot read the part that the filter wrote");
     raw_part->head = json_loadf(raw_part->file, JSON_DISABLE_EOF_CHECK, NULL);

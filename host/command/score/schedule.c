@@ -4,11 +4,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "host/command/console.h"
 #include "host/command/score/cut.h"
 #include "host/command/score/raw_part.h"
 #include "host/util/clock.h"
+
+#define CONNECTIONS "CUDA_DEVICE_MAX_CONNECTIONS"
 
 /* NVDEC has failed before any part had frames from it, so the plan may still change. */
 #define START_OVER (-ECANCELED)
@@ -381,7 +384,7 @@ int vx_run_parts(VxTitle *title, VxMachine *machine, int part, VxPartSet *set, V
     int ret;
 
     /* The children start sooner with one connection to the GPU each than with CUDA's default. */
-    if (setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false))
+    if (!getenv(CONNECTIONS) && uv_os_setenv(CONNECTIONS, "1"))
         return vx_fail_memory(error);
     /* Each round takes at least one input away from NVDEC. */
     while ((ret = try_parts(title, machine, part, set, error)) == START_OVER) {

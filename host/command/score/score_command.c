@@ -3,10 +3,11 @@
 /* `vmafx score`, for one title or those of a manifest. */
 
 #include <stdlib.h>
+#include <uv.h>
 
 #include "host/command/console.h"
 #include "host/command/score/manifest.h"
-#include "host/command/score/process.h"
+#include "host/command/score/signals.h"
 #include "host/command/score/slurm.h"
 #include "host/command/score/stages.h"
 #include "host/command/summary/summary.h"
@@ -87,12 +88,12 @@ static int score(Catalogue *catalogue, VxError *error)
     int ret;
 
     /* This outranks AV_LOG_FORCE_COLOR, whose escape codes would end up in our messages. */
-    if (setenv("AV_LOG_FORCE_NOCOLOR", "1", true))
+    if (uv_os_setenv("AV_LOG_FORCE_NOCOLOR", "1"))
         return vx_fail_memory(error);
     if (!(catalogue->merge_jobs = calloc(catalogue->count, sizeof(*catalogue->merge_jobs))))
         return vx_fail_memory(error);
-    vx_catch_signals();
-    ret = work_on_all(catalogue, false, error);
+    if ((ret = vx_catch_signals(error)) >= 0)
+        ret = work_on_all(catalogue, false, error);
     if (ret >= 0 && catalogue->options->wait && catalogue->nb_errors < catalogue->count) {
         ret = vx_slurm_wait(catalogue->merge_jobs, catalogue->count, error);
         if (ret >= 0)

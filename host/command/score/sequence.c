@@ -3,11 +3,12 @@
 #include "host/command/score/sequence.h"
 
 #include <ctype.h>
-#include <dirent.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "host/system/file.h"
 
 #define LARGEST_NUMBER 999999999
 
@@ -32,11 +33,11 @@ static Pattern parse(const char *text)
     return pattern;
 }
 
-void vx_sequence_path(char path[PATH_MAX], const char *text, int number)
+void vx_sequence_path(char path[VX_PATH_SIZE], const char *text, int number)
 {
     const Pattern pattern = parse(text);
 
-    snprintf(path, PATH_MAX, "%.*s%0*d%s", (int)(pattern.percent - text), text, pattern.width,
+    snprintf(path, VX_PATH_SIZE, "%.*s%0*d%s", (int)(pattern.percent - text), text, pattern.width,
              number, pattern.suffix);
 }
 
@@ -45,7 +46,7 @@ static int number_of(const Pattern *pattern, const char *name)
 {
     const int start = (int)(pattern->percent - pattern->name);
     const int length = (int)strlen(name) - start - (int)strlen(pattern->suffix);
-    char expected[PATH_MAX];
+    char expected[VX_PATH_SIZE];
     int number = 0;
 
     for (int i = 0; i < length; i++) {
@@ -62,23 +63,23 @@ int vx_sequence_find(VxSequence *sequence, const char *text, VxError *error)
 {
     const Pattern pattern = parse(text);
     int first = INT_MAX, last = -1;
-    char path[PATH_MAX];
-    DIR *folder;
+    char path[VX_PATH_SIZE];
+    VxFolder *folder;
 
     *sequence = (VxSequence){ 0 };
-    if (!pattern.percent || !access(text, F_OK))
+    if (!pattern.percent || !vx_access(text, F_OK))
         return 0;
     snprintf(path, sizeof(path), "%.*s.", (int)(pattern.name - text), text);
-    if (!(folder = opendir(path)))
+    if (!(folder = vx_folder_open(path)))
         return vx_fail_errno(error, "cannot read the folder of %s", text);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const int number = number_of(&pattern, entry->d_name);
+    for (const char *entry; (entry = vx_folder_next(folder));) {
+        const int number = number_of(&pattern, entry);
 
         if (number >= 0)
             first = vx_min(first, number);
         last = vx_max(last, number);
     }
-    closedir(folder);
+    vx_folder_close(folder);
     if (last < 0)
         return vx_fail(error, "no file has a name like %s", text);
     *sequence = (VxSequence){ first, last - first + 1 };
@@ -89,7 +90,7 @@ int vx_sequence_find(VxSequence *sequence, const char *text, VxError *error)
 void vx_sequence_add_url(VxStrings *arguments, const char *text)
 {
     const char *name = vx_file_name(text);
-    char folder[2 * PATH_MAX], *end = folder;
+    char folder[2 * VX_PATH_SIZE], *end = folder;
 
     for (; text < name; *end++ = *text++)
         if (*text == '%')

@@ -5,9 +5,8 @@
 #ifndef VMAFX_HOST_COMMAND_SCORE_SEQUENCE_H
 #define VMAFX_HOST_COMMAND_SCORE_SEQUENCE_H
 
-#include <limits.h>
-
 #include "host/command/text.h"
+#include "host/system/path.h"
 
 typedef struct VxSequence {
     int first, count; /* the count is 0 for any other input */
@@ -17,7 +16,7 @@ typedef struct VxSequence {
 int vx_sequence_find(VxSequence *sequence, const char *pattern, VxError *error);
 
 /* The path of the picture with that number. */
-void vx_sequence_path(char path[PATH_MAX], const char *pattern, int number);
+void vx_sequence_path(char path[VX_PATH_SIZE], const char *pattern, int number);
 
 /* Adds the pattern as ffmpeg must get it. */
 void vx_sequence_add_url(VxStrings *arguments, const char *pattern);

@@ -2,17 +2,15 @@
 
 #include "host/command/score/slurm.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/command/console.h"
 #include "host/command/flags.h"
 #include "host/command/json_file.h"
 #include "host/command/score/plan_file.h"
 #include "host/command/score/schedule.h"
+#include "host/system/file.h"
 
 /* The file beside the plan that names the latest jobs, and Jansson's format for it. */
 #define RECORD        "jobs"
@@ -108,7 +106,7 @@ static bool can_slurm_write_to(const char *folder)
 /* Slurm expands % in --output, so that is doubled. */
 static void add_log(VxStrings *arguments, const char *folder, const char *pattern)
 {
-    char doubled[2 * PATH_MAX], *end = doubled;
+    char doubled[2 * VX_PATH_SIZE], *end = doubled;
 
     if (!can_slurm_write_to(folder)) {
         vx_strings_add_words(arguments, "--output=/dev/null");
@@ -125,10 +123,10 @@ static int submit(const VxTitle *title, const Stage *stage, const VxStrings *own
                   VxSlurmJob *job, VxError *error)
 {
     VxStrings arguments = { .failed = own_flags->failed };
-    char folder[PATH_MAX], here[PATH_MAX];
+    char folder[VX_PATH_SIZE], here[VX_PATH_SIZE];
     int ret;
 
-    if (!realpath(title->folder, folder) || !getcwd(here, sizeof(here)))
+    if (!vx_realpath(title->folder, folder) || !vx_realpath(".", here))
         return vx_fail_errno(error, "cannot find the full path of %s", title->folder);
     vx_strings_add_words(&arguments, "sbatch --parsable --nodes=1 --requeue --open-mode=append");
     vx_strings_add(&arguments, "--job-name=vmafx-%s", stage->name);
@@ -148,7 +146,7 @@ static int save_record(const VxTitle *title, const Jobs *jobs, VxError *error)
 {
     json_t *record = json_pack(RECORD_LAYOUT, "array", (json_int_t)jobs->array.id, "merge",
                                (json_int_t)jobs->merge.id, "cluster", jobs->merge.cluster);
-    char path[PATH_MAX];
+    char path[VX_PATH_SIZE];
     int ret;
 
     snprintf(path, sizeof(path), "%s" RECORD, title->folder);
@@ -159,11 +157,12 @@ static int save_record(const VxTitle *title, const Jobs *jobs, VxError *error)
 
 bool vx_slurm_has_written(const VxTitle *title, const char *path)
 {
-    struct stat record, file;
-    char record_path[PATH_MAX];
+    VxFileStatus record, file;
+    char record_path[VX_PATH_SIZE];
 
     snprintf(record_path, sizeof(record_path), "%s" RECORD, title->folder);
-    return !stat(record_path, &record) && !stat(path, &file) && file.st_mtime > record.st_mtime;
+    return !vx_stat(record_path, &record) && !vx_stat(path, &file) &&
+           file.modified.tv_sec > record.modified.tv_sec;
 }
 
 /* A missing or damaged record names no job. */
@@ -171,7 +170,7 @@ static int load_record(const VxTitle *title, Jobs *jobs, VxError *error)
 {
     json_int_t array, merge;
     const char *cluster;
-    char path[PATH_MAX];
+    char path[VX_PATH_SIZE];
     json_t *record;
     int ret;
 

@@ -5,9 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "host/command/score/process.h"
+#include "host/system/program.h"
 
 /* Seconds between calls of squeue. The pause grows, to spare a controller that has many users. */
 #define FIRST_PAUSE   0.5
@@ -34,10 +35,10 @@ int vx_slurm_clean_environment(VxError *error)
     const char *clusters = getenv("SLURM_CLUSTERS");
 
     /* Only sbatch is to choose among the clusters. Every later call is for the one it chose. */
-    if (clusters && setenv("SBATCH_CLUSTERS", clusters, true))
+    if (clusters && uv_os_setenv("SBATCH_CLUSTERS", clusters))
         return vx_fail_memory(error);
     for (int i = 0; i < VX_COUNT(names); i++)
-        unsetenv(names[i]);
+        uv_os_unsetenv(names[i]);
     return 0;
 }
 
@@ -155,7 +156,7 @@ static int find_queued(const VxSlurmJob *jobs, int count, Presence *presence, Vx
     int ret;
 
     vx_strings_add_words(&arguments, "squeue --noheader --all --format=%F,%t");
-    vx_strings_add(&arguments, "--user=%ld", (long)getuid());
+    vx_strings_add(&arguments, "--user=%ld", vx_user_id());
     add_cluster(&arguments, jobs->cluster);
     ret = vx_process_start(&squeue, &arguments, NULL, error);
     if (ret >= 0)

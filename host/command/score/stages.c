@@ -2,8 +2,6 @@
 
 #include "host/command/score/stages.h"
 
-#include <unistd.h>
-
 #include "host/command/console.h"
 #include "host/command/footage/footage.h"
 #include "host/command/merge/merge.h"
@@ -16,6 +14,7 @@
 #include "host/command/score/schedule.h"
 #include "host/command/score/slurm.h"
 #include "host/command/score/trial.h"
+#include "host/system/file.h"
 
 static int write_report(VxTitle *title, const VxPartSet *set, const VxReportOptions *options,
                         VxError *error)
@@ -143,7 +142,7 @@ void vx_warn_of_old_results(const VxTitle *title)
     VxStrings strings = { 0 };
     const char *report = vx_title_report_path(title, &strings);
 
-    if (!access(report, F_OK) &&
+    if (!vx_access(report, F_OK) &&
         vx_check_replaceable(report, &vx_report_kind, &(VxError){ 0 }) >= 0)
         vx_say("%s is from an earlier run, and the logs beside it may be too", report);
     vx_strings_free(&strings);

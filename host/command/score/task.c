@@ -19,7 +19,7 @@
 
 static const VxCorrection *first_correction(const VxPartTask *task, VxInputSet renditions)
 {
-    return &task->matches[ffsll((long long)renditions) - 1].correction;
+    return &task->matches[__builtin_ctzll(renditions)].correction;
 }
 
 VxInputSet vx_task_first_group(const VxPartTask *task, VxInputSet renditions)

@@ -108,7 +108,7 @@ static int write_list(const VxPartTask *task, int index, const char *path, VxErr
 {
     const VxInput *input = &task->title->inputs[index];
     const VxStream *stream = &input->stream;
-    FILE *list = vx_open_to_write(path);
+    FILE *list = vx_fopen(path, "w");
 
     for (int i = 0; list && i < task->nb_stretches;) {
         const VxSpan *span = &task->stretches[i].spans[index];

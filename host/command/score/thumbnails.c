@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "host/command/score/probe.h"
 
@@ -67,10 +66,10 @@ static void summarise(VxThumbnail *thumbnail, const uint16_t *details, const uin
 static bool read_next(VxThumbnails *thumbnails)
 {
     const int index = thumbnails->count, ring = VX_COUNT(thumbnails->details);
-    const ssize_t size = sizeof(*thumbnails->details);
+    const size_t size = sizeof(*thumbnails->details);
     uint16_t *details = thumbnails->details[index % ring];
 
-    if (pread(fileno(thumbnails->process.output), details, size, (off_t)index * size) != size)
+    if (vx_process_peek(&thumbnails->process, index * (int64_t)size, details, size) != size)
         return false;
     summarise(&thumbnails->items[thumbnails->count++], details,
               thumbnails->details[vx_max(index - VX_THUMBNAIL_LAG, 0) % ring]);

@@ -2,15 +2,10 @@
 
 #include "host/command/score/title.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/command/json_file.h"
 #include "host/command/merge/part_file.h"
@@ -20,6 +15,7 @@
 #include "host/command/score/outputs.h"
 #include "host/command/score/variants.h"
 #include "host/results/gates.h"
+#include "host/system/file.h"
 #include "host/util/sha256.h"
 
 #define MAX_LABEL 200 /* bytes, which leaves room for the rest of a part's file name */
@@ -117,10 +113,10 @@ static const char *make_label(VxTitle *title, int index, Naming naming)
     if (input->source.name)
         return input->source.name;
     if (naming == BY_FOLDER && start > path)
-        for (start--; start > path && start[-1] != '/';)
+        for (start--; start > path && !vx_is_separator(start[-1]);)
             start--;
     snprintf(stem, sizeof(stem), "%.*s", (int)(end - start), start);
-    for (char *slash = stem; (slash = strchr(slash, '/'));)
+    for (char *slash = stem; (slash = strpbrk(slash, VX_NOT_IN_NAMES));)
         *slash = '-';
     if (*stem == '.') /* a shell's * would miss its log */
         *stem = '_';
@@ -145,14 +141,14 @@ static const char *find_double_label(const VxTitle *title)
 
 static int check_name(VxTitle *title, const char *name, VxError *error)
 {
-    const char *clean = vx_strings_clean(&title->strings, name, "/|");
+    const char *clean = vx_strings_clean(&title->strings, name, VX_NOT_IN_NAMES "|");
 
     if (*name && *name != '.' && strlen(name) <= MAX_LABEL && !strcmp(name, clean))
         return 0;
     return vx_fail(error,
                    "the name '%.40s' cannot be a log's; it must be 1 to %d bytes of UTF-8, with no "
-                   "/, | or control character, and no dot at its start",
-                   clean, MAX_LABEL);
+                   "%s, | or control character, and no dot at its start",
+                   clean, MAX_LABEL, VX_NOT_IN_NAMES);
 }
 
 static int check_labels(VxTitle *title, VxError *error)
@@ -247,12 +243,12 @@ static void put_text(FILE *facts, const char *text)
 static int put_file(FILE *facts, const VxInput *input, const char *name, VxError *error)
 {
     const VxSource *source = &input->source;
-    char path[PATH_MAX];
-    struct stat status;
+    char path[VX_PATH_SIZE];
+    VxFileStatus status;
 
-    if (stat(name, &status) || access(name, R_OK))
+    if (vx_stat(name, &status) || vx_access(name, R_OK))
         return vx_fail_errno(error, "cannot read %s", name);
-    if (!S_ISREG(status.st_mode) || !realpath(name, path))
+    if (status.type != VX_REGULAR_FILE || !vx_realpath(name, path))
         return vx_fail(error,
                        "%s is not a regular file; to score a pipe or a stream, use ffmpeg with the "
                        "vmafx filter",
@@ -262,9 +258,9 @@ static int put_file(FILE *facts, const VxInput *input, const char *name, VxError
     put_text(facts, input->is_raw ? source->size : NULL);
     put_text(facts, input->is_raw ? source->pix_fmt : NULL);
     put_text(facts, vx_input_lacks_rate(input) ? source->rate : NULL);
-    fprintf(facts, "%lld %lld.%ld %lld.%ld\n", (long long)status.st_size,
-            (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-            (long long)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    fprintf(facts, "%lld %lld.%ld %lld.%ld\n", (long long)status.size,
+            (long long)status.modified.tv_sec, status.modified.tv_nsec,
+            (long long)status.changed.tv_sec, status.changed.tv_nsec);
     return 0;
 }
 
@@ -272,7 +268,7 @@ static int put_file(FILE *facts, const VxInput *input, const char *name, VxError
 static int put_sequence(FILE *facts, const VxInput *input, VxError *error)
 {
     const char *pattern = input->source.path;
-    char path[PATH_MAX];
+    char path[VX_PATH_SIZE];
     VxSequence sequence;
     int ret = vx_sequence_find(&sequence, pattern, error);
 
@@ -346,21 +342,20 @@ static int put_options(FILE *facts, const VxTitle *title, VxError *error)
 
 static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *facts = open_memstream(&text, &size);
+    VxTextStream facts;
+    char *text;
     int ret = 0;
 
-    if (!facts)
+    if (!vx_text_stream_open(&facts))
         return vx_fail_memory(error);
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
-        ret = put_input(facts, &title->inputs[i], error);
+        ret = put_input(facts.file, &title->inputs[i], error);
     if (ret >= 0)
-        ret = put_options(facts, title, error);
-    if ((ferror(facts) | fclose(facts) || !text) && ret >= 0)
+        ret = put_options(facts.file, title, error);
+    if (!(text = vx_text_stream_close(&facts)) && ret >= 0)
         ret = vx_fail_memory(error);
     if (ret >= 0)
-        vx_sha256(key, text, size);
+        vx_sha256(key, text, facts.size);
     free(text);
     return ret;
 }
@@ -370,7 +365,7 @@ int vx_title_open(VxTitle *title, const VxOptions *options, const VxTitleArgumen
 {
     int length = (int)strlen(arguments->out), ret;
 
-    while (length && arguments->out[length - 1] == '/')
+    while (length && vx_is_separator(arguments->out[length - 1]))
         length--;
     *title = (VxTitle){ .options = options, .arguments = arguments, .lock = -1 };
     title->out = vx_strings_add(&title->strings, "%.*s/", length, arguments->out);
@@ -408,15 +403,15 @@ int vx_title_claim(VxTitle *title, VxError *error)
 
     if (ret < 0)
         return ret;
-    if (access(title->out, W_OK) || access(title->folder, W_OK) ||
-        (title->lock = open(title->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
-        return vx_fail_errno(error, "cannot write in %s", title->folder);
     /* Some network file systems have no locks. Parts are written atomically and checked anyway. */
-    if (flock(title->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+    if (!vx_access(title->out, W_OK) && !vx_access(title->folder, W_OK) &&
+        (title->lock = vx_lock_folder(title->folder)) >= 0)
+        return vx_title_check_outputs(title, error);
+    if (errno == EBUSY)
         return vx_fail(error,
                        "another vmafx is writing to %s; wait for it, or choose another --out",
                        title->out);
-    return vx_title_check_outputs(title, error);
+    return vx_fail_errno(error, "cannot write in %s", title->folder);
 }
 
 const char *vx_title_part_path(const VxTitle *title, int rendition, int part, VxStrings *list)

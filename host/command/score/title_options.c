@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "host/system/file.h"
 
 #define REPEATABLE "model feature fail_if allow"
 #define MAX_VALUES 100 /* in a list */
@@ -19,12 +20,13 @@ static void add_model(VxStrings *values, const char *model, const char *manifest
         vx_strings_add(&strings, "%.*s", (int)(vx_file_name(manifest) - manifest), manifest);
     const char *beside = vx_strings_add(&strings, "%s%s", folder, model);
 
-    if (!strncmp(model, key, strlen(key)) && model[strlen(key)] != '/')
+    if (!strncmp(model, key, strlen(key)) && !vx_is_absolute(model + strlen(key)))
         vx_strings_add(values, "%s%s%s", key, vx_strings_escape(&strings, folder, ":='\\ "),
                        model + strlen(key));
     else
         vx_strings_add(values, "%s",
-                       *model && *model != '/' && !access(beside, F_OK) ? beside : model);
+                       *model && !vx_is_absolute(model) && !vx_access(beside, F_OK) ? beside
+                                                                                    : model);
     values->failed |= strings.failed;
     vx_strings_free(&strings);
 }

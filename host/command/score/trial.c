@@ -7,7 +7,7 @@
 #include "host/command/score/raw_part.h"
 #include "host/log/alignment.h"
 #include "host/log/part.h"
-#include "host/util/cores.h"
+#include "host/system/runtime.h"
 
 #define LEAST_FRAMES  2
 #define SAMPLE_FRAMES 40 /* several cycles of a telecine */

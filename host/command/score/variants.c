@@ -24,7 +24,7 @@ static const char *name_variant(VxStrings *strings, const VxVariant *variant)
     if (!variant->id)
         return variant->playlist;
     return vx_strings_add(strings, "%s#%s", variant->playlist,
-                          vx_strings_clean(strings, variant->id, "/"));
+                          vx_strings_clean(strings, variant->id, VX_NOT_IN_NAMES));
 }
 
 static void take_description(VxVariant *variant, const json_t *video)

@@ -9,6 +9,7 @@
 #include "host/command/report/utf8.h"
 #include "host/command/summary/tally.h"
 #include "host/log/format.h"
+#include "host/system/file.h"
 
 #define MAX_COUNT 1e15
 
@@ -116,14 +117,15 @@ static json_t *describe_results(VxResults *results, const VxStats *stats, int pr
     VxWriter writer = { .precision = precision, .results = results };
     VxLogEnd end = { .stats = stats };
     json_t *log = NULL;
-    char *text = NULL;
-    size_t size;
+    VxTextStream line;
+    char *text;
 
-    if (!(writer.file = open_memstream(&text, &size)))
+    if (!vx_text_stream_open(&line))
         return NULL;
+    writer.file = line.file;
     end.verdicts = vx_gate_state_conclude(&results->gate_state, &stats->warnings, &end.nb_verdicts);
     vx_log_jsonl.tail(&writer, &end);
-    if (!fclose(writer.file) && text)
+    if ((text = vx_text_stream_close(&line)))
         log = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
     free(text);
     return log;

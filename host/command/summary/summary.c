@@ -4,13 +4,13 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "host/command/console.h"
 #include "host/command/json_file.h"
 #include "host/command/report/utf8.h"
 #include "host/command/summary/formats.h"
 #include "host/log/destination.h"
+#include "host/system/file.h"
 
 static const VxFileKind summary_kind = {
     "summary",
@@ -145,9 +145,9 @@ void vx_summary_free(VxSummary *summary)
 
 bool vx_is_summary(const char *path)
 {
-    struct stat status;
+    VxFileStatus status;
     VxError error;
 
-    return !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size &&
+    return !vx_stat(path, &status) && status.type == VX_REGULAR_FILE && status.size &&
            vx_check_replaceable(path, &summary_kind, &error) >= 0;
 }

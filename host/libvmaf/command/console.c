@@ -2,15 +2,15 @@
 
 #include "host/libvmaf/command/console.h"
 
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "host/system/path.h"
 #include "host/util/message.h"
 
 static void print_line(const char *format, va_list arguments)
 {
-    char line[2 * PATH_MAX];
+    char line[2 * VX_PATH_SIZE];
 
     vsnprintf(line, sizeof(line), format, arguments);
     vx_make_printable(line);

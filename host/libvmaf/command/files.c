@@ -3,22 +3,19 @@
 #include "host/libvmaf/command/files.h"
 
 #include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "host/libvmaf/command/console.h"
+#include "host/system/file.h"
 
 static const char *const roles[VX_NB_CLIPS] = { "reference", "distorted" };
 
 static bool is_same_file(const char *a, const char *b)
 {
-    struct stat first, second;
+    VxFileStatus first, second;
 
-    return !stat(a, &first) && S_ISREG(first.st_mode) && !stat(b, &second) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return !vx_stat(a, &first) && first.type == VX_REGULAR_FILE && !vx_stat(b, &second) &&
+           vx_is_same_file(&first, &second);
 }
 
 static bool refuse_file(const char *path)
@@ -42,14 +39,14 @@ static bool is_input(const VxVmafOptions *options, const char *path)
 bool vx_vmaf_check_log_path(const VxVmafOptions *options)
 {
     const char *path = options->log_path;
-    char copy[PATH_MAX];
+    char folder[VX_PATH_SIZE];
 
     if (!path)
         return true;
     if (is_input(options, path))
         return vx_refuse("the log would replace an input: %s", path);
-    snprintf(copy, sizeof(copy), "%s", path);
-    return !access(path, W_OK) || (errno == ENOENT && !access(dirname(copy), W_OK)) ||
+    snprintf(folder, sizeof(folder), "%.*s.", (int)(vx_file_name(path) - path), path);
+    return !vx_access(path, W_OK) || (errno == ENOENT && !vx_access(folder, W_OK)) ||
            refuse_file(path);
 }
 
@@ -65,7 +62,7 @@ static bool open_clips(VxClip *clips, const VxVmafOptions *options)
     VxError error;
 
     for (int i = 0; i < VX_NB_CLIPS; i++)
-        if (!(clips[i].file = fopen(options->paths[i], "rb")))
+        if (!(clips[i].file = vx_fopen(options->paths[i], "r")))
             return refuse_file(options->paths[i]);
     for (int i = 0; i < VX_NB_CLIPS; i++) {
         if (vx_clip_start(&clips[i], options->is_raw ? &options->raw : NULL, &error) < 0)

@@ -3,12 +3,12 @@
 /* The vmaf command: it pairs the frames of two uncompressed clips by their count. */
 
 #include <limits.h>
-#include <unistd.h>
 
 #include "host/libvmaf/command/console.h"
 #include "host/libvmaf/command/files.h"
 #include "host/libvmaf/messages.h"
 #include "host/libvmaf/model.h"
+#include "host/system/program.h"
 #include "host/util/clock.h"
 
 enum { EXIT_USAGE = 1, EXIT_ERROR = 255 };
@@ -225,7 +225,7 @@ static int run_command(Run *run, int argc, char **argv)
         vx_tell("%s", vmaf_version());
         return 0;
     }
-    run->on_terminal = isatty(STDERR_FILENO);
+    run->on_terminal = vx_terminal_width();
     if (run->on_terminal && !options->is_quiet)
         vx_tell("VMAF version %s", vmaf_version());
     if (!vx_vmaf_check_log_path(options) || !vx_vmaf_open_clips(run->clips, options) ||
@@ -240,7 +240,7 @@ static int run_command(Run *run, int argc, char **argv)
 int main(int argc, char **argv)
 {
     Run run = { 0 };
-    const int status = run_command(&run, argc, argv);
+    const int status = vx_begin_program(&argc, &argv) ? run_command(&run, argc, argv) : EXIT_ERROR;
 
     if (run.context)
         vmaf_close(run.context);

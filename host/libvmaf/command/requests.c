@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "host/libvmaf/command/console.h"
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 #define IN_DECIBELS "=enable_db=true:clip_db=true"

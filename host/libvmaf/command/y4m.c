@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/system/runtime.h"
 #include "host/util/message.h"
 
 /* Both include the line feed. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "host/util/cores.h"
+#include "host/system/posix/cores.h"
 
 #include <limits.h>
 #include <sched.h>
