@@ -35,7 +35,7 @@ count() {
 install_packages() {
     local program
     mkdir system
-    for program in awk cat cut dirname env tr uname chmod; do
+    for program in awk cat cut dirname env sed tr uname chmod; do
         ln -s "$(command -v $program)" system/
     done
     mock id 'echo 0'
@@ -119,6 +119,44 @@ install_packages() {
     [ -x system/clang-format ]
     [ -x system/shellcheck ]
     grep -q 'please install.*: clang-tidy$' said
+}
+
+@test "on macOS the missing packages have Homebrew's names" {
+    mock uname 'echo Darwin'
+    install_packages none build
+    said "please install these packages, with Homebrew: brew install "
+    said " xz jansson libxml2 libuv zlib"
+    said "dav1d is missing"
+}
+
+# build_with_driver CLANG [OPTION...]: runs a copy of scripts/build without nvcc, whose steps are mocks.
+# Configure chooses that clang.
+build_with_driver() {
+    mkdir -p scripts build/src/ffmpeg-9.0 build/ffmpeg-9.0
+    cp "$TOP"/scripts/{build,common.sh} scripts/
+    echo 9.0 >build/src/ffmpeg-9.0/RELEASE
+    for program in nvidia-smi autoreconf make cmp pkg-config step; do mock $program true; done
+    mock install-packages 'echo "$*" >>installed'
+    mock configure "echo 'CLANG = $1' >Makefile"
+    cp mocks/step scripts/fetch-source
+    cp mocks/step scripts/build-ffmpeg
+    mv mocks/install-packages scripts/
+    mv mocks/configure .
+    rm -f installed Makefile
+    exits 0 env NVCC=no-nvcc CUDA_HOME=/nowhere scripts/build "${@:2}"
+}
+
+@test "a machine with a driver and no nvcc gets clang, or is told at every build" {
+    build_with_driver clang-19
+    has installed clang
+    unsaid "CPU only"
+    build_with_driver ''
+    said "has NVIDIA's driver, but vmafx is built for the CPU only"
+    exits 0 scripts/build
+    said "CPU only"
+    build_with_driver '' --disable-cuda
+    lacks installed clang
+    unsaid "CPU only"
 }
 
 @test "the packages for the tests include no daemon" {

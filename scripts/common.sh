@@ -22,6 +22,13 @@ has() {
     command -v "$1" >/dev/null 2>&1
 }
 
+# Prints the name of a clang, if there is one.
+find_clang() {
+    for name in clang-19 clang; do
+        ! has $name || { echo $name && break; }
+    done
+}
+
 count_cores() {
     echo "${JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"
 }
