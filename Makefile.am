@@ -6,7 +6,7 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wmissing-prototyp
 
 noinst_LTLIBRARIES =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md NOTICE README.md doc scripts \
+EXTRA_DIST = .ci .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md Containerfile NOTICE README.md doc scripts \
 	$(srcdir)/libavfilter/*.[ch]
 
 # Built on request.

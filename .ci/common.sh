@@ -53,3 +53,22 @@ test_fate_target() {
 test_ffmpeg_tree() {
     suite "FFmpeg $1" env TREE="$top/build/src/ffmpeg-$1" bats .ci/tests/ffmpeg-tree.bats
 }
+
+# unpack_archive SYSTEM: builds that archive, and prints the folder into which it is unpacked.
+unpack_archive() (
+    scripts/package "$1" >&2 || exit
+    mkdir -p "$work/$1-archive" && cd "$work/$1-archive" && rm -rf ./* || exit
+    if [ "$1" = windows ]; then
+        unzip -q "$top"/build/dist/vmafx-*-windows-x86_64.zip && "$top/fate-tests/windows/wrap" ./*/bin/*.exe
+    else
+        tar -xf "$top"/build/dist/vmafx-*-linux-x86_64.tar.xz
+    fi && echo "$PWD"/*
+)
+
+# Gives Wine a folder of its own. Its services start here, since they would hold a test's streams open.
+start_wine() {
+    export WINEPREFIX="$work/wine-${0##*/}" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    mkdir -p "$WINEPREFIX"
+    LC_ALL=C.UTF-8 wineserver --persistent=120 </dev/null >/dev/null 2>&1
+    logged "$WINEPREFIX.log" wineboot --init
+}

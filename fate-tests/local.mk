@@ -133,7 +133,8 @@ EXTRA_DIST += \
 	fate-tests/run \
 	fate-tests/run-case \
 	fate-tests/scripts.bats \
-	fate-tests/time.sh
+	fate-tests/time.sh \
+	fate-tests/windows
 
 FFMPEG = $(top_builddir)/build/bin/ffmpeg
 

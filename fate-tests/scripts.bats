@@ -123,7 +123,7 @@ install_packages() {
 
 @test "on macOS the missing packages have Homebrew's names" {
     mock uname 'echo Darwin'
-    install_packages none build
+    install_packages install build
     said "please install these packages, with Homebrew: brew install "
     said " xz jansson libxml2 libuv zlib"
     said "dav1d is missing"

@@ -21,7 +21,7 @@ jobs:
       fail-fast: false
       matrix:
         # Each job builds the checkout first, so short stages share a job.
-        stages: [test, lint slurm install, shared arm libvmaf, sanitizers threads]
+        stages: [test, lint slurm install, shared arm libvmaf, sanitizers threads, windows macos clang]
     defaults:
       run:
         shell: bash -el {0}

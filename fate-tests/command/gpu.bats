@@ -53,11 +53,11 @@ without_nvdec() {
     export LD_LIBRARY_PATH=$PWD/hidden${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
-# Gives ffmpeg a GPU on which the kernels do not load. For a real one, it spoils their magic number.
+# Gives ffmpeg a GPU on which the kernels do not load. For a real one, it spoils their magic number or version.
 without_kernels() {
     if [ -n "${GPU:-}" ]; then
         mkdir spoiled
-        sed 's/\x50\xed\x55\xba/\x00\x00\x00\x00/g' "$FFMPEG" >spoiled/ffmpeg
+        sed 's/\x50\xed\x55\xba/\x00\x00\x00\x00/g; s/^\.version 7\.8/.version 0.0/' "$FFMPEG" >spoiled/ffmpeg
         chmod +x spoiled/ffmpeg
         cp "${FFMPEG%/*}/ffprobe" spoiled/
         FFMPEG=$PWD/spoiled/ffmpeg

@@ -61,7 +61,7 @@ if MACOS
 libvmaf_shared = libvmaf.3.dylib
 libvmaf_links = libvmaf.dylib
 libvmaf_flags = -dynamiclib -install_name "$(libvmaf_libdir)/$(libvmaf_shared)" \
-	$(libvmaf_functions:%=-Wl,-exported_symbol,_%)
+	-Wl,-exported_symbols_list,$(srcdir)/host/libvmaf/exports.list
 symbol_prefix = _
 endif
 if WINDOWS
@@ -76,7 +76,7 @@ libvmaf_functions = $(shell sed -n '$(function_pattern)' $(libvmaf_headers:%=$(s
 libvmaf_libraries = host/libvmaf/$(libvmaf_shared) $(libvmaf_archive:%=host/libvmaf/%)
 noinst_DATA = $(libvmaf_libraries)
 CLEANFILES += $(libvmaf_libraries) host/libvmaf/libvmaf.o
-EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.map
+EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.list host/libvmaf/exports.map
 
 # This takes from the archive what the public functions need.
 public_part = $(libvmaf_functions:%=-u $(symbol_prefix)%) host/libvmaf/.libs/liblayer.a

@@ -49,7 +49,7 @@ static const Member alignment_members[] = {
     FLAG(is_time_known),
     FLAG(is_time_unsure),
     FLAG(uses_leeway),
-    { NULL },
+    { 0 },
 };
 
 static const Member course_members[] = {
@@ -57,7 +57,7 @@ static const Member course_members[] = {
     MEMBER(VxCourse, shift, -INT64_MAX, INT64_MAX),
     MEMBER(VxCourse, reading, 0, INT_MAX),
     MEMBER(VxCourse, cause, 0, INT_MAX),
-    { NULL },
+    { 0 },
 };
 
 static int64_t get_member(const void *record, const Member *member)

@@ -5,9 +5,9 @@
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
+#endif
 
 #include "host/system/runtime.h"
-#endif
 
 #define MAX_THREADS 8         /* enough to copy faster than PCIe uploads */
 #define TASK_SIZE   (1 << 20) /* bytes; copying less takes less time than waking a thread */

@@ -52,7 +52,7 @@ static HANDLE open_to_inspect(const char *path)
 
 static HANDLE handle_of(FILE *file)
 {
-    return (HANDLE)_get_osfhandle(_fileno(file));
+    return (HANDLE)_get_osfhandle(_fileno(file)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static int descriptor_for(HANDLE handle)

@@ -15,7 +15,7 @@
 
 const int vx_stop_signals[] = { SIGINT, SIGBREAK, CONSOLE_CLOSED, 0 };
 
-/* The C library's own parser, which mingw-w64 does not declare. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): the C library's own, undeclared parser */
 int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expands, int *new_mode);
 
 static UINT shell_code_page;

@@ -19,7 +19,7 @@ char *stpcpy(char *to, const char *from)
 
 char *strcasestr(const char *text, const char *word)
 {
-    for (; _strnicmp(text, word, strlen(word)); text++)
+    for (; _strnicmp(text, word, strlen(word)) != 0; text++)
         if (!*text)
             return NULL;
     return (char *)text;
