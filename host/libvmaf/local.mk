@@ -79,7 +79,7 @@ CLEANFILES += $(libvmaf_libraries) host/libvmaf/libvmaf.o
 EXTRA_DIST += $(libvmaf_headers) host/libvmaf/exports.list host/libvmaf/exports.map
 
 # This takes from the archive what the public functions need.
-public_part = $(libvmaf_functions:%=-u $(symbol_prefix)%) host/libvmaf/.libs/liblayer.a
+public_part = $(libvmaf_functions:%=-Wl,-u,$(symbol_prefix)%) host/libvmaf/.libs/liblayer.a
 
 host/libvmaf/$(libvmaf_shared): host/libvmaf/liblayer.la $(libvmaf_headers) host/libvmaf/exports.map
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) $(libvmaf_flags) -o $@ $(public_part) $(JANSSON_LIBS) $(LIBS)
