@@ -37,8 +37,8 @@ names() {
         for kind in decoders demuxers filters hwaccels; do
             comm -23 <(names "$TOP/build" $kind) <(names "$archive" $kind) | diff /dev/null -
         done
-        names "$archive" encoders >encoders
-        for codec in h264 hevc av1; do has encoders ${codec}_nvenc; done
+        names "$archive" encoders >listing
+        for codec in h264 hevc av1; do has listing ${codec}_nvenc; done
         exits 0 "$archive/bin/ffmpeg" -L
         has table "GNU General Public License"
         lacks said nonfree

@@ -230,3 +230,19 @@ listed() {
     exits 0 four_parts
     has second "another vmafx is writing to qa/"
 }
+
+@test "resume: a kill of the command ends its ffmpeg too" {
+    ladder
+    wrap 'echo $$ >child; kill -KILL $PPID; exec sleep 300'
+    TMPDIR=$PWD exits 137 four_parts
+    has_ended() { ! grep -qs '^State:.[RS]' "/proc/$(cat child)/status"; }
+    await has_ended
+}
+
+@test "resume: under nohup, a hang-up of the terminal stops no part" {
+    ladder
+    wrap '[ $run != 2 ] || kill -HUP -$PPID'
+    exits 0 setsid --wait nohup "$VMAFX" score --ffmpeg "$WRAPPER" --no-pictures --reference source.mp4 high.mp4 \
+        --out qa --parts 4
+    has_parts 4
+}

@@ -60,7 +60,7 @@ static bool is_of_kind(const char *opening, const VxFileKind *kind)
     return false;
 }
 
-/* Returns the count of bytes, or a negative errno. The text ends with a 0. */
+/* Returns the count of bytes, or a negative errno. It leaves the last byte alone. */
 static int read_opening(char opening[OPENING_SIZE], const char *path)
 {
     FILE *file = vx_fopen(path, "r");
@@ -69,7 +69,6 @@ static int read_opening(char opening[OPENING_SIZE], const char *path)
 
     if (file)
         fclose(file);
-    opening[size] = 0;
     return ret;
 }
 
@@ -92,7 +91,7 @@ static int refuse(const char *path, const char *opening, const VxFileKind *kind,
 
 int vx_check_replaceable(const char *path, const VxFileKind *kind, VxError *error)
 {
-    char opening[OPENING_SIZE];
+    char opening[OPENING_SIZE] = "";
     VxFileStatus status;
     int size;
 

@@ -30,9 +30,9 @@ static inline bool vx_is_separator(char c)
 /* Returns the length of the "C:" that the path begins with, or 0. */
 static inline int vx_drive_length(const char *path)
 {
-    const int letter = *path | ('a' - 'A');
+    const bool is_letter = (*path >= 'A' && *path <= 'Z') || (*path >= 'a' && *path <= 'z');
 
-    return VX_HAS_DRIVES && letter >= 'a' && letter <= 'z' && path[1] == ':' ? 2 : 0;
+    return is_letter && VX_HAS_DRIVES && path[1] == ':' ? 2 : 0;
 }
 
 /* Returns the length of the "/", "C:\" or "\\server\" that the path begins with, or 0. */

@@ -21,7 +21,7 @@ windows)
     ;;
 *) usage ;;
 esac
-export AR=$triple-ar RANLIB=$triple-ranlib NM=$triple-nm
+export AR="$triple-ar" RANLIB="$triple-ranlib" NM="$triple-nm"
 export TARBALLS="${TARBALLS:-$top/build/package/tarballs}" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig"
 unset PKG_CONFIG_PATH
 
@@ -44,7 +44,7 @@ STACK=-Wl,--stack,8388608
 
 # build_engine_for_target SOURCE BUILD CONFIGURE-OPTION...: links statically with what build-libraries has built.
 build_engine_for_target() (
-    source=$1 build=$2
+    engine_source=$1 engine_build=$2
     shift 2
     set -- --host="$triple" --prefix="$prefix" --libdir="$prefix/lib" --disable-shared \
         --with-models="$top/build/models" PKG_CONFIG='pkg-config --static' CFLAGS=-O2 "$@"
@@ -53,12 +53,12 @@ build_engine_for_target() (
         ln -sf "$($CC -print-file-name=libpthread.a)" "$prefix/lib/"
         set -- "$@" LDFLAGS="-L$prefix/lib $STACK" LIBS=-lmathematics
     fi
-    mkdir -p "$build"
-    cd "$build" || exit
+    mkdir -p "$engine_build"
+    cd "$engine_build" || exit
     say "Building the engine for $target"
     if [ "$*" != "$(cat settings 2>/dev/null)" ]; then
-        logged "$build/configure.log" "$source/configure" "$@"
+        logged "$engine_build/configure.log" "$engine_source/configure" "$@"
         echo "$*" >settings
     fi
-    logged "$build/make.log" make -j"$(count_cores)"
+    logged "$engine_build/make.log" make -j"$(count_cores)"
 )

@@ -165,8 +165,10 @@ static void close_spawn(VxSpawn *spawn)
     void *const handles[] = { &spawn->outlets[0].pipe, &spawn->outlets[1].pipe, &spawn->process };
     VxSpawn **link = &here.spawns;
 
-    for (int i = 0; i < spawn->nb_handles; i++)
-        uv_close(handles[i], note_closing);
+    /* They were opened in this order, as far as that has worked. */
+    for (int i = 0; i < VX_COUNT(handles); i++)
+        if (i < spawn->nb_handles)
+            uv_close(handles[i], note_closing);
     while (spawn->nb_handles)
         uv_run(&here.loop, UV_RUN_NOWAIT);
     while (*link != spawn)
