@@ -68,6 +68,7 @@ unpack_archive() (
 # Gives Wine a folder of its own. Its services start here, since they would hold a test's streams open.
 start_wine() {
     export WINEPREFIX="$work/wine-${0##*/}" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    unset TMPDIR
     mkdir -p "$WINEPREFIX"
     LC_ALL=C.UTF-8 wineserver --persistent=120 </dev/null >/dev/null 2>&1
     logged "$WINEPREFIX.log" wineboot --init

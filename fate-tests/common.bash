@@ -28,6 +28,11 @@ teardown() {
     [ ! -f said ] || tail -n 15 said
 }
 
+# WINE=1 says that the programs are those for Windows.
+need_posix() {
+    [ -z "${WINE:-}" ] || skip "needs a POSIX system"
+}
+
 fail() {
     echo "$*" >&2
     exit 1

@@ -22,7 +22,7 @@ fail() {
 ffmpeg() {
     "$FFMPEG" -nostdin -hide_banner -nostats -y -loglevel level+info "$@" 2>console.raw &&
         status=0 || status=$?
-    sed 's/\[info\] //' console.raw >console
+    sed 's/\[info\] //; s/\r$//' console.raw >console
     case $status in 13[0-9]) fail "ffmpeg was killed by signal $((status - 128))" ;; esac
     if grep -q 'ERROR: AddressSanitizer\|: runtime error: ' console; then
         fail "$(cat console)"
@@ -210,6 +210,11 @@ need_model() {
 
 need_x264() {
     "$FFMPEG" -hide_banner -encoders | grep -q libx264 || skip "needs x264"
+}
+
+# WINE=1 says that ffmpeg is that for Windows, which no signal, key or device reaches as the case expects.
+need_posix() {
+    [ -z "${WINE:-}" ] || skip "needs a POSIX system"
 }
 
 need_gpu() {

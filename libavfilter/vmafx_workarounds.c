@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/crc.h"
@@ -117,20 +118,46 @@ static const EarlyStop *find_early_stop(const char *argument)
     return NULL;
 }
 
-/* Copies the start of the next argument, which ends with a 0. Returns false after the last. */
-static bool read_argument(FILE *file, char *argument, size_t size)
-{
-    size_t length = 0;
-    int c;
+#define LOST_STATUS "a gate has failed, but the filter cannot set the exit status, because "
 
-    while ((c = fgetc(file)) > 0)
-        if (length + 1 < size)
-            argument[length++] = (char)c;
-    argument[length] = 0;
-    return c != EOF;
+/* Returns whether the argument is a cause, which it has then told. */
+static bool blame_argument(AVFilterContext *ctx, const char *argument)
+{
+    const EarlyStop *stop = find_early_stop(argument);
+
+    if (stop)
+        av_log(ctx, AV_LOG_ERROR, LOST_STATUS "ffmpeg stops it early for %s; %s\n", argument,
+               stop->remedy);
+    return stop;
 }
 
-#define LOST_STATUS "a gate has failed, but the filter cannot set the exit status, because "
+/* Returns the number of causes on the command line, or -1 if that is not to be had. */
+static int blame_command_line(AVFilterContext *ctx)
+{
+    int count = 0;
+#ifdef _WIN32
+    for (int i = 0; __argv && i < __argc; i++)
+        count += blame_argument(ctx, __argv[i]);
+#else
+    FILE *file = fopen("/proc/self/cmdline", "re");
+    char argument[32]; /* only its start matters */
+    size_t length = 0;
+
+    if (!file)
+        return -1;
+    for (int c; (c = fgetc(file)) != EOF;) {
+        if (!c) {
+            argument[length] = 0;
+            count += blame_argument(ctx, argument);
+            length = 0;
+        } else if (length + 1 < sizeof(argument)) {
+            argument[length++] = (char)c;
+        }
+    }
+    fclose(file);
+#endif
+    return count;
+}
 
 /*
  * A filter is not told why its graph is freed, so only ffmpeg's command line can show the cause.
@@ -140,27 +167,14 @@ static bool read_argument(FILE *file, char *argument, size_t size)
 void ff_vmafx_tell_lost_status(AVFilterContext *ctx, int result)
 {
     const VmafxFilter *s = ctx->priv;
-    char argument[32];
-    bool is_told = false;
-    FILE *file;
+    int nb_causes;
 
     if (result != VMAFX_GATE_FAILED && !s->has_deferred_gate)
         return;
-    if (!(file = fopen("/proc/self/cmdline", "re"))) {
+    if ((nb_causes = blame_command_line(ctx)) < 0)
         av_log(ctx, AV_LOG_ERROR,
                LOST_STATUS "it was stopped early, as by -frames:v, -shortest or the key q\n");
-        return;
-    }
-    while (read_argument(file, argument, sizeof(argument))) {
-        const EarlyStop *stop = find_early_stop(argument);
-
-        if (stop)
-            av_log(ctx, AV_LOG_ERROR, LOST_STATUS "ffmpeg stops it early for %s; %s\n", argument,
-                   stop->remedy);
-        is_told |= stop != NULL;
-    }
-    fclose(file);
-    if (!is_told)
+    else if (!nb_causes)
         av_log(ctx, AV_LOG_ERROR,
                LOST_STATUS "it was stopped before the end of its input: by the key q, a signal, an "
                            "error or a change in mid-stream\n");

@@ -85,7 +85,8 @@ names() {
     LD_LIBRARY_PATH=moved/lib/vmafx exits 0 ./client
     has table vmafx
     x86_64-w64-mingw32-gcc-posix client.c -I"$WINDOWS/include/vmafx/libvmaf" -L"$WINDOWS/lib/vmafx" -lvmaf -o client.exe
-    WINEPATH=$WINDOWS/bin exits 0 wine client.exe
+    "$TOP/fate-tests/windows/wrap" client.exe
+    WINEPATH=$WINDOWS/bin exits 0 ./client
     has table vmafx
 }
 
@@ -138,6 +139,7 @@ names() {
         env --default-signal=INT "$WINDOWS/bin/vmafx" score --reference "long-$$.mp4" "long-$$.mp4" --out qa \
             --parts 2 2>said 3>&- &
         await is_scoring
+        sleep 2 # libuv ties a child to us just after it has started it
         kill -$signal $!
         wait $! && fail "the status is 0"
         sleep 2

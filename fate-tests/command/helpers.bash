@@ -91,6 +91,7 @@ uncut() {
 
 # wrap SCRIPT: makes `score` run the script before each ffmpeg that scores. There, $run counts from 1.
 wrap() {
+    need_posix
     WRAPPER=$PWD/wrapper/ffmpeg
     mkdir -p wrapper
     rm -rf wrapper/run-*

@@ -28,9 +28,11 @@ static bool is_quote(const char *mark, const char *start, bool quoted)
 }
 
 /* Where a backslash also separates folders, it escapes only what would need that. */
-static bool is_escape(const char *text)
+static bool is_escape(const char *text, bool is_in_path)
 {
-    return text[0] == '\\' && text[1] && (!vx_is_separator('\\') || strchr(":|='\\ ", text[1]));
+    if (text[0] != '\\' || !text[1])
+        return false;
+    return !is_in_path || !vx_is_separator('\\') || strchr(":|='\\ ", text[1]);
 }
 
 /*
@@ -38,17 +40,19 @@ static bool is_escape(const char *text)
  * characters literal, as is a drive's colon; other white space around the word is dropped. Returns
  * the stop, or 0.
  */
-static char take_word(char **cursor, const char *stops, const char **word)
+static char take_word(char **cursor, const char *stops, bool is_path, const char **word)
 {
     char *in = *cursor + strspn(*cursor, SPACES), *out = in, *end = in;
     bool quoted = false;
     char stop;
 
     *word = out;
-    if (vx_drive_length(in) && vx_is_separator(in[vx_drive_length(in)]))
+    if (vx_drive_length(in) && vx_is_separator(in[vx_drive_length(in)])) {
         end = out = in += vx_drive_length(in);
+        is_path = true;
+    }
     for (; *in && (quoted || !strchr(stops, *in)); in++) {
-        const bool escaped = !quoted && is_escape(in);
+        const bool escaped = !quoted && is_escape(in, is_path);
 
         if (is_quote(in, *word, quoted)) {
             quoted = !quoted;
@@ -88,8 +92,8 @@ static int parse_item(VxItem *item, char *text, VxError *error)
         VxSetting setting = { .value = "" };
         int ret;
 
-        if (take_word(&text, "=:", &setting.key) == '=') {
-            take_word(&text, ":", &setting.value);
+        if (take_word(&text, "=:", false, &setting.key) == '=') {
+            take_word(&text, ":", !strcmp(setting.key, "path"), &setting.value);
         } else if (first && *setting.key) {
             item->bare = setting.key;
             continue;

@@ -25,9 +25,9 @@ export AR="$triple-ar" RANLIB="$triple-ranlib" NM="$triple-nm"
 export TARBALLS="${TARBALLS:-$top/build/package/tarballs}" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig"
 unset PKG_CONFIG_PATH
 
-# GCC aligns the stack to 16 bytes on Windows, and would still spill AVX vectors with aligned moves.
+# configure.ac gives the reasons for the two flags for Windows.
 library_flags='-O2 -fPIC'
-[ "$target" != windows ] || library_flags='-O2 -Wa,-muse-unaligned-vector-move'
+[ "$target" != windows ] || library_flags='-O2 -Wa,-muse-unaligned-vector-move -D__CRT__NO_INLINE'
 
 install_compiler() {
     if [ "$target" = windows ]; then
@@ -36,6 +36,8 @@ install_compiler() {
         has micromamba || die "please install micromamba, which fetches a compiler for glibc 2.28"
         micromamba create --quiet --yes --prefix "$compiler" --channel conda-forge \
             gcc_impl_linux-64=14 gxx_impl_linux-64=14 sysroot_linux-64=2.28
+        # It would make each program look for libraries in the compiler's folder.
+        sed -i 's| -rpath [^ }]*||' "$compiler"/lib/gcc/*/*/specs
     fi
 }
 
@@ -52,6 +54,8 @@ build_engine_for_target() (
         # Without its shared library in sight, winpthreads is linked in.
         ln -sf "$($CC -print-file-name=libpthread.a)" "$prefix/lib/"
         set -- "$@" LDFLAGS="-L$prefix/lib $STACK" LIBS=-lmathematics
+    else
+        set -- "$@" LDFLAGS="-L$prefix/lib"
     fi
     mkdir -p "$engine_build"
     cd "$engine_build" || exit
