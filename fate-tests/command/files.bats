@@ -51,6 +51,7 @@ short() {
 }
 
 @test "files: a replaced file keeps its owner and permissions" {
+    need_posix
     exits 0 "$VMAFX" merge "${STORED[@]}" --out log.json
     exits 0 "$VMAFX" report log.json
     chmod 640 log.json report.html
@@ -93,6 +94,7 @@ short() {
 }
 
 @test "files: a temporary folder that fills up anywhere is an error" {
+    need_posix
     # shellcheck disable=SC2016 # for that shell
     set -- unshare --map-root-user --mount sh -c 'mount -t tmpfs -o "size=$0" none "$TMPDIR" && exec "$@"'
     "$@" 4k true || skip "cannot mount a small file system"
@@ -111,6 +113,7 @@ short() {
 }
 
 @test "files: errors give their true cause" {
+    need_posix
     short
     exits 0 "$VMAFX" merge "${STORED[@]}" --out log.json
     TMPDIR=$PWD/none exits 2 score --reference source.mp4 short.mp4 --out qa
@@ -129,6 +132,7 @@ short() {
 }
 
 @test "files: closed streams do not end up in a result" {
+    need_posix
     short
     exits 0 score --reference source.mp4 short.mp4 --out open --parts 2
     score --reference source.mp4 short.mp4 --out quiet --parts 2 <&- 2>&- >quiet.table
@@ -146,6 +150,7 @@ short() {
 }
 
 @test "files: control characters in names do not reach the terminal" {
+    need_posix
     short
     odd=$(printf 'a\033]0;b\007\302\233\rc')
     printable() {

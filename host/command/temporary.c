@@ -27,6 +27,11 @@ int vx_fail_temporary_with(int code, VxError *error)
     return -EIO;
 }
 
+int vx_fail_text_stream(VxError *error)
+{
+    return errno == ENOMEM ? vx_fail_memory(error) : vx_fail_temporary(error);
+}
+
 /* Returns what `make` does, and gives the path that it has chosen. */
 static int make_unique(char path[VX_PATH_SIZE],
                        int (*make)(uv_loop_t *, uv_fs_t *, const char *, uv_fs_cb))

@@ -20,6 +20,9 @@ int vx_fail_temporary(VxError *error);
 /* Likewise for one of libuv's codes. */
 int vx_fail_temporary_with(int code, VxError *error);
 
+/* Says why a VxTextStream has failed, which on Windows is a temporary file. */
+int vx_fail_text_stream(VxError *error);
+
 /* Returns the words for one of libuv's codes, which in POSIX are those of every other message. */
 const char *vx_libuv_reason(int code);
 

@@ -37,7 +37,7 @@ install_compiler() {
         micromamba create --quiet --yes --prefix "$compiler" --channel conda-forge \
             gcc_impl_linux-64=14 gxx_impl_linux-64=14 sysroot_linux-64=2.28
         # It would make each program look for libraries in the compiler's folder.
-        sed -i 's| -rpath [^ }]*||' "$compiler"/lib/gcc/*/*/specs
+        sed -i 's|%{!static:-rpath [^}]*}||' "$compiler"/lib/gcc/*/*/specs
     fi
 }
 

@@ -9,6 +9,7 @@
 #include "host/command/html.h"
 #include "host/command/logs/basis.h"
 #include "host/command/summary/formats.h"
+#include "host/command/temporary.h"
 #include "host/system/file.h"
 
 #define MARK "vmafx comparison"
@@ -17,7 +18,7 @@ const VxFileKind vx_comparison_kind = { "comparison", { "<!DOCTYPE html> <!-- " 
 
 static int close_drawing(VxTextStream *drawing, char **text, VxError *error)
 {
-    return (*text = vx_text_stream_close(drawing)) ? 0 : vx_fail_memory(error);
+    return (*text = vx_text_stream_close(drawing)) ? 0 : vx_fail_text_stream(error);
 }
 
 int vx_draw_outcome(VxOutcome *outcome, const VxLimits *limits, VxError *error)

@@ -14,6 +14,7 @@
 #include "host/command/score/joining.h"
 #include "host/command/score/outputs.h"
 #include "host/command/score/variants.h"
+#include "host/command/temporary.h"
 #include "host/results/gates.h"
 #include "host/system/file.h"
 #include "host/util/sha256.h"
@@ -347,13 +348,13 @@ static int make_key(const VxTitle *title, char key[VX_KEY_SIZE], VxError *error)
     int ret = 0;
 
     if (!vx_text_stream_open(&facts))
-        return vx_fail_memory(error);
+        return vx_fail_text_stream(error);
     for (int i = 0; i <= title->nb_renditions && ret >= 0; i++)
         ret = put_input(facts.file, &title->inputs[i], error);
     if (ret >= 0)
         ret = put_options(facts.file, title, error);
     if (!(text = vx_text_stream_close(&facts)) && ret >= 0)
-        ret = vx_fail_memory(error);
+        ret = vx_fail_text_stream(error);
     if (ret >= 0)
         vx_sha256(key, text, facts.size);
     free(text);
