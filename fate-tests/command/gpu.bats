@@ -16,6 +16,7 @@ FORGERY='for task in $(echo "$*" | grep -o ":part=[^:]*"); do
 
 # Leaves the false driver in the folder "driver". The functions that only ffmpeg looks for do nothing.
 build_false_gpu() {
+    need_posix
     [ -z "${GPU:-}" ] || skip "is for the false GPU"
     command -v cc >/dev/null || skip "needs cc"
     mkdir -p driver
