@@ -15,6 +15,7 @@ mock() {
 
 # The jobs get the IDs 1, 2 and so on, and never run.
 mock_slurm() {
+    need_posix
     mkdir mocks
     PATH=$PWD/mocks:$PATH
     export SLURM_CONF=$PWD/none

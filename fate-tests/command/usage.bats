@@ -16,7 +16,7 @@ load helpers
     [ $((share > 80 && share <= 100)) = 1 ] || fail "the bitrate is $bitrate"
 
     "$FFMPEG" -nostdin -i low.mp4 -i high.mp4 -i source.mp4 -lavfi 'vmafx=renditions=low|high' -f null - 2>&1 |
-        sed -n 's/^\[Parsed_vmafx[^]]*\] //p' | grep -A2 'worst frame' | diff - table
+        sed -n 's/\r$//; s/^\[Parsed_vmafx[^]]*\] //p' | grep -A2 'worst frame' | diff - table
     no_temporary_files
 }
 
@@ -32,6 +32,7 @@ beside_its_ffmpeg() {
 }
 
 @test "usage: it finds the ffmpeg beside it" {
+    need_posix
     beside_its_ffmpeg
 }
 
@@ -61,6 +62,7 @@ beside_its_ffmpeg() {
 
 # shellcheck disable=SC2016 # that is the point
 @test "usage: names are only names" {
+    need_posix
     ladder
     odd='it'\''s a [b],c;d:e=f\g $(touch hacked) "h" %d {rendition} é'
     mkdir "$odd"
@@ -173,12 +175,14 @@ END
     refused "needs --size" "$@" zero.yuv
     refused "not a whole number of 192x144 yuv420p frames" "$@" zero.yuv --size 192x144
     refused "--ffmpeg: cannot run ./none" "$@" high.mp4 --ffmpeg ./none
+    refused "cannot make the folder" "$@" high.mp4 --out high.mp4/qa
+    [ ! -e qa/high.json ]
+    [ -z "${WINE:-}" ] || return 0 # Windows has no permission to execute, and no #!.
     refused "--ffmpeg: cannot run ./text.mp4" "$@" high.mp4 --ffmpeg ./text.mp4
     mkdir broken
     echo '#!/no/such/shell' | tee broken/ffmpeg >broken/ffprobe
     chmod +x broken/*
     refused "cannot run broken/ff" "$@" high.mp4 --ffmpeg broken/ffmpeg
-    refused "cannot make the folder" "$@" high.mp4 --out high.mp4/qa
     [ ! -e qa/high.json ]
 }
 
