@@ -64,6 +64,21 @@ typedef void XpsnrTemporal(uint32_t *sums, const XpsnrSlab *slab);
 /* Adds the low and the high 16 bits of each squared error. The cells are single samples. */
 typedef void XpsnrError(uint32_t *lows, uint32_t *highs, const XpsnrSlab *slab);
 
+/* Rows of planar 8-bit samples, where they lie. The rows and columns around them can be read. */
+typedef struct XpsnrBytes {
+    const uint8_t *ref[1 + VX_MAX_LAG], *dis;
+    ptrdiff_t ref_pitch[1 + VX_MAX_LAG], dis_pitch;
+    int width, height;
+    int order; /* 0 for the errors alone */
+} XpsnrBytes;
+
+/* Does the work of the other three for cells of single samples. It has no version in plain C. */
+typedef void XpsnrShortcut(uint32_t *spatial, uint32_t *temporal, uint32_t *highs,
+                           const XpsnrBytes *slab);
+
+XpsnrShortcut VX_VERSIONS(vx_xpsnr_shortcut);
+#define vx_xpsnr_shortcut_c NULL
+
 XpsnrSpatial VX_VERSIONS(vx_xpsnr_spatial);
 XpsnrTemporal VX_VERSIONS(vx_xpsnr_temporal);
 XpsnrError VX_VERSIONS(vx_xpsnr_error);

@@ -5,9 +5,13 @@
  * Their sums are first kept by column, so that the kernels know nothing of blocks.
  */
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "kernels/xpsnr/xpsnr_pass.h"
+
+#define WIDEST_VECTOR 64   /* bytes */
+#define PAGE_BYTES    4096 /* at least */
 
 /* The sums by column. */
 enum { SPATIAL, TEMPORAL, LOW_ERRORS, HIGH_ERRORS, NB_COLUMN_SUMS };
@@ -19,6 +23,7 @@ typedef struct Strip {
     XpsnrSpatial *spatial;
     XpsnrTemporal *temporal;
     XpsnrError *error;
+    XpsnrShortcut *shortcut; /* NULL in plain C */
 
     uint16_t *ref[1 + VX_MAX_LAG], *dis; /* each has room for a cell above and below its slab */
     ptrdiff_t pitch;                     /* samples */
@@ -45,6 +50,7 @@ static Strip take_strip(VxArena *arena, const VxPass *pass, const VxTask *task)
         .spatial = VX_SELECT(setup->cpu_flags, vx_xpsnr_spatial),
         .temporal = VX_SELECT(setup->cpu_flags, vx_xpsnr_temporal),
         .error = VX_SELECT(setup->cpu_flags, vx_xpsnr_error),
+        .shortcut = VX_SELECT(setup->cpu_flags, vx_xpsnr_shortcut),
     };
 
     strip.dis = take_slab(&strip, arena);
@@ -113,12 +119,49 @@ static void add_activity(const Strip *strip, const XpsnrGrid *grid, VxRange rows
     strip->columns[SPATIAL][slab.width + 1] = 0; /* Vectors run past the end. */
 }
 
+/* The shortcut reads a little past the ends of each row, so no whole page may lie between two. */
+static bool find_bytes(const uint8_t **start, ptrdiff_t *pitch, const VxPlane *plane, int row)
+{
+    if (!plane || plane->bytes != 1 || plane->step != 1 ||
+        llabs(plane->pitch) >= plane->width + PAGE_BYTES)
+        return false;
+    *start = plane->data + row * plane->pitch;
+    *pitch = plane->pitch;
+    return true;
+}
+
+/* Returns false if the slab must be fetched, as those at the top and the bottom must. */
+static bool try_shortcut(const Strip *strip, int plane, VxRange rows)
+{
+    const XpsnrPass *xpsnr = strip->pass->priv;
+    const XpsnrGrid *grid = &xpsnr->grids[plane];
+    const VxTask *task = strip->task;
+    uint32_t *const *columns = strip->columns;
+    XpsnrBytes slab = { .width = grid->width,
+                        .height = vx_range_length(rows),
+                        .order = plane ? 0 : strip->pass->lag };
+    bool suits = strip->shortcut && (plane || xpsnr->cell == 1) && grid->width >= WIDEST_VECTOR &&
+                 rows.begin >= 2 && rows.end + 2 <= grid->height &&
+                 find_bytes(&slab.dis, &slab.dis_pitch, &task->dis[plane], rows.begin);
+
+    for (int age = 0; suits && age <= slab.order; age++)
+        suits = find_bytes(&slab.ref[age], &slab.ref_pitch[age],
+                           age ? task->earlier[age - 1] : &task->ref[plane], rows.begin);
+    if (!suits)
+        return false;
+    strip->shortcut(columns[SPATIAL], columns[TEMPORAL], columns[HIGH_ERRORS], &slab);
+    columns[SPATIAL][0] = columns[SPATIAL][grid->width - 1] = 0;
+    return true;
+}
+
 static void add_slab(const Strip *strip, int plane, VxRange rows)
 {
     const XpsnrPass *xpsnr = strip->pass->priv;
     const XpsnrGrid *grid = &xpsnr->grids[plane];
     const XpsnrSlab slab = describe_slab(strip, grid, rows, 1);
 
+    if (try_shortcut(strip, plane, rows))
+        return;
     if (!plane && xpsnr->cell)
         add_activity(strip, grid, rows, xpsnr->cell);
     else
@@ -133,9 +176,11 @@ static void add_columns(uint64_t *blocks, const uint32_t *columns, const XpsnrGr
     const int count = vx_ceil_div(grid->width, cell), per_block = grid->block_width / cell;
 
     for (int left = 0; left < count; left += per_block) {
+        const int right = vx_min(left + per_block, count);
         uint64_t sum = 0;
 
-        for (int x = left; x < vx_min(left + per_block, count); x++)
+        VX_UNROLL
+        for (int x = left; x < right; x++)
             sum += columns[x];
         *blocks++ += sum << shift;
     }

@@ -191,3 +191,69 @@ void VEC_NAME(vx_xpsnr_error)(uint32_t *lows, uint32_t *highs, const XpsnrSlab *
         flush_words(highs + x, high, 0);
     }
 }
+
+/* a + 2b + c */
+VX_INLINE VecU16 smooth(VecU16 a, VecU16 b, VecU16 c)
+{
+    return (a + b) + (b + c);
+}
+
+VX_INLINE VecU16 smooth_row(const uint8_t *src)
+{
+    return smooth(vec_load_widen8(src - 1), vec_load_widen8(src), vec_load_widen8(src + 1));
+}
+
+/*
+ * The samples stay at 8 bits, so a squared error fits a word, and so does a slab's activity. Memory
+ * is slower than this arithmetic, and the CPU cannot foresee a walk down the columns. So each step
+ * asks for as many bytes of the next slab, in the order in which they lie.
+ */
+VX_INLINE void take_shortcut(uint32_t *spatial, uint32_t *temporal, uint32_t *highs,
+                             const XpsnrBytes slab, int order)
+{
+    ptrdiff_t ahead = 0;
+
+    for (int x = 0; x < slab.width; x += VEC_WORDS) {
+        const uint8_t *ref = slab.ref[0] + x;
+        VecU16 above = smooth_row(ref - slab.ref_pitch[0]), own = smooth_row(ref);
+        VecU16 edges = { 0 }, changes = { 0 };
+        WordSums errors = { 0 };
+
+        for (int y = 0; y < slab.height; y++, ahead += VEC_WORDS) {
+            VecU16 ages[1 + VX_MAX_LAG], below, error;
+
+            VX_UNROLL
+            for (int age = 0; age <= order; age++) {
+                ages[age] = vec_load_widen8(slab.ref[age] + y * slab.ref_pitch[age] + x);
+                __builtin_prefetch(slab.ref[age] + slab.height * slab.ref_pitch[age] + ahead, 0, 2);
+            }
+            __builtin_prefetch(slab.dis + slab.height * slab.dis_pitch + ahead, 0, 2);
+            error = *ages - vec_load_widen8(slab.dis + y * slab.dis_pitch + x);
+            add_words(&errors, error * error);
+            if (!order)
+                continue;
+            below = smooth_row(ref + (y + 1) * slab.ref_pitch[0]);
+            edges += vec_distance_words(*ages << 4, smooth(above, own, below));
+            changes += order == 1 ? vec_distance_words(ages[0], ages[1])
+                                  : vec_distance_words(ages[0] + ages[2], ages[1] << 1);
+            above = own;
+            own = below;
+        }
+        flush_words(highs + x, errors, 0);
+        if (order) {
+            flush_words(spatial + x, (WordSums){ (VecU32)edges, (VecU32)edges >> 16 }, 8);
+            flush_words(temporal + x, (WordSums){ (VecU32)changes, (VecU32)changes >> 16 }, 8);
+        }
+    }
+}
+
+void VEC_NAME(vx_xpsnr_shortcut)(uint32_t *spatial, uint32_t *temporal, uint32_t *highs,
+                                 const XpsnrBytes *slab)
+{
+    if (slab->order == 2)
+        take_shortcut(spatial, temporal, highs, *slab, 2);
+    else if (slab->order == 1)
+        take_shortcut(spatial, temporal, highs, *slab, 1);
+    else
+        take_shortcut(spatial, temporal, highs, *slab, 0);
+}
