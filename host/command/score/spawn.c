@@ -27,6 +27,7 @@ struct VxSpawn {
     Outlet outlets[NB_OUTLETS];
     int nb_handles;     /* that are not closed yet */
     uint64_t exit_time; /* by uv_now(), or 0 */
+    bool has_printed;   /* during the latest turn of the loop */
     bool has_lingered;
     VxEnding ending;
     VxSpawn *next;
@@ -49,9 +50,11 @@ static void lend_block(uv_handle_t *pipe, size_t wanted, uv_buf_t *buffer)
 /* After a failure it goes on reading, so that the program does not block. */
 static void copy_block(uv_stream_t *pipe, ssize_t size, const uv_buf_t *buffer)
 {
-    VxEnding *ending = &((VxSpawn *)pipe->data)->ending;
+    VxSpawn *spawn = pipe->data;
+    VxEnding *ending = &spawn->ending;
     Outlet *outlet = (Outlet *)pipe;
 
+    spawn->has_printed |= size > 0;
     if (size < 0) {
         outlet->is_dry = true;
         uv_read_stop(pipe);
@@ -83,7 +86,7 @@ static void wake(uv_timer_t *alarm)
     uv_stop(alarm->loop);
 }
 
-/* A spawn has lingered only if the loop has looked at its pipes after that time. */
+/* A spawn has lingered only if the loop has found its pipes empty after that time. */
 void vx_serve_spawns(double seconds)
 {
     const unsigned milliseconds = (unsigned)ceil(1000 * seconds);
@@ -97,8 +100,12 @@ void vx_serve_spawns(double seconds)
     start = uv_now(&here.loop);
     uv_timer_start(&here.alarm, wake, milliseconds, 0);
     uv_run(&here.loop, UV_RUN_DEFAULT);
-    for (VxSpawn *spawn = here.spawns; spawn; spawn = spawn->next)
-        spawn->has_lingered = spawn->exit_time && start > spawn->exit_time + LINGER_MILLISECONDS;
+    uv_run(&here.loop, UV_RUN_NOWAIT); /* The alarm may have come before any look at the pipes. */
+    for (VxSpawn *spawn = here.spawns; spawn; spawn = spawn->next) {
+        spawn->has_lingered = spawn->exit_time && start > spawn->exit_time + LINGER_MILLISECONDS &&
+                              !spawn->has_printed;
+        spawn->has_printed = false;
+    }
 }
 
 bool vx_spawn_has_ended(const VxSpawn *spawn)
