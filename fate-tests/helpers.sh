@@ -212,7 +212,7 @@ need_x264() {
     "$FFMPEG" -hide_banner -encoders | grep -q libx264 || skip "needs x264"
 }
 
-# WINE=1 says that ffmpeg is that for Windows, which no signal, key or device reaches as the case expects.
+# WINE=1 says that ffmpeg is that for Windows, which lacks POSIX's signals, devices and free choice of names.
 need_posix() {
     [ -z "${WINE:-}" ] || skip "needs a POSIX system"
 }

@@ -37,6 +37,7 @@ extracts() {
 }
 
 @test "pictures: in parts, from a saved plan, and not at all" {
+    need_posix
     ladder
     mv low.mp4 "./-it's \$low; x.mp4"
     set -- --reference source.mp4 --rendition "-it's \$low; x.mp4" --parts 3

@@ -174,7 +174,8 @@ static void a_file_in_a_read_only_folder_gets_the_log(void **state)
 
 static void bad_paths_fail_at_once(void **state)
 {
-    static const char *const paths[] = { "", ".", "missing/log", "missing/", "link" };
+    static const char *const paths[] = { "",         ".",    "missing/log",
+                                         "missing/", "link", VX_HAS_DRIVES ? "a<b" : "/" };
     VmafxLog *log;
 
 #ifdef _WIN32

@@ -22,7 +22,7 @@ int vx_fail_windows(void)
         { ERROR_INVALID_DRIVE, ENOENT },
         { ERROR_BAD_NETPATH, ENOENT },
         { ERROR_BAD_NET_NAME, ENOENT },
-        { ERROR_INVALID_NAME, ENOENT },
+        { ERROR_INVALID_NAME, EINVAL },
         { ERROR_BAD_PATHNAME, ENOENT },
         { ERROR_DIRECTORY, ENOTDIR },
         { ERROR_ACCESS_DENIED, EACCES },
