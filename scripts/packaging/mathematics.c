@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /*
- * Gives both archives the same last digits on every system. Scores go through these functions, which
- * mingw-w64 and older releases of glibc round differently. musl has the algorithms of Debian 12's
- * glibc, which fuses their multiplications and additions where the CPU can, so each is compiled both
- * ways. The library also gets musl's fmaf() and sqrt(), since those of mingw-w64 round twice.
+ * Gives both archives the same last digits on every system. Scores go through these functions,
+ * which mingw-w64 and older releases of glibc round differently. musl has the algorithms of Debian
+ * 12's glibc, which fuses their multiplications and additions where the CPU can, so each is
+ * compiled both ways. The library also gets musl's fmaf() and sqrt(), since those of mingw-w64
+ * round twice.
  */
 
 #include <math.h>
