@@ -15,8 +15,7 @@ typedef struct VxEmbedded {
 } VxEmbedded;
 
 extern const VxEmbedded vx_embedded_models[];
-extern const VxEmbedded
-    vx_embedded_kernels[]; /* fatbins or PTX; none without a compiler for them */
+extern const VxEmbedded vx_embedded_kernels[]; /* fatbins or PTX, if there was a compiler */
 
 static inline const VxEmbedded *vx_embedded_find(const VxEmbedded *table, const char *name)
 {
