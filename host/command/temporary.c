@@ -69,8 +69,8 @@ int vx_make_temporary_folder(char path[VX_PATH_SIZE], VxError *error)
 int vx_make_temporary_file(FILE **file, VxError *error)
 {
     char path[VX_PATH_SIZE];
-    int ret = make_unique(path, uv_fs_mkstemp);
-    const int fd = ret;
+    const int fd = make_unique(path, uv_fs_mkstemp);
+    int ret;
 
     if (fd < 0)
         return vx_fail_temporary_with(fd, error);

@@ -11,14 +11,15 @@
 
 const VxFileKind vx_part_kind = { "part", { " { \"" VX_PART_KEY "\" :" } };
 
-/* Such a name ends like ".001-of-012.json". */
+/* Such a name ends like ".001-of-012.json", with three digits or more in each number. */
 bool vx_is_part_name(const char *name)
 {
     for (; (name = strchr(name, '.')); name++) {
-        int length = 0;
+        int middle = 0, end = 0;
 
-        (void)sscanf(name, ".%*[0-9]-of-%*[0-9].json%n", &length);
-        if (length >= (int)strlen(".001-of-012.json") && !name[length])
+        (void)sscanf(name, ".%*[0-9]%n-of-%*[0-9].json%n", &middle, &end);
+        if (middle >= (int)strlen(".001") && end - middle >= (int)strlen("-of-012.json") &&
+            !name[end])
             return true;
     }
     return false;
